@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.20)
+project(galvan VERSION 0.1.0 DESCRIPTION "Metal compute kernels on any GPU or CPU" LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" galvan_is_top_level)
+option(GALVAN_BUILD_TESTS "Build the tests, which need cmocka" OFF)
+option(GALVAN_BUILD_EXAMPLES "Build the examples" ${galvan_is_top_level})
+option(GALVAN_WERROR "Treat warnings as errors" OFF)
+set(GALVAN_SANITIZE "" CACHE STRING "Compiler sanitizers to build with, such as address,undefined")
+
+if(galvan_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wno-missing-field-initializers
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(GALVAN_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GALVAN_SANITIZE)
+  add_compile_options(-fsanitize=${GALVAN_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${GALVAN_SANITIZE})
+endif()
+
+# Adds each of the named folders that holds a CMakeLists.txt: a source package leaves some out.
+function(galvan_add_folders)
+  foreach(folder IN LISTS ARGN)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()
+
+add_subdirectory(src)
+galvan_add_folders(cli python)
+if(GALVAN_BUILD_EXAMPLES)
+  galvan_add_folders(examples bench)
+endif()
+if(GALVAN_BUILD_TESTS)
+  enable_testing()
+  galvan_add_folders(tests)
+endif()

@@ -1,0 +1,57 @@
+// Command buffers: lists of commands, recorded once and submitted any number of times.
+//
+// Commands take effect in recorded order, with no barriers to write. Neighbours may overlap only
+// where every access of both is declared and none conflicts. A command is checked when it is
+// recorded; one that is refused leaves the list as it was. The first submission ends recording.
+//
+// Record from one thread at a time. After that, any threads can submit it to any of the device's
+// queues, even while it runs.
+#ifndef GALVAN_COMMAND_BUFFER_H
+#define GALVAN_COMMAND_BUFFER_H
+
+#include "galvan/dispatch.h"
+
+// A function of the host's. It runs on any thread, and must not wait for its own queue.
+typedef struct galvan_callback_t {
+  galvan_status_t (*call)(void* user_data);  // An error fails the submission.
+  // Optional. Called once when Galvan will not call `call` again, even if it never did. Not called
+  // if the function that was given the callback failed.
+  void (*release)(void* user_data);
+  void* user_data;
+} galvan_callback_t;
+
+GALVAN_API galvan_status_t galvan_command_buffer_create(galvan_device_t* device,
+                                                        galvan_command_buffer_t** out_commands);
+
+GALVAN_API void galvan_command_buffer_retain(galvan_command_buffer_t* commands);
+GALVAN_API void galvan_command_buffer_release(galvan_command_buffer_t* commands);
+
+GALVAN_API galvan_device_t* galvan_command_buffer_device(const galvan_command_buffer_t* commands);
+
+// The number of commands recorded. Checks do not count.
+GALVAN_API size_t galvan_command_buffer_count(const galvan_command_buffer_t* commands);
+
+GALVAN_API galvan_status_t galvan_command_buffer_dispatch(galvan_command_buffer_t* commands,
+                                                          const galvan_dispatch_t* dispatch);
+
+// Repeats a pattern of 1, 2 or 4 bytes over `target`, which can start at any offset. Its length
+// must be a multiple of `pattern_size`.
+GALVAN_API galvan_status_t galvan_command_buffer_fill(galvan_command_buffer_t* commands,
+                                                      galvan_range_t target, const void* pattern,
+                                                      size_t pattern_size);
+
+// Copies `source` to the start of `target`. The two must not overlap.
+GALVAN_API galvan_status_t galvan_command_buffer_copy(galvan_command_buffer_t* commands,
+                                                      galvan_range_t source, galvan_range_t target);
+
+// Writes `size` bytes to the start of `target`. They are copied from `data` now.
+GALVAN_API galvan_status_t galvan_command_buffer_update(galvan_command_buffer_t* commands,
+                                                        galvan_range_t target, const void* data,
+                                                        size_t size);
+
+// Calls `check` each time the whole list has run, before the submission signals. Later work on the
+// queue does not wait for it. Use it to turn a kernel's report in a shared buffer into an error.
+GALVAN_API galvan_status_t galvan_command_buffer_check(galvan_command_buffer_t* commands,
+                                                       galvan_callback_t check);
+
+#endif  // GALVAN_COMMAND_BUFFER_H

@@ -1,0 +1,36 @@
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     "${PROJECT_SOURCE_DIR}/stdlib/*" *.metal)
+list(FILTER embedded EXCLUDE REGEX "\\.md$|/\\.[^/]*$")
+file(GLOB_RECURSE kernel_shaping CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     msl/*.[ch] drivers/cpu/*.[ch] drivers/cuda/*.[ch])
+
+set(inputs ${embedded} ${kernel_shaping})
+list(TRANSFORM inputs PREPEND "${PROJECT_SOURCE_DIR}/")
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c")
+add_custom_command(
+  OUTPUT "${generated}"
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DEMBEDDED=${embedded}"
+          "-DHASHED=${kernel_shaping}" "-DOUTPUT=${generated}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${inputs} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  COMMENT "Embedding stdlib/"
+  VERBATIM)
+
+add_library(galvan_objects OBJECT ${sources} "${generated}")
+target_include_directories(galvan_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
+
+add_library(galvan SHARED $<TARGET_OBJECTS:galvan_objects>)
+add_library(galvan_static STATIC $<TARGET_OBJECTS:galvan_objects>)
+set_target_properties(galvan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+foreach(target galvan galvan_static)
+  add_library(galvan::${target} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME galvan
+                        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
+                        ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:include>)
+  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+endforeach()

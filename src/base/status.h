@@ -1,0 +1,28 @@
+// Helpers for statuses inside the library.
+#ifndef GALVAN_BASE_STATUS_H
+#define GALVAN_BASE_STATUS_H
+
+#include <stdarg.h>
+
+#include "galvan/status.h"
+
+galvan_status_t gv_status_vcreate(galvan_code_t code, const char* format, va_list arguments)
+    GALVAN_PRINTF(2, 0) __attribute__((returns_nonnull));
+
+// "<message>: <strerror(error)>", as NOT_FOUND, RESOURCE_EXHAUSTED or IO_ERROR to suit `error`.
+galvan_status_t gv_status_from_errno(int error, const char* format, ...) GALVAN_PRINTF(2, 3)
+    __attribute__((returns_nonnull));
+
+// Returns the first of the two that is an error, and frees the other.
+galvan_status_t gv_status_first(galvan_status_t first, galvan_status_t second);
+
+// Refuses a NULL argument of a public function.
+#define GV_REQUIRE(argument)                                                             \
+  do {                                                                                   \
+    if (!(argument)) {                                                                   \
+      return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%s: '%s' is NULL", __func__, \
+                                  #argument);                                            \
+    }                                                                                    \
+  } while (0)
+
+#endif  // GALVAN_BASE_STATUS_H

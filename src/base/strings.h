@@ -1,0 +1,28 @@
+// Small questions about strings.
+#ifndef GALVAN_BASE_STRINGS_H
+#define GALVAN_BASE_STRINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+bool gv_starts_with(const char* text, const char* prefix);
+bool gv_ends_with(const char* text, const char* suffix);
+
+// Parse all of `text`, whatever the locale: decimal or "0x" digits, and a C floating constant.
+bool gv_parse_unsigned(const char* text, uint64_t* out_value);
+bool gv_parse_double(const char* text, double* out_value);
+
+// The environment variable's value, or NULL if it is unset or empty.
+const char* gv_environment(const char* name);
+
+// Finds the name that a user most likely meant: start from `{.wanted = name}` and offer each.
+typedef struct gv_nearest_t {
+  const char* wanted;
+  const char* best;  // NULL until something was offered.
+  size_t distance;
+} gv_nearest_t;
+
+void gv_nearest_offer(gv_nearest_t* nearest, const char* candidate);
+
+#endif  // GALVAN_BASE_STRINGS_H
