@@ -1,0 +1,238 @@
+// galvan compile: lists a job for each file, entry point, target and arch, then runs them.
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "commands.h"
+#include "jobs.h"
+#include "json.h"
+#include "source.h"
+#include "support.h"
+
+static const char* const target_names[] = {"cpu", "cuda", "metal"};
+
+typedef struct build_t {
+  const cli_options_t* options;
+  galvan_driver_t* drivers[CLI_COUNT(target_names)];  // NULL for a target that is not wanted.
+  galvan_library_t** libraries;                       // One for each file; NULL if it failed.
+  cli_job_t* jobs;
+  size_t job_count;
+  bool* is_glob_used;
+  bool* is_constant_used;
+} build_t;
+
+static bool contains(const char* const* words, size_t count, const char* word) {
+  for (size_t i = 0; i < count; ++i) {
+    if (strcmp(words[i], word) == 0) return true;
+  }
+  return false;
+}
+
+// Without --target, the archs imply their targets, and no arch implies cpu.
+static bool wants_target(const cli_options_t* options, const char* target) {
+  const cli_words_t *targets = &options->targets, *archs = &options->archs;
+  if (targets->count) return contains(targets->items, targets->count, target);
+  for (size_t i = 0; i < archs->count; ++i) {
+    if (strcmp(cli_target_of_arch(archs->items[i]), target) == 0) return true;
+  }
+  return archs->count == 0 && strcmp(target, "cpu") == 0;
+}
+
+// With a single target, it is that target's to refuse an arch that it does not know.
+static const char* target_for(const cli_options_t* options, const char* arch) {
+  return options->targets.count == 1 ? options->targets.items[0] : cli_target_of_arch(arch);
+}
+
+static bool is_same_file(const char* a, const char* b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+galvan_status_t cli_compile_check(const cli_options_t* options) {
+  for (size_t i = 0; i < options->archs.count; ++i) {
+    const char *arch = options->archs.items[i], *target = target_for(options, arch);
+    if (!wants_target(options, target))
+      return cli_invalid("--arch %s needs --target %s", arch, target);
+  }
+  for (size_t i = 0; options->output && i < options->operands.count; ++i) {
+    if (is_same_file(options->output, options->operands.items[i])) {
+      return cli_invalid("-o would overwrite the input '%s'", options->output);
+    }
+  }
+  return NULL;
+}
+
+static void add_job(build_t* build, cli_job_t job) {
+  build->jobs = cli_grow(build->jobs, build->job_count, sizeof(job));
+  build->jobs[build->job_count++] = job;
+}
+
+static bool declares(const galvan_library_t* library, const char* name) {
+  const galvan_constant_info_t* constant;
+  for (size_t i = 0; (constant = galvan_library_constant_at(library, i)); ++i) {
+    char index[16];
+    snprintf(index, sizeof(index), "%" PRIu32, constant->index);
+    if (strcmp(name, constant->name) == 0 || strcmp(name, index) == 0) return true;
+  }
+  return false;
+}
+
+// Each file gets only the constants that it declares.
+static galvan_compile_options_t settings_for(build_t* build, const galvan_library_t* library) {
+  const cli_pairs_t* given = &build->options->constants;
+  galvan_constant_t* constants = cli_allocate(given->count, sizeof(*constants));
+  galvan_compile_options_t settings = {
+      .struct_size = sizeof(settings), .constants = constants, .placeholders = true};
+  for (size_t i = 0; i < given->count; ++i) {
+    if (!declares(library, given->items[i].name)) continue;
+    build->is_constant_used[i] = true;
+    constants[settings.constant_count++] = given->items[i];
+  }
+  return settings;
+}
+
+static bool is_selected(build_t* build, const char* name) {
+  const cli_words_t* globs = &build->options->kernels;
+  bool is_match = globs->count == 0;
+  for (size_t i = 0; i < globs->count; ++i) {
+    if (strcmp(globs->items[i], name) != 0 && fnmatch(globs->items[i], name, 0) != 0) continue;
+    build->is_glob_used[i] = is_match = true;
+  }
+  return is_match;
+}
+
+static void add_entry_points(build_t* build, cli_job_t job) {
+  for (size_t i = 0; i < galvan_library_entry_count(job.library); ++i) {
+    job.kernel = galvan_library_entry_at(job.library, i)->name;
+    if (is_selected(build, job.kernel)) add_job(build, job);
+  }
+}
+
+static void add_archs(build_t* build, cli_job_t job) {
+  const cli_words_t* archs = &build->options->archs;
+  for (size_t i = 0; i < archs->count; ++i) {
+    const char* arch = archs->items[i];
+    if (strcmp(target_for(build->options, arch), job.target) != 0) continue;
+    job.settings.arch = arch;
+    if (!contains(archs->items, i, arch)) add_entry_points(build, job);
+  }
+  if (!job.settings.arch) add_entry_points(build, job);
+}
+
+// Returns whether the file could be read.
+static bool add_file(build_t* build, size_t index) {
+  cli_job_t job = {.file = build->options->operands.items[index]};
+  job.error = cli_load_library(build->options, job.file, NULL, &job.library);
+  if (job.error) {
+    cli_report(job.error);
+    add_job(build, job);
+    return false;
+  }
+  build->libraries[index] = job.library;
+  job.settings = settings_for(build, job.library);
+  for (size_t i = 0; i < CLI_COUNT(target_names); ++i) {
+    job.target = target_names[i];
+    job.settings.driver = build->drivers[i];
+    if (build->drivers[i]) add_archs(build, job);
+  }
+  return true;
+}
+
+static galvan_status_t check_all_used(const build_t* build) {
+  const cli_options_t* options = build->options;
+  for (size_t i = 0; i < options->kernels.count; ++i) {
+    if (build->is_glob_used[i]) continue;
+    const char* glob = options->kernels.items[i];
+    if (options->operands.count == 1 && !strpbrk(glob, "*?[")) {
+      size_t index;  // The library's own error suggests the nearest name.
+      GALVAN_TRY(galvan_library_find_entry(build->libraries[0], glob, &index));
+    }
+    return cli_invalid("no kernel matches '%s'; 'galvan reflect' lists them", glob);
+  }
+  for (size_t i = 0; i < options->constants.count; ++i) {
+    if (build->is_constant_used[i]) continue;
+    return cli_invalid("no function constant named '%s'; 'galvan reflect' lists them",
+                       options->constants.items[i].name);
+  }
+  return NULL;
+}
+
+static galvan_status_t plan(build_t* build) {
+  const cli_options_t* options = build->options;
+  for (size_t i = 0; i < CLI_COUNT(target_names); ++i) {
+    if (!wants_target(options, target_names[i])) continue;
+    GALVAN_TRY(cli_create_driver(target_names[i], &build->drivers[i]));
+  }
+  bool has_read_all = true;
+  for (size_t i = 0; i < options->operands.count; ++i) has_read_all &= add_file(build, i);
+  return has_read_all ? check_all_used(build) : NULL;
+}
+
+static galvan_status_t write_bundle(const build_t* build) {
+  galvan_binary_t** binaries = (galvan_binary_t**)cli_allocate(build->job_count, sizeof(void*));
+  for (size_t i = 0; i < build->job_count; ++i) binaries[i] = build->jobs[i].binary;
+  galvan_blob_t bundle;
+  GALVAN_TRY(galvan_bundle_write(build->libraries, build->options->operands.count, binaries,
+                                 build->job_count, &bundle));
+  galvan_status_t status =
+      cli_write_file(build->options->output, NULL, 0, bundle.data, bundle.size);
+  galvan_blob_free(&bundle);
+  return status;
+}
+
+static void write_results(const build_t* build, size_t failed) {
+  cli_json_t json = {0};
+  cli_json_open(&json, NULL, '{');
+  cli_json_integer(&json, "compiled", build->job_count - failed);
+  cli_json_integer(&json, "failed", failed);
+  cli_json_open(&json, "kernels", '[');
+  for (size_t i = 0; i < build->job_count; ++i) {
+    const cli_job_t* job = &build->jobs[i];
+    cli_json_open(&json, NULL, '{');
+    cli_json_string(&json, "file", job->file);
+    cli_json_string(&json, "name", job->kernel);
+    cli_json_string(&json, "target", job->target);
+    cli_json_string(&json, "arch", job->settings.arch);
+    cli_json_bool(&json, "ok", !job->error);
+    cli_json_string(&json, "error", job->error ? galvan_status_message(job->error) : NULL);
+    cli_json_real(&json, "seconds", job->seconds);
+    cli_json_close(&json, '}');
+  }
+  cli_json_close(&json, ']');
+  cli_json_close(&json, '}');
+}
+
+static galvan_status_t compile(build_t* build) {
+  const cli_options_t* options = build->options;
+  GALVAN_TRY(plan(build));
+  cli_jobs_run(build->jobs, build->job_count, options->jobs);
+  size_t failed = 0;
+  for (size_t i = 0; i < build->job_count; ++i) failed += build->jobs[i].error != NULL;
+  galvan_status_t status = failed ? cli_already_reported() : NULL;
+  if (options->output && failed) fprintf(stderr, "%s was not written\n", options->output);
+  if (options->output && !failed) status = write_bundle(build);
+  if (options->json) write_results(build, failed);
+  fflush(stdout);
+  fprintf(stderr, "%zu compiled, %zu failed\n", build->job_count - failed, failed);
+  return status;
+}
+
+galvan_status_t cli_compile(const cli_options_t* options) {
+  build_t build = {
+      .options = options,
+      .libraries = (galvan_library_t**)cli_allocate(options->operands.count, sizeof(void*)),
+      .is_glob_used = cli_allocate(options->kernels.count, sizeof(bool)),
+      .is_constant_used = cli_allocate(options->constants.count, sizeof(bool)),
+  };
+  galvan_status_t status = compile(&build);
+  for (size_t i = 0; i < build.job_count; ++i) {
+    galvan_binary_release(build.jobs[i].binary);
+    galvan_status_free(build.jobs[i].error);
+  }
+  for (size_t i = 0; i < options->operands.count; ++i) galvan_library_release(build.libraries[i]);
+  for (size_t i = 0; i < CLI_COUNT(target_names); ++i) galvan_driver_release(build.drivers[i]);
+  return status;
+}

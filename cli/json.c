@@ -1,0 +1,97 @@
+#include "json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+// The length of the well-formed UTF-8 character at `text`, or 0.
+static size_t character_length(const unsigned char* text) {
+  static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+  if (text[0] < 0x80) return 1;
+  if (text[0] < 0xc0 || text[0] > 0xf4) return 0;
+  size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+  uint32_t code = text[0] & (0x7fU >> length);
+  for (size_t i = 1; i < length; ++i) {
+    if ((text[i] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (text[i] & 0x3fU);
+  }
+  bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code < lowest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+static void write_string(const char* text) {
+  putchar('"');
+  for (const unsigned char* at = (const unsigned char*)text; *at;) {
+    size_t length = character_length(at);
+    if (length == 0) {
+      fputs("\\ufffd", stdout);
+    } else if (*at == '"' || *at == '\\' || *at == '\n') {
+      printf("\\%c", *at == '\n' ? 'n' : *at);
+    } else if (*at < 0x20) {
+      printf("\\u%04x", *at);
+    } else {
+      fwrite(at, 1, length, stdout);
+    }
+    at += length ? length : 1;
+  }
+  putchar('"');
+}
+
+static void begin_item(cli_json_t* json, const char* key) {
+  if (json->depth > 0) printf("%s\n%*s", json->has_items ? "," : "", 2 * json->depth, "");
+  json->has_items = true;
+  if (key) printf("\"%s\": ", key);
+}
+
+void cli_json_open(cli_json_t* json, const char* key, char bracket) {
+  begin_item(json, key);
+  putchar(bracket);
+  *json = (cli_json_t){json->depth + 1, false};
+}
+
+void cli_json_close(cli_json_t* json, char bracket) {
+  if (json->has_items) printf("\n%*s", 2 * (json->depth - 1), "");
+  *json = (cli_json_t){json->depth - 1, true};
+  printf("%c%s", bracket, json->depth ? "" : "\n");
+}
+
+void cli_json_string(cli_json_t* json, const char* key, const char* text) {
+  begin_item(json, key);
+  if (text) {
+    write_string(text);
+  } else {
+    fputs("null", stdout);
+  }
+}
+
+void cli_json_integer(cli_json_t* json, const char* key, uint64_t number) {
+  begin_item(json, key);
+  printf("%" PRIu64, number);
+}
+
+void cli_json_real(cli_json_t* json, const char* key, double number) {
+  begin_item(json, key);
+  if (isfinite(number)) {
+    printf("%.9g", number);
+  } else {
+    fputs("null", stdout);
+  }
+}
+
+void cli_json_bool(cli_json_t* json, const char* key, bool truth) {
+  begin_item(json, key);
+  fputs(truth ? "true" : "false", stdout);
+}
+
+void cli_json_size(cli_json_t* json, const char* key, galvan_size_t size) {
+  begin_item(json, key);
+  printf("[%" PRIu32 ", %" PRIu32 ", %" PRIu32 "]", size.x, size.y, size.z);
+}
+
+void cli_json_features(cli_json_t* json, const char* key, galvan_features_t features) {
+  cli_json_open(json, key, '[');
+  for (galvan_features_t bit = 1; bit; bit <<= 1) {
+    if (features & bit) cli_json_string(json, NULL, galvan_feature_name(bit));
+  }
+  cli_json_close(json, ']');
+}

@@ -1,0 +1,128 @@
+#include "launch.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "source.h"
+#include "support.h"
+
+// The cpu device stops a kernel by itself, with a better message: this lets it be first.
+#define GRACE_SECONDS 0.5
+
+static void print_log(void* user_data, const char* kernel, const char* message) {
+  (void)user_data;
+  (void)kernel;
+  size_t length = strlen(message);
+  fprintf(stderr, "%s%s", message, length && message[length - 1] == '\n' ? "" : "\n");
+}
+
+static galvan_status_t open_device(const cli_options_t* options, galvan_device_t** out_device) {
+  galvan_device_parameter_t timeout = {"timeout_ms",
+                                       cli_format("%.0f", ceil(options->timeout * 1e3))};
+  galvan_device_options_t settings = {.struct_size = sizeof(settings),
+                                      .parameters = &timeout,
+                                      .parameter_count = options->timeout > 0,
+                                      .log = print_log};
+  return galvan_device_open(options->device, &settings, out_device);
+}
+
+static galvan_grid_t grid_of(const cli_options_t* options) {
+  galvan_size_t threads = options->threads.size, groups = options->groups.size;
+  if (options->threads.is_set) return galvan_threads(threads.x, threads.y, threads.z);
+  return galvan_groups(groups.x, groups.y, groups.z);
+}
+
+galvan_status_t cli_launch_prepare(const cli_options_t* options, cli_launch_t* out_launch) {
+  cli_launch_t* launch = out_launch;
+  *launch = (cli_launch_t){.options = options};
+  GALVAN_TRY(open_device(options, &launch->device));
+  GALVAN_TRY(
+      cli_load_library(options, options->operands.items[0], launch->device, &launch->library));
+  galvan_kernel_options_t settings = {sizeof(settings), options->constants.items,
+                                      options->constants.count};
+  GALVAN_TRY(galvan_kernel_create(launch->library, options->operands.items[1], &settings,
+                                  &launch->kernel));
+  launch->info = galvan_kernel_info(launch->kernel);
+  if (options->groups.is_set && !options->group_size.is_set &&
+      !launch->info->required_group_size.x) {
+    return cli_invalid("--groups needs --group-size, because kernel '%s' does not fix one",
+                       launch->info->name);
+  }
+  launch->dispatch = (galvan_dispatch_t){.struct_size = sizeof(galvan_dispatch_t),
+                                         .kernel = launch->kernel,
+                                         .grid = grid_of(options),
+                                         .group_size = options->group_size.size};
+  return cli_launch_bind(launch);
+}
+
+static galvan_status_t await(cli_launch_t* launch, size_t count) {
+  galvan_queue_t* queue = galvan_device_queue(launch->device);
+  double timeout = launch->options->timeout;
+  if (timeout == 0) return galvan_queue_finish(queue, GALVAN_FOREVER);
+  galvan_status_t status =
+      galvan_queue_finish(queue, (uint64_t)((timeout * (double)count + GRACE_SECONDS) * 1e9));
+  if (galvan_status_code(status) != GALVAN_DEADLINE_EXCEEDED) return status;
+  galvan_status_free(status);
+  return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
+                              "kernel '%s' timed out: it did not end within %g s (--timeout)",
+                              launch->info->name, timeout);
+}
+
+galvan_status_t cli_launch_run(cli_launch_t* launch, size_t count, galvan_timing_t* timings) {
+  galvan_status_t status = NULL;
+  for (size_t i = 0; i < count && !status; ++i) {
+    status = galvan_queue_submit(galvan_device_queue(launch->device),
+                                 GALVAN_OPTIONS(galvan_submission_t, .dispatch = &launch->dispatch,
+                                                .timings = timings ? &timings[i] : NULL));
+  }
+  galvan_status_t ended = await(launch, count);
+  if (!status) return ended;
+  galvan_status_free(ended);
+  return status;
+}
+
+static galvan_status_t compare_all(cli_launch_t* launch) {
+  const cli_options_t* options = launch->options;
+  bool has_difference = false;
+  for (size_t i = 0; i < options->expectations.count; ++i) {
+    cli_binding_t* binding;
+    GALVAN_TRY(cli_launch_find(launch, options->expectations.items[i].name, &binding));
+    galvan_status_t status =
+        cli_value_compare(&binding->value, &launch->expectations[i], options->tolerance);
+    if (status) cli_report(status);
+    has_difference |= status != NULL;
+    galvan_status_free(status);
+  }
+  return has_difference ? cli_already_reported() : NULL;
+}
+
+galvan_status_t cli_launch_report(cli_launch_t* launch) {
+  const cli_options_t* options = launch->options;
+  cli_binding_t* binding;
+  for (uint32_t i = 0; i < launch->info->parameter_count; ++i) {
+    binding = &launch->bindings[i];
+    if (!binding->is_output) continue;
+    GALVAN_TRY(galvan_buffer_read(binding->buffer, 0, binding->value.bytes, binding->value.size));
+  }
+  for (size_t i = 0; i < options->prints.count; ++i) {
+    GALVAN_TRY(cli_launch_find(launch, options->prints.items[i], &binding));
+    cli_value_print(&binding->value);
+  }
+  fflush(stdout);
+  for (size_t i = 0; i < options->saves.count; ++i) {
+    GALVAN_TRY(cli_launch_find(launch, options->saves.items[i].name, &binding));
+    GALVAN_TRY(cli_value_save(&binding->value, options->saves.items[i].value));
+  }
+  return compare_all(launch);
+}
+
+void cli_launch_release(cli_launch_t* launch) {
+  for (uint32_t i = 0; launch->bindings && i < launch->info->parameter_count; ++i) {
+    galvan_buffer_release(launch->bindings[i].buffer);
+  }
+  galvan_kernel_release(launch->kernel);
+  galvan_library_release(launch->library);
+  galvan_device_release(launch->device);
+}

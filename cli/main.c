@@ -1,0 +1,165 @@
+// The `galvan` program: picks a command, and turns its outcome into an exit status.
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "support.h"
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+#define RUN_USAGE "FILE KERNEL [NAME=VALUE]... (--threads X[,Y[,Z]] | --groups X[,Y[,Z]])"
+#define VALUE_HELP                                                            \
+  "NAME is a parameter's name or its buffer index. VALUE is one of:\n"        \
+  "  FILE.npy                     an array of the parameter's scalar type\n"  \
+  "  FILE.bin                     raw bytes\n"                                \
+  "  1,2.5,-inf,0xff              scalars in memory order, without padding\n" \
+  "  zeros:N, iota:N, random:N    N elements of the parameter's type\n"       \
+  "  '{\"n\": 4, \"v\": [1, 2]}'      JSON for a struct, or a list of them; or FILE.json\n"
+
+typedef struct command_t {
+  const char* name;
+  cli_command_id_t id;
+  size_t min_operands;
+  size_t max_operands;
+  galvan_status_t (*check)(const cli_options_t* options);
+  galvan_status_t (*execute)(const cli_options_t* options);
+  const char* usage;
+  const char* summary;
+  const char* details;
+  const char* example;
+} command_t;
+
+static const command_t commands[] = {
+    {"devices", CLI_DEVICES, 0, 1, NULL, cli_devices, "[URI]", "list the devices, or describe one",
+     "Lists each device with its URI and limits, and why a driver has none.\n"
+     "A URI is driver[://path][?key=value&...].\n",
+     "cpu --json"},
+    {"reflect", CLI_REFLECT, 1, 2, NULL, cli_reflect, "FILE [KERNEL]",
+     "list a file's kernels and their parameters",
+     "Lists entry points, parameters and function constants without compiling.\n"
+     "With KERNEL, compiles that one and adds its types' layouts and its limits.\n",
+     "examples/saxpy.metal saxpy"},
+    {"compile", CLI_COMPILE, 1, SIZE_MAX, cli_compile_check, cli_compile, "FILE...",
+     "check that kernels compile, or make a bundle",
+     "Builds every entry point for each --target (default: cpu) and --arch, with no\n"
+     "device, and goes on past failures. Unset function constants get placeholders.\n"
+     "A bundle is a FILE that runs on a machine with no compiler.\n",
+     "examples/*.metal --target cpu --target cuda --arch sm_90 -o all.galvan"},
+    {"translate", CLI_TRANSLATE, 2, 2, cli_translate_check, cli_translate,
+     "FILE KERNEL --target cpu|cuda|metal", "show what a target's compiler is given",
+     "Writes the text that the target's compiler would get for one entry point.\n",
+     "examples/saxpy.metal saxpy --target cuda"},
+    {"run", CLI_RUN, 2, 2, cli_run_check, cli_run, RUN_USAGE, "run a kernel once",
+     "Runs a kernel once. Only --print writes to standard output.\n\n" VALUE_HELP,
+     "examples/saxpy.metal saxpy x=iota:4 y=1,1,1,1 a=2 --threads 4 --print y"},
+    {"bench", CLI_BENCH, 2, 2, cli_run_check, cli_bench, RUN_USAGE, "time a kernel",
+     "Runs a kernel as 'run' does, then times more runs on the device and reports the\n"
+     "median, the spread, and GB/s as if each buffer were moved once.\n\n" VALUE_HELP,
+     "examples/saxpy.metal saxpy x=random:4000000 y=zeros:4000000 a=2 --threads 4000000"},
+    {"cache", CLI_CACHE, 1, 1, cli_cache_check, cli_cache, "info|clear",
+     "show or empty the cache of compiled kernels",
+     "Shows the cache's folder and size, or removes its entries.\n", "info"},
+};
+
+static void print_overview(FILE* stream) {
+  fputs("usage: galvan COMMAND [ARGUMENT]...\n\n", stream);
+  fputs("Runs Metal compute kernels on Apple GPUs, NVIDIA GPUs and CPUs.\n\nCommands:\n", stream);
+  for (size_t i = 0; i < CLI_COUNT(commands); ++i) {
+    fprintf(stream, "  %-12s%s\n", commands[i].name, commands[i].summary);
+  }
+  fputs(
+      "\nA FILE is Metal source or a bundle; - is standard input.\n"
+      "'galvan COMMAND --help' has the details, and 'galvan --version' the version.\n"
+      "\nEnvironment:\n"
+      "  GALVAN_DEVICE      the default device (otherwise the first of metal, cuda, cpu)\n"
+      "  GALVAN_CXX         the C++ compiler for the cpu device\n"
+      "  GALVAN_CACHE_DIR   where compiled kernels are kept\n"
+      "\nExit status: 0 success; 1 a compile error, a failed run or --expect; 2 wrong usage.\n",
+      stream);
+}
+
+static void print_help(const command_t* command) {
+  printf("usage: galvan %s %s\n\n%s\nOptions:\n", command->name, command->usage, command->details);
+  cli_options_describe(command->id);
+  printf("\nExample:\n  galvan %s %s\n", command->name, command->example);
+}
+
+static const command_t* find_command(const char* name) {
+  const char* hint = "'galvan --help' lists them";
+  for (size_t i = 0; i < CLI_COUNT(commands); ++i) {
+    if (strcmp(name, commands[i].name) == 0) return &commands[i];
+    if (cli_is_near(name, commands[i].name))
+      hint = cli_format("did you mean '%s'?", commands[i].name);
+  }
+  fprintf(stderr, "galvan: error: no command named '%s'; %s\n", name, hint);
+  return NULL;
+}
+
+static galvan_status_t parse(const command_t* command, char** words, size_t count,
+                             cli_options_t* options) {
+  GALVAN_TRY(cli_options_parse(command->id, words, count, options));
+  if (options->help) return NULL;
+  const cli_words_t* operands = &options->operands;
+  if (operands->count < command->min_operands) return cli_invalid("an operand is missing");
+  if (operands->count > command->max_operands) {
+    return cli_invalid("unexpected operand '%s'", operands->items[command->max_operands]);
+  }
+  return command->check ? command->check(options) : NULL;
+}
+
+static int finish(galvan_status_t status) {
+  if (status && *galvan_status_message(status)) cli_report(status);
+  int exit_status = status ? EXIT_FAILED : EXIT_DONE;
+  galvan_status_free(status);
+  return exit_status;
+}
+
+static int execute(const command_t* command, const cli_options_t* options) {
+  if (options->trace && finish(galvan_trace_begin(options->trace))) return EXIT_FAILED;
+  galvan_status_t status = command->execute(options);
+  bool has_timed_out = galvan_status_code(status) == GALVAN_DEADLINE_EXCEEDED;
+  fflush(stdout);
+  int exit_status = finish(status);
+  if (options->trace && finish(galvan_trace_end())) exit_status = EXIT_FAILED;
+  // A GPU driver's exit handlers would wait for the kernel that is still running.
+  if (has_timed_out) _exit(exit_status);
+  return exit_status;
+}
+
+static int dispatch(char** words, size_t count) {
+  if (count == 0) {
+    print_overview(stderr);
+    return EXIT_USAGE;
+  }
+  if (strcmp(words[0], "--version") == 0) {
+    printf("galvan %s\n", galvan_version());
+    return EXIT_DONE;
+  }
+  bool is_help =
+      !strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help");
+  if (is_help && count == 1) {
+    print_overview(stdout);
+    return EXIT_DONE;
+  }
+  const command_t* command = find_command(words[is_help]);
+  if (!command) return EXIT_USAGE;
+  cli_options_t options = {.help = is_help};
+  if (finish(parse(command, words + 1, count - 1, &options))) {
+    fprintf(stderr, "usage: galvan %s %s\nSee 'galvan %s --help'.\n", command->name, command->usage,
+            command->name);
+    return EXIT_USAGE;
+  }
+  if (!options.help) return execute(command, &options);
+  print_help(command);
+  return EXIT_DONE;
+}
+
+int main(int argc, char** argv) {
+  int exit_status = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+  cli_free_all();
+  if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
+  fprintf(stderr, "galvan: error: cannot write to standard output: %s\n", strerror(errno));
+  return EXIT_FAILED;
+}

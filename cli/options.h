@@ -1,0 +1,75 @@
+// The command line, parsed. Whatever is wrong with it that shows without reading a file is found
+// here, and is a usage error.
+#ifndef GALVAN_CLI_OPTIONS_H
+#define GALVAN_CLI_OPTIONS_H
+
+#include "galvan/galvan.h"
+
+// One bit for each command, so that an option can name all that take it.
+typedef enum cli_command_id_t {
+  CLI_DEVICES = 1 << 0,
+  CLI_REFLECT = 1 << 1,
+  CLI_COMPILE = 1 << 2,
+  CLI_TRANSLATE = 1 << 3,
+  CLI_RUN = 1 << 4,
+  CLI_BENCH = 1 << 5,
+  CLI_CACHE = 1 << 6,
+} cli_command_id_t;
+
+typedef struct cli_words_t {
+  const char** items;
+  size_t count;
+} cli_words_t;
+
+// Words of the form NAME=VALUE, split.
+typedef struct cli_pairs_t {
+  galvan_constant_t* items;
+  size_t count;
+} cli_pairs_t;
+
+typedef struct cli_size_t {
+  bool is_set;
+  galvan_size_t size;
+} cli_size_t;
+
+typedef struct cli_options_t {
+  cli_words_t operands;
+  bool help;
+  bool json;
+  const char* trace;
+
+  cli_words_t include_directories;
+  cli_words_t defines;
+  cli_pairs_t constants;
+  galvan_math_t math;
+  const char* profile;
+  bool debug;
+
+  cli_words_t targets;
+  cli_words_t archs;
+  cli_words_t kernels;
+  uint64_t jobs;
+  const char* output;
+
+  cli_pairs_t arguments;
+  cli_size_t threads;
+  cli_size_t groups;
+  cli_size_t group_size;
+  cli_pairs_t threadgroup_memory;
+  const char* device;
+  cli_words_t prints;
+  cli_pairs_t saves;
+  cli_pairs_t expectations;
+  double tolerance;
+  double timeout;  // In seconds; 0 is none.
+  uint64_t samples;
+} cli_options_t;
+
+// Parses the words after the command's name. It checks each alone, and not how they combine.
+galvan_status_t cli_options_parse(cli_command_id_t command, char** words, size_t count,
+                                  cli_options_t* out_options);
+
+// Writes the command's options, with their help, to standard output.
+void cli_options_describe(cli_command_id_t command);
+
+#endif  // GALVAN_CLI_OPTIONS_H

@@ -1,0 +1,43 @@
+#include "source.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support.h"
+
+galvan_status_t cli_load_library(const cli_options_t* options, const char* path,
+                                 galvan_device_t* device, galvan_library_t** out_library) {
+  galvan_library_options_t settings = {
+      .struct_size = sizeof(settings),
+      .include_directories = options->include_directories.items,
+      .include_directory_count = options->include_directories.count,
+      .defines = options->defines.items,
+      .define_count = options->defines.count,
+      .math = options->math,
+      .profile = options->profile,
+      .debug = options->debug,
+  };
+  if (strcmp(path, "-") == 0) {
+    unsigned char* source;
+    size_t size;
+    settings.path = "<stdin>";
+    GALVAN_TRY(cli_read_file(path, &source, &size));
+    GALVAN_TRY(galvan_library_create(device, source, size, &settings, out_library));
+  } else {
+    GALVAN_TRY(galvan_library_load(device, path, &settings, out_library));
+  }
+  const char* warnings = galvan_library_warnings(*out_library);
+  size_t length = strlen(warnings);
+  if (length) fprintf(stderr, "%s%s", warnings, warnings[length - 1] == '\n' ? "" : "\n");
+  return NULL;
+}
+
+galvan_status_t cli_create_driver(const char* target, galvan_driver_t** out_driver) {
+  const galvan_backend_t* backend = galvan_backend_find(target);
+  if (backend) return galvan_driver_create(backend, NULL, out_driver);
+  return galvan_status_create(GALVAN_UNAVAILABLE, "this build has no '%s' driver", target);
+}
+
+const char* cli_target_of_arch(const char* arch) {
+  return strncmp(arch, "sm_", 3) == 0 || strncmp(arch, "compute_", 8) == 0 ? "cuda" : "cpu";
+}
