@@ -41,7 +41,7 @@ class Run:
             assert message in result.stderr
 
     def compile_options(self):
-        for word, following in zip(self.arguments, [*self.arguments[1:], None]):
+        for word, following in zip(self.arguments, [*self.arguments[1:], None], strict=True):
             if word in COMPILE_OPTIONS:
                 yield from (word, following)
             elif word.startswith(COMPILE_OPTIONS) or word == "--debug":
