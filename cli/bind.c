@@ -45,7 +45,9 @@ static galvan_status_t find(const cli_launch_t* launch, const char* name, bool w
 
 galvan_status_t cli_launch_find(const cli_launch_t* launch, const char* name,
                                 cli_binding_t** out_binding) {
-  return find(launch, name, false, out_binding);
+  GALVAN_TRY(find(launch, name, false, out_binding));
+  if ((*out_binding)->same) *out_binding = (*out_binding)->same;
+  return NULL;
 }
 
 static galvan_status_t read_given(cli_launch_t* launch, const cli_pairs_t* pairs,
@@ -60,10 +62,12 @@ static galvan_status_t read_given(cli_launch_t* launch, const cli_pairs_t* pairs
     binding->is_given = true;
     if (wants_threadgroup) {
       cli_parse_count(text, strlen(text), &binding->value.size);
-      continue;
+    } else if (text[0] == '&' && !strchr(text, '.')) {
+      GALVAN_TRY(find(launch, text + 1, false, &binding->same));
+    } else {
+      GALVAN_TRY(galvan_status_annotate(cli_value_parse(&binding->value, text),
+                                        "while reading the value of '%s'", parameter->name));
     }
-    GALVAN_TRY(galvan_status_annotate(cli_value_parse(&binding->value, text),
-                                      "while reading the value of '%s'", parameter->name));
   }
   return NULL;
 }
@@ -122,7 +126,14 @@ static galvan_status_t read_outputs(cli_launch_t* launch) {
   return NULL;
 }
 
-static galvan_status_t mark_links(cli_launch_t* launch, const cli_value_t* value) {
+static galvan_status_t mark_links(cli_launch_t* launch, const cli_binding_t* binding) {
+  const cli_value_t* value = &binding->value;
+  cli_binding_t* same = binding->same;
+  if (same && (same->same || !same->is_given)) {
+    return cli_invalid("'%s' cannot share the buffer of '%s', which has no value of its own",
+                       value->parameter->name, same->value.parameter->name);
+  }
+  if (same) same->is_linked = true;
   for (size_t i = 0; i < value->link_count; ++i) {
     cli_binding_t* target;
     GALVAN_TRY(find_present(launch, value->links[i].name, &target));
@@ -140,7 +151,7 @@ static bool goes_inline(const cli_launch_t* launch, const cli_binding_t* binding
 
 static galvan_status_t create_buffer(cli_launch_t* launch, cli_binding_t* binding) {
   const cli_value_t* value = &binding->value;
-  if (!binding->is_given || is_threadgroup(value->parameter)) return NULL;
+  if (!binding->is_given || binding->same || is_threadgroup(value->parameter)) return NULL;
   if (goes_inline(launch, binding)) return NULL;
   galvan_status_t status = galvan_buffer_create(
       launch->device, value->size,
@@ -164,7 +175,8 @@ static galvan_status_t store_addresses(cli_launch_t* launch, cli_binding_t* bind
 static galvan_argument_t argument_of(const cli_binding_t* binding) {
   const cli_value_t* value = &binding->value;
   galvan_argument_t argument = galvan_bytes_argument(NULL, value->bytes, value->size);
-  if (binding->buffer) argument = galvan_buffer_argument(NULL, binding->buffer);
+  galvan_buffer_t* buffer = binding->same ? binding->same->buffer : binding->buffer;
+  if (buffer) argument = galvan_buffer_argument(NULL, buffer);
   if (is_threadgroup(value->parameter)) argument = galvan_threadgroup_argument(NULL, value->size);
   return galvan_argument_at(value->parameter->index, argument);
 }
@@ -192,7 +204,7 @@ galvan_status_t cli_launch_bind(cli_launch_t* launch) {
   GALVAN_TRY(read_given(launch, &launch->options->threadgroup_memory, true));
   GALVAN_TRY(check_none_missing(launch));
   GALVAN_TRY(read_outputs(launch));
-  for (uint32_t i = 0; i < count; ++i) GALVAN_TRY(mark_links(launch, &bindings[i].value));
+  for (uint32_t i = 0; i < count; ++i) GALVAN_TRY(mark_links(launch, &bindings[i]));
   for (uint32_t i = 0; i < count; ++i) GALVAN_TRY(create_buffer(launch, &bindings[i]));
   for (uint32_t i = 0; i < count; ++i) GALVAN_TRY(store_addresses(launch, &bindings[i]));
   list_arguments(launch);

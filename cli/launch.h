@@ -8,8 +8,9 @@
 // What the command line gave for one parameter.
 typedef struct cli_binding_t {
   bool is_given;
-  bool is_output;  // It is read back after the run.
-  bool is_linked;  // Another argument holds its address.
+  bool is_output;              // It is read back after the run.
+  bool is_linked;              // Another argument holds its address, or is the same buffer.
+  struct cli_binding_t* same;  // The argument whose buffer this one shares, or NULL.
   cli_value_t value;
   galvan_buffer_t* buffer;  // NULL for inline bytes and threadgroup memory.
 } cli_binding_t;
@@ -37,7 +38,8 @@ galvan_status_t cli_launch_report(cli_launch_t* launch);
 
 void cli_launch_release(cli_launch_t* launch);
 
-// Finds the binding of the buffer parameter that has this name or index.
+// Finds the binding of the buffer parameter that has this name or index, or the one whose buffer
+// it shares.
 galvan_status_t cli_launch_find(const cli_launch_t* launch, const char* name,
                                 cli_binding_t** out_binding);
 
