@@ -162,6 +162,7 @@ typedef struct galvan_backend_work_t {
   // For a command buffer, a place that starts as NULL where the backend can keep a lowered form of
   // the commands; NULL for other work. No two `queue_execute` calls share it at the same time.
   void** lowered;
+  bool is_awaited;  // It has signals, checks or a callback, which should not wait for later work.
 } galvan_backend_work_t;
 
 static inline galvan_backend_span_t galvan_backend_resolve(const galvan_backend_work_t* work,
