@@ -10,13 +10,14 @@
 
 // Past these limits, source is refused.
 #define GV_MSL_MAX_SOURCE_BYTES ((size_t)64 << 20)
+#define GV_MSL_MAX_TOKENS ((size_t)8 << 20)
 #define GV_MSL_MAX_INCLUDE_DEPTH 200
 #define GV_MSL_MAX_BRACKET_DEPTH 1000
 
 // One file that an `#include` or `__has_include` found outside stdlib/.
 typedef struct gv_inclusion_t {
   const gv_source_file_t* includer;
-  const char* name;  // As written, without its quotes or brackets.
+  const char* name;  // As written, with its quotes or brackets.
   const gv_source_file_t* file;
 } gv_inclusion_t;
 
