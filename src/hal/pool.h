@@ -15,7 +15,7 @@ typedef struct gv_block_t {
   galvan_backend_memory_t memory;
   uint64_t size;
   galvan_storage_t storage;
-  // It was freed in one queue's order while another queue ran work, which may have used it. Such a
+  // It was freed in one queue's order on a device with others, whose work may still use it. Such a
   // block goes back to the system only when the device is idle.
   bool is_exposed;
   gv_link_t in_bin;

@@ -1,0 +1,221 @@
+#include "hal/submission.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/status.h"
+
+enum { kFirstArenaSize = 2048, kLargestKeptArena = 1 << 18 };
+
+gv_submission_t* gv_submission_create(void) {
+  gv_submission_t* submission = gv_allocate(sizeof *submission);
+  if (submission) submission->arena.block_size = kFirstArenaSize;
+  return submission;
+}
+
+void gv_submission_reset(gv_submission_t* submission) {
+  gv_arena_t arena = submission->arena;
+  // An arena keeps only one block, so one that needed several starts again with a larger one.
+  if (arena.total_size > arena.block_size + kFirstArenaSize / 2) {
+    size_t block_size = GV_MIN(2 * arena.total_size, (size_t)kLargestKeptArena);
+    gv_arena_free(&arena);
+    arena.block_size = block_size;
+  }
+  gv_arena_reset(&arena);
+  *submission = (gv_submission_t){.arena = arena};
+}
+
+void gv_submission_destroy(gv_submission_t* submission) {
+  gv_arena_free(&submission->arena);
+  gv_free(submission);
+}
+
+static galvan_status_t check_points(const galvan_timepoint_t* points, size_t count,
+                                    const char* noun) {
+  for (size_t i = 0; i < count; i++) {
+    if (points && points[i].semaphore) continue;
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%s %zu has no semaphore", noun, i);
+  }
+  return NULL;
+}
+
+static galvan_status_t copy_waits(gv_submission_t* submission, const galvan_submission_t* request) {
+  size_t count = request->wait_count;
+  if (count == 0) return NULL;
+  GALVAN_TRY(check_points(request->waits, count, "wait"));
+  submission->waits = gv_arena_allocate_array(&submission->arena, count, sizeof(gv_watch_t));
+  if (!submission->waits) return gv_out_of_memory();
+  for (size_t i = 0; i < count; i++) submission->waits[i].point = request->waits[i];
+  submission->wait_count = count;
+  return NULL;
+}
+
+static galvan_status_t copy_signals(gv_submission_t* submission,
+                                    const galvan_submission_t* request) {
+  size_t count = request->signal_count;
+  if (count == 0) return NULL;
+  GALVAN_TRY(check_points(request->signals, count, "signal"));
+  submission->signals = gv_arena_allocate_array(&submission->arena, count, sizeof(gv_promise_t));
+  if (!submission->signals) return gv_out_of_memory();
+  for (size_t i = 0; i < count; i++) submission->signals[i].point = request->signals[i];
+  submission->signal_count = count;
+  return NULL;
+}
+
+static galvan_status_t check_binding(const galvan_device_t* device, galvan_range_t* range) {
+  if (range->slot) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "a binding cannot itself be a slot");
+  }
+  if (!range->buffer) return NULL;
+  if (range->buffer->device != device) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "the buffer is of another device");
+  }
+  return gv_range_fit(range->buffer->size, range->offset, &range->length);
+}
+
+static galvan_status_t copy_bindings(gv_submission_t* submission, const galvan_device_t* device,
+                                     const galvan_submission_t* request) {
+  size_t count = request->binding_count;
+  if (count == 0) return NULL;
+  if (!request->bindings) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "the table of %zu bindings is NULL",
+                                count);
+  }
+  galvan_range_t* ranges = gv_arena_allocate_array(&submission->arena, count, sizeof *ranges);
+  galvan_backend_span_t* spans = gv_arena_allocate_array(&submission->arena, count, sizeof *spans);
+  if (!ranges || !spans) return gv_out_of_memory();
+  for (size_t i = 0; i < count; i++) {
+    ranges[i] = request->bindings[i];
+    galvan_status_t status = check_binding(device, &ranges[i]);
+    if (status) return galvan_status_annotate(status, "in entry %zu of the binding table", i);
+    if (!ranges[i].buffer) continue;
+    spans[i] =
+        (galvan_backend_span_t){&ranges[i].buffer->memory, ranges[i].offset, ranges[i].length};
+  }
+  submission->bindings = (gv_bindings_t){ranges, count};
+  submission->work.bindings = spans;
+  submission->work.binding_count = count;
+  return NULL;
+}
+
+static galvan_status_t set_dispatch(gv_submission_t* submission, galvan_device_t* device,
+                                    const galvan_dispatch_t* dispatch) {
+  gv_recorder_t recorder = {device, &submission->arena};
+  GALVAN_TRY(gv_command_dispatch(recorder, dispatch, &submission->command));
+  submission->work.commands = &submission->command->base;
+  submission->work.command_count = 1;
+  if (!submission->command->has_slots) return NULL;
+  return gv_command_check_bindings(submission->command, submission->bindings);
+}
+
+static galvan_status_t set_commands(gv_submission_t* submission, const galvan_device_t* device,
+                                    galvan_command_buffer_t* commands) {
+  if (commands->device != device) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT,
+                                "the command buffer was made for another device");
+  }
+  gv_command_list_t* list = NULL;
+  GALVAN_TRY(gv_command_buffer_prepare(commands, submission->bindings, &list));
+  submission->commands = commands;
+  submission->work.commands = list->first ? &list->first->base : NULL;
+  submission->work.command_count = commands->count;
+  // Sharing `lowered` makes queues take turns, which a synchronous backend should not pay for idly.
+  if (device->backend->queue_await || device->backend->lowered_destroy) {
+    submission->work.lowered = &list->lowered;
+  }
+  submission->work.is_awaited |= commands->check_count > 0;
+  return NULL;
+}
+
+// The backend writes to timings of our own: the caller of work that timed out may have gone.
+static galvan_status_t set_timings(gv_submission_t* submission, galvan_timing_t* timings) {
+  galvan_backend_work_t* work = &submission->work;
+  if (work->command_count == 0 || !(timings || gv_trace_is_on())) return NULL;
+  submission->timings = timings;
+  work->timings = gv_arena_allocate_array(&submission->arena, work->command_count, sizeof *timings);
+  return work->timings ? NULL : gv_out_of_memory();
+}
+
+galvan_status_t gv_submission_build(gv_submission_t* submission, galvan_device_t* device,
+                                    const galvan_submission_t* request) {
+  if (request->commands && request->dispatch) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT,
+                                "a submission has a command buffer or a dispatch, but not both");
+  }
+  submission->callback = request->callback;
+  submission->work.is_awaited = request->signal_count || request->callback.call;
+  GALVAN_TRY(copy_waits(submission, request));
+  GALVAN_TRY(copy_signals(submission, request));
+  GALVAN_TRY(copy_bindings(submission, device, request));
+  if (request->dispatch) GALVAN_TRY(set_dispatch(submission, device, request->dispatch));
+  if (request->commands) GALVAN_TRY(set_commands(submission, device, request->commands));
+  return set_timings(submission, request->timings);
+}
+
+void gv_submission_retain_resources(gv_submission_t* submission) {
+  galvan_command_buffer_retain(submission->commands);
+  if (submission->command) gv_command_retain(submission->command);
+  for (size_t i = 0; i < submission->bindings.count; i++) {
+    galvan_buffer_retain(submission->bindings.ranges[i].buffer);
+  }
+  galvan_buffer_retain(submission->buffer);
+}
+
+static void release_resources(gv_submission_t* submission) {
+  galvan_command_buffer_release(submission->commands);
+  if (submission->command) gv_command_release(submission->command);
+  for (size_t i = 0; i < submission->bindings.count; i++) {
+    galvan_buffer_release(submission->bindings.ranges[i].buffer);
+  }
+  galvan_buffer_release(submission->buffer);
+  if (submission->callback.release) submission->callback.release(submission->callback.user_data);
+}
+
+galvan_status_t gv_submission_check_memory(const gv_submission_t* submission) {
+  for (size_t i = 0; i < submission->bindings.count; i++) {
+    const galvan_buffer_t* buffer = submission->bindings.ranges[i].buffer;
+    if (buffer) GALVAN_TRY(gv_buffer_check_memory(buffer));
+  }
+  if (submission->command) return gv_command_check_memory(submission->command);
+  return submission->commands ? gv_command_buffer_check_memory(submission->commands) : NULL;
+}
+
+galvan_status_t gv_submission_execute(gv_submission_t* submission, const galvan_device_t* device,
+                                      void* queue) {
+  pthread_mutex_t* mutex = submission->work.lowered ? &submission->commands->mutex : NULL;
+  if (mutex) pthread_mutex_lock(mutex);
+  galvan_status_t status = device->backend->queue_execute(queue, &submission->work);
+  if (mutex) pthread_mutex_unlock(mutex);
+  return status;
+}
+
+void gv_submission_report_timings(const gv_submission_t* submission, const galvan_device_t* device,
+                                  gv_track_t* track) {
+  const galvan_backend_work_t* work = &submission->work;
+  const galvan_timing_t* timing = work->timings;
+  if (!timing) return;
+  if (submission->timings)
+    memcpy(submission->timings, timing, work->command_count * sizeof *timing);
+  if (!gv_trace_is_on()) return;
+  for (const gv_command_t* it = (const gv_command_t*)work->commands; it;
+       it = gv_command_next(it), timing++) {
+    if (it->base.kind == GALVAN_COMMAND_NOTHING) continue;
+    gv_trace_command(track, device->info->name, gv_command_name(it), timing->begin_ns,
+                     timing->end_ns);
+  }
+}
+
+galvan_status_t gv_submission_complete(gv_submission_t* submission, galvan_status_t status) {
+  const galvan_command_buffer_t* commands = status ? NULL : submission->commands;
+  // Every check runs, even after one fails, so that each can clear its report for the next run.
+  for (size_t i = 0; commands && i < commands->check_count; i++) {
+    status = gv_status_first(status, commands->checks[i].call(commands->checks[i].user_data));
+  }
+  if (!status && submission->callback.call) {
+    gv_zone_t zone = gv_zone_begin("callback");
+    status = submission->callback.call(submission->callback.user_data);
+    gv_zone_end(zone, NULL);
+  }
+  release_resources(submission);
+  return status;
+}
