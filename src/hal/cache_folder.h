@@ -1,0 +1,15 @@
+// The cache's folder: where it is, whether it can be trusted, and keeping it within its size.
+#ifndef GALVAN_HAL_CACHE_FOLDER_H
+#define GALVAN_HAL_CACHE_FOLDER_H
+
+#include "base/hash.h"
+#include "galvan/cache.h"
+
+// Creates the folder of entries and gives its path. The blob is empty if there is no such folder
+// that only this user can write: entries are code that the process will run.
+galvan_blob_t gv_cache_folder_open(void);
+
+// Call after storing `size` bytes under `key`. Removes the least recently used entries as needed.
+void gv_cache_folder_added(const char* folder, const gv_digest_t* key, size_t size);
+
+#endif  // GALVAN_HAL_CACHE_FOLDER_H
