@@ -1,0 +1,61 @@
+# The front door. CMake does the building.
+#   make                      the library and the program, build/galvan
+#   make run                  an example kernel on the best device
+#   make test, test-full      the quick tests; all of them
+#   make install PREFIX=DIR
+
+BUILD ?= build
+PREFIX ?= /usr/local
+PYTHON ?= python3
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+
+VENV := $(abspath .venv)
+BUILD_PATH := $(abspath $(BUILD))
+CTEST := ctest --test-dir "$(BUILD)" --output-on-failure -j $(JOBS)
+PYTEST := GALVAN_BUILD="$(BUILD_PATH)" GALVAN_CACHE_DIR="$(BUILD_PATH)/test-cache" \
+	PYTHONPATH="$(BUILD_PATH)/python" PATH="$(VENV)/bin:$$PATH" "$(VENV)/bin/python" -m pytest -n $(JOBS)
+
+MAKEFLAGS += --no-print-directory
+export PYTHON
+
+.PHONY: all run test test-full test-build install clean
+
+all:
+	@tools/install-packages build
+	@cmake -S . -B "$(BUILD)" --log-level=WARNING $(CMAKE_FLAGS)
+	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan galvan_cli
+
+run: all
+	@cmake --build "$(BUILD)" -j $(JOBS) --target example_saxpy
+	"$(BUILD)/examples/saxpy"
+
+.venv/%.installed: tests/%.txt
+	@tools/install-packages build test
+	@test -x .venv/bin/pip || "$(PYTHON)" -m venv .venv
+	@echo "Installing $< into .venv"
+	@.venv/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+test-build: .venv/requirements.installed
+	@tools/install-packages build test
+	@cmake -S . -B "$(BUILD)" --log-level=WARNING -DGALVAN_BUILD_TESTS=ON -DGALVAN_BUILD_PYTHON=ON \
+		"-DPython_EXECUTABLE=$(VENV)/bin/python" $(CMAKE_FLAGS)
+	@cmake --build "$(BUILD)" -j $(JOBS)
+
+test: test-build
+	$(CTEST) --label-exclude full
+	$(PYTEST) -m "not full"
+
+test-full: test-build
+	@tools/install-packages full
+	@$(MAKE) .venv/requirements-full.installed
+	$(CTEST)
+	$(PYTEST) -m ""
+
+install: all
+	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan_static
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+clean:
+	rm -rf "$(BUILD)"
