@@ -16,6 +16,7 @@
 #include "galvan/kernel.h"
 #include "galvan/library.h"
 #include "galvan/native.h"
+#include "galvan/os.h"
 #include "galvan/queue.h"
 #include "galvan/reflection.h"
 #include "galvan/registry.h"
