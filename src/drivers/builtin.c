@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "base/status.h"
+#include "drivers/metal/backend.h"
 #include "galvan/backend.h"
 #include "galvan/registry.h"
 
 // In order of preference: metal, cuda, cpu.
 static const galvan_backend_t* const backends[] = {
+    &gv_metal_backend,
     NULL,
 };
 
