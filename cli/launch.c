@@ -8,7 +8,7 @@
 #include "source.h"
 #include "support.h"
 
-// The cpu device stops a kernel by itself, with a better message: this lets it be first.
+// A device enforces the timeout itself. The program's own wait is a backstop, so it ends later.
 #define GRACE_SECONDS 0.5
 
 static void print_log(void* user_data, const char* kernel, const char* message) {
@@ -19,8 +19,7 @@ static void print_log(void* user_data, const char* kernel, const char* message) 
 }
 
 static galvan_status_t open_device(const cli_options_t* options, galvan_device_t** out_device) {
-  galvan_device_parameter_t timeout = {"timeout_ms",
-                                       cli_format("%.0f", ceil(options->timeout * 1e3))};
+  galvan_device_parameter_t timeout = {"timeout", cli_format("%.6f", fmax(options->timeout, 1e-6))};
   galvan_device_options_t settings = {.struct_size = sizeof(settings),
                                       .parameters = &timeout,
                                       .parameter_count = options->timeout > 0,
