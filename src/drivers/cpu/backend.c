@@ -1,0 +1,258 @@
+#include "drivers/cpu/backend.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/status.h"
+#include "base/thread.h"
+#include "drivers/cpu/compile.h"
+#include "drivers/cpu/execute.h"
+#include "drivers/cpu/faults.h"
+#include "drivers/cpu/kernel.h"
+
+enum { KEY_WORKERS };
+
+static const galvan_backend_key_t keys[] = {
+    [KEY_WORKERS] = {.name = "workers", .minimum = 1, .maximum = 1024},
+};
+
+typedef struct driver_t {
+  gv_cpu_compiler_t compiler;
+  galvan_limits_t limits;
+  galvan_device_info_t info;
+  const galvan_device_info_t* infos[1];
+} driver_t;
+
+// Forks ------------------------------------------------------------------------------------------
+
+static atomic_uint fork_count;
+
+static void count_fork(void) { atomic_fetch_add(&fork_count, 1); }
+static void watch_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
+
+// A child process has the device's memory but none of its threads, and perhaps its locks held.
+static bool is_inherited(const gv_cpu_device_t* device) {
+  return device->fork_count != atomic_load_explicit(&fork_count, memory_order_relaxed);
+}
+
+// The driver --------------------------------------------------------------------------------------
+
+static galvan_status_t driver_create(void* user_data, void** out_driver) {
+  (void)user_data;
+  driver_t* driver = gv_allocate(sizeof *driver);
+  if (!driver) return gv_out_of_memory();
+  galvan_status_t status = gv_translator_create(&driver->compiler.translator);
+  if (status) {
+    gv_free(driver);
+    return status;
+  }
+  gv_cpu_host_detect(&driver->compiler.host);
+  *out_driver = driver;
+  return NULL;
+}
+
+static void driver_destroy(void* state) {
+  driver_t* driver = state;
+  gv_translator_destroy(driver->compiler.translator);
+  gv_free(driver);
+}
+
+static galvan_status_t driver_enumerate(void* state, const galvan_device_info_t* const** out_infos,
+                                        size_t* out_count) {
+  driver_t* driver = state;
+  uint64_t memory_size = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+  driver->limits = (galvan_limits_t){
+      .features = (GALVAN_FEATURE_DEVICE_ADDRESSES << 1) - 1,
+      .max_buffer_size = memory_size,
+      .max_threads_per_threadgroup = GALVAN_CPU_MAX_THREADS,
+      .max_threadgroup_memory = 32 << 10,
+      .max_inline_bytes = 4096,
+      .buffer_slots = 31,
+      .constant_offset_alignment = 4,
+      .argument_buffer_tier = 2,
+      .simd_width = 32,
+  };
+  driver->info = (galvan_device_info_t){
+      .path = "host",
+      .name = driver->compiler.host.name,
+      .family = driver->compiler.host.level->name,
+      .chips = "",
+      .compute_units = gv_processor_count(),
+      .memory_size = memory_size,
+      .unified_memory = true,
+      .limits = &driver->limits,
+  };
+  driver->infos[0] = &driver->info;
+  *out_infos = driver->infos;
+  *out_count = 1;
+  return NULL;
+}
+
+// Devices and queues ------------------------------------------------------------------------------
+
+static galvan_status_t device_create(void* state, const galvan_backend_device_config_t* config,
+                                     void** out_device) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
+  const driver_t* driver = state;
+  const galvan_backend_setting_t* workers = &config->settings[KEY_WORKERS];
+  gv_cpu_device_t* device = gv_allocate(sizeof *device);
+  if (!device) return gv_out_of_memory();
+  device->host = &driver->compiler.host;
+  device->worker_count = workers->text ? (uint32_t)workers->number : gv_processor_count();
+  device->timeout_ns = config->timeout_ns ? config->timeout_ns : GALVAN_FOREVER;
+  device->log = config->log;
+  device->log_user_data = config->log_user_data;
+  device->fork_count = atomic_load(&fork_count);
+  galvan_status_t status = gv_cpu_pool_init(&device->pool, device->worker_count - 1);
+  if (status) {
+    gv_free(device);
+    return status;
+  }
+  gv_cpu_watchdog_init(&device->watchdog);
+  *out_device = device;
+  return NULL;
+}
+
+static void device_destroy(void* state) {
+  gv_cpu_device_t* device = state;
+  if (is_inherited(device)) return;
+  gv_cpu_pool_destroy(&device->pool);
+  gv_cpu_watchdog_destroy(&device->watchdog);
+  gv_free(device);
+}
+
+static galvan_status_t refuse_native(void) {
+  return galvan_status_create(GALVAN_UNSUPPORTED, "the cpu driver takes no Metal or CUDA handles");
+}
+
+static galvan_status_t queue_create(void* device, galvan_native_t native, void** out_queue) {
+  if (native.kind != GALVAN_NATIVE_NONE) return refuse_native();
+  gv_cpu_queue_t* queue = gv_allocate(sizeof *queue);
+  if (!queue) return gv_out_of_memory();
+  queue->device = device;
+  *out_queue = queue;
+  return NULL;
+}
+
+static void queue_destroy(void* state) {
+  gv_cpu_queue_t* queue = state;
+  gv_cpu_worker_destroy(queue->worker);
+  gv_free(queue);
+}
+
+static galvan_status_t queue_execute(void* state, const galvan_backend_work_t* work) {
+  gv_cpu_queue_t* queue = state;
+  if (!is_inherited(queue->device)) return gv_cpu_execute(queue, work);
+  return galvan_status_create(GALVAN_FAILED_PRECONDITION,
+                              "this device was opened before a fork, and its threads stayed with "
+                              "the parent; open a new device in the child");
+}
+
+// Memory ------------------------------------------------------------------------------------------
+
+// Buffers are mappings, so that a kernel which writes a little past one does not corrupt the heap.
+// `state` holds the mapping's size, and is NULL for the caller's memory.
+static galvan_status_t memory_create(void* device, const galvan_backend_memory_request_t* request,
+                                     galvan_backend_memory_t* out_memory) {
+  (void)device;
+  if (request->native.kind != GALVAN_NATIVE_NONE) return refuse_native();
+  *out_memory = (galvan_backend_memory_t){.contents = request->wrap};
+  if (!request->wrap && request->size) {
+    void* pages = mmap(NULL, request->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED) {
+      return gv_status_from_errno(errno, "cannot allocate %" PRIu64 " bytes", request->size);
+    }
+#ifdef MADV_HUGEPAGE
+    if (request->size >= 4 << 20) madvise(pages, request->size, MADV_HUGEPAGE);
+#endif
+    out_memory->contents = pages;
+    out_memory->state = (void*)(uintptr_t)request->size;
+  }
+  out_memory->address = (uintptr_t)out_memory->contents;
+  return NULL;
+}
+
+static void memory_destroy(void* device, const galvan_backend_memory_t* memory) {
+  (void)device;
+  if (memory->state) munmap(memory->contents, (uintptr_t)memory->state);
+}
+
+// Kernels -----------------------------------------------------------------------------------------
+
+static galvan_status_t compile(void* driver, const galvan_backend_kernel_request_t* request,
+                               galvan_blob_t* out_binary) {
+  return gv_cpu_compile(&((driver_t*)driver)->compiler, request, out_binary);
+}
+
+static galvan_status_t translate(void* driver, const galvan_backend_kernel_request_t* request,
+                                 galvan_blob_t* out_text) {
+  return gv_cpu_translate(&((driver_t*)driver)->compiler, request, out_text);
+}
+
+static galvan_status_t compiler_identity(void* driver, const char* arch, galvan_blob_t* out_text) {
+  return gv_cpu_compiler_identity(&((driver_t*)driver)->compiler, arch, out_text);
+}
+
+static const char* default_arch(void* driver, void* device) {
+  const gv_cpu_host_t* host = &((driver_t*)driver)->compiler.host;
+  return device ? host->native.name : host->portable->name;
+}
+
+static bool device_accepts(void* device, const char* arch) {
+  return gv_cpu_host_runs(((gv_cpu_device_t*)device)->host, arch);
+}
+
+static galvan_status_t kernel_load(void* device, const galvan_backend_kernel_request_t* request,
+                                   const void* binary, size_t binary_size,
+                                   const galvan_kernel_info_t** info, void** out_kernel) {
+  (void)device;
+  (void)info;
+  if (!binary) return refuse_native();
+  gv_cpu_kernel_t* kernel;
+  GALVAN_TRY(gv_cpu_kernel_load(binary, binary_size, request->debug, &kernel));
+  gv_cpu_faults_install();
+  *out_kernel = kernel;
+  return NULL;
+}
+
+static void kernel_destroy(void* device, void* kernel) {
+  (void)device;
+  gv_cpu_kernel_destroy(kernel);
+}
+
+static uint64_t kernel_variant(const galvan_backend_dispatch_t* dispatch) {
+  const galvan_size_t* threads =
+      dispatch->grid_kind == GALVAN_GRID_INDIRECT ? NULL : &dispatch->threads;
+  bool is_suited = ((const gv_cpu_kernel_t*)dispatch->kernel)->has_fibers ||
+                   gv_cpu_dispatch_is_plain(dispatch, NULL, threads);
+  return is_suited ? 0 : GALVAN_VARIANT_GENERAL;
+}
+
+const galvan_backend_t gv_cpu_backend = {
+    .struct_size = sizeof(galvan_backend_t),
+    .name = "cpu",
+    .keys = keys,
+    .key_count = GV_COUNT(keys),
+    .driver_create = driver_create,
+    .driver_destroy = driver_destroy,
+    .driver_enumerate = driver_enumerate,
+    .device_create = device_create,
+    .device_destroy = device_destroy,
+    .memory_create = memory_create,
+    .memory_destroy = memory_destroy,
+    .compile = compile,
+    .translate = translate,
+    .compiler_identity = compiler_identity,
+    .default_arch = default_arch,
+    .device_accepts = device_accepts,
+    .kernel_load = kernel_load,
+    .kernel_destroy = kernel_destroy,
+    .kernel_variant = kernel_variant,
+    .queue_create = queue_create,
+    .queue_destroy = queue_destroy,
+    .queue_execute = queue_execute,
+};

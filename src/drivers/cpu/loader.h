@@ -1,0 +1,19 @@
+// Loading a shared object from bytes.
+#ifndef GALVAN_DRIVERS_CPU_LOADER_H
+#define GALVAN_DRIVERS_CPU_LOADER_H
+
+#include "galvan/status.h"
+
+// All zeros is nothing loaded.
+typedef struct gv_cpu_object_t {
+  void* handle;
+  galvan_blob_t directory;  // Holds the file, while that is kept.
+} gv_cpu_object_t;
+
+// With `keep_file`, there is a file for a debugger to read until the object is unloaded.
+galvan_status_t gv_cpu_object_load(const void* binary, size_t size, bool keep_file,
+                                   gv_cpu_object_t* out_object);
+
+void gv_cpu_object_unload(gv_cpu_object_t* object);
+
+#endif  // GALVAN_DRIVERS_CPU_LOADER_H

@@ -1,0 +1,168 @@
+#include "drivers/cpu/run.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "base/thread.h"
+#include "drivers/cpu/faults.h"
+
+// Over-reads of threadgroup memory are as harmless as on a GPU, and a block starts a cache line.
+enum { THREADGROUP_MARGIN = 64 << 10, BLOCK_ALIGNMENT = 64 };
+
+static const char* kernel_name(const gv_cpu_run_t* run) {
+  return run->task->kernel->layout.info.name;
+}
+
+// Binding -----------------------------------------------------------------------------------------
+
+static char* take_block(char** next, size_t size, size_t alignment) {
+  char* block = (char*)gv_align_up((uintptr_t)*next, GV_MAX(alignment, BLOCK_ALIGNMENT));
+  *next = block + size;
+  return block;
+}
+
+static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* shared) {
+  char* next = (char*)shared + GALVAN_CPU_THREADGROUP + THREADGROUP_MARGIN;
+  const gv_layout_t* layout = &task->kernel->layout;
+  for (size_t i = 0; i < layout->variable_count; i++) {
+    const gv_threadgroup_variable_t* variable = &layout->variables[i];
+    shared->variables[variable->ordinal] = take_block(&next, variable->size, variable->alignment);
+  }
+  const galvan_backend_dispatch_t* dispatch = &task->command->dispatch;
+  for (size_t i = 0; i < dispatch->argument_count; i++) {
+    const galvan_backend_argument_t* argument = &dispatch->arguments[i];
+    if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {
+      shared->arguments[i] = take_block(&next, argument->size, 0);
+    } else if (argument->kind == GALVAN_ARGUMENT_BYTES) {
+      shared->arguments[i] = (void*)argument->bytes;
+    } else {
+      shared->arguments[i] = gv_cpu_span_address(task->work, argument->span);
+    }
+  }
+}
+
+static void store_size(unsigned out_size[3], galvan_size_t size) {
+  out_size[0] = size.x;
+  out_size[1] = size.y;
+  out_size[2] = size.z;
+}
+
+galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
+                                 const gv_cpu_task_t* task, gv_cpu_worker_t** worker) {
+  *run = (gv_cpu_run_t){.device = device, .task = task, .worker = worker};
+  if (!*worker) GALVAN_TRY(gv_cpu_worker_create(worker));
+  struct galvan_cpu_worker* shared = (*worker)->shared;
+  if (task->kernel->has_fibers) {
+    GALVAN_TRY(gv_cpu_worker_prepare_stacks(*worker, gv_cpu_task_group_threads(task)));
+  } else {
+    shared->is_plain =
+        gv_cpu_dispatch_is_plain(&task->command->dispatch, task->work, &task->threads);
+  }
+  store_size(shared->threads, task->threads);
+  store_size(shared->groups, task->groups);
+  store_size(shared->group_size, task->group_size);
+  bind_arguments(task, shared);
+
+  GALVAN_TRY(gv_cpu_faults_attach(*worker));
+  if (device->timeout_ns == GALVAN_FOREVER) return NULL;
+  galvan_status_t status = gv_cpu_watch_begin(&device->watchdog, *worker,
+                                              gv_deadline_after(device->timeout_ns), &run->watch);
+  if (status) gv_cpu_faults_detach();
+  return status;
+}
+
+// Failures ----------------------------------------------------------------------------------------
+
+static galvan_status_t timed_out(const gv_cpu_run_t* run) {
+  return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
+                              "kernel '%s' was stopped after the timeout of %g s", kernel_name(run),
+                              (double)run->device->timeout_ns * 1e-9);
+}
+
+static galvan_status_t overflowed(const gv_cpu_run_t* run) {
+  return galvan_status_create(GALVAN_KERNEL_FAULT,
+                              "kernel '%s' had a stack overflow: each thread has %zu KB for its "
+                              "local variables and calls",
+                              kernel_name(run),
+                              gv_cpu_stack_size(run->task->kernel->has_fibers) >> 10);
+}
+
+static galvan_status_t trapped(const gv_cpu_run_t* run) {
+  return galvan_status_create(GALVAN_KERNEL_FAULT, "kernel '%s' trapped", kernel_name(run));
+}
+
+static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
+  const gv_cpu_worker_t* worker = *run->worker;
+  switch (worker->fault_signal) {
+    case GV_CPU_INTERRUPT: return timed_out(run);
+    case SIGILL:
+    case SIGTRAP: return trapped(run);
+    case SIGFPE:
+      return galvan_status_create(GALVAN_KERNEL_FAULT, "kernel '%s' faulted in a division",
+                                  kernel_name(run));
+    default: break;
+  }
+  if (gv_cpu_worker_is_stack_guard(worker, worker->fault_address)) return overflowed(run);
+  return galvan_status_create(GALVAN_KERNEL_FAULT,
+                              "kernel '%s' faulted on a bad memory access at address 0x%" PRIxPTR,
+                              kernel_name(run), (uintptr_t)worker->fault_address);
+}
+
+// Running -----------------------------------------------------------------------------------------
+
+// Kernels round to nearest, keep subnormals and never trap, whatever the host has chosen.
+#if defined(__x86_64__)
+enum { DEFAULT_FLOAT_MODE = 0x1f80 };
+static uint64_t get_float_mode(void) { return __builtin_ia32_stmxcsr(); }
+static void set_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr((unsigned)mode); }
+#else
+enum { DEFAULT_FLOAT_MODE = 0 };
+static uint64_t get_float_mode(void) {
+  uint64_t mode;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+#endif
+
+static void enter(const gv_cpu_run_t* run) {
+  uint64_t host_mode = get_float_mode();
+  set_float_mode(DEFAULT_FLOAT_MODE);
+  run->task->kernel->enter((*run->worker)->shared);
+  set_float_mode(host_mode);
+}
+
+static galvan_status_t take_report(gv_cpu_run_t* run) {
+  (void)run;
+  return NULL;
+}
+
+galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint64_t end_group) {
+  gv_cpu_worker_t* worker = *run->worker;
+  worker->shared->first_group = first_group;
+  worker->shared->end_group = end_group;
+  worker->shared->reason = GALVAN_CPU_START;
+  while (!atomic_load_explicit(&worker->is_late, memory_order_relaxed)) {
+    enter(run);
+    if (worker->fault_signal) return explain_signal(run);
+    if (worker->shared->reason == GALVAN_CPU_DONE) return NULL;
+    if (worker->shared->reason != GALVAN_CPU_REPORT) return trapped(run);
+    GALVAN_TRY(take_report(run));
+  }
+  return timed_out(run);
+}
+
+galvan_status_t gv_cpu_run_end(gv_cpu_run_t* run, galvan_status_t status) {
+  if (run->watch.worker) gv_cpu_watch_end(&run->device->watchdog, &run->watch);
+  gv_cpu_faults_detach();
+  if (run->task->kernel->has_fibers &&
+      gv_cpu_worker_has_overflowed(*run->worker, gv_cpu_task_group_threads(run->task))) {
+    galvan_status_free(status);
+    status = overflowed(run);
+  }
+  if (status) {
+    gv_cpu_worker_destroy(*run->worker);
+    *run->worker = NULL;
+  }
+  return status;
+}

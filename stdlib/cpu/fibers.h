@@ -1,0 +1,224 @@
+// Threads as fibers, for kernels with barriers or SIMD functions.
+//
+// One SIMD-group runs at a time. The lanes that are due form a chain, and each runs until it waits
+// or ends and then switches straight to the next. The last one calls the scheduler, which picks the
+// waiting lanes that are earliest in the control flow, carries out their SIMD function once for all
+// of them, and chains them. When every live lane is at a barrier, the next SIMD-group has its turn.
+//
+// A lane's place in the control flow is a list of counters, one for each marked scope that it is
+// in. Lanes with equal lists are together, and the least list is the earliest.
+#pragma once
+
+namespace __galvan {
+namespace cpu {
+
+struct alignas(64) fiber {
+  ::galvan_cpu_context context;
+  ::galvan_cpu_context* successor;    // Null in the last of a chain.
+  void (*operation)(unsigned lanes);  // The SIMD function that it waits in.
+  unsigned* innermost;                // The last of its counters.
+  const thread_inputs* inputs;
+};
+
+// The counters of one depth lie together, so that lanes compare as vectors. The padding keeps
+// depths in different cache sets.
+constexpr unsigned history_row = ::GALVAN_CPU_MAX_THREADS + 32;
+
+constexpr unsigned exchange_words = 8;
+
+struct fiber_scheduler {
+  // What lanes give to a SIMD function and get from it, word by word.
+  alignas(64) unsigned given[exchange_words][32];
+  unsigned taken[exchange_words][32];
+  float matrices[4][64];
+
+  group_cursor cursor;
+  size3 group_size;
+  size3 group_origin;
+  unsigned simdgroup_count;
+  unsigned running_simdgroup;
+  unsigned at_barrier;  // Lanes of the running SIMD-group.
+  unsigned live[32];
+  unsigned chained[32];
+  const thread_inputs* loop_inputs;  // The current thread of a kernel without fibers.
+
+  fiber fibers[::GALVAN_CPU_MAX_THREADS];
+  size3 places[::GALVAN_CPU_MAX_THREADS];
+};
+
+static_assert(sizeof(fiber_scheduler) <= ::GALVAN_CPU_HISTORY - ::GALVAN_CPU_SCHEDULER);
+
+inline fiber_scheduler& this_scheduler() {
+  return *(fiber_scheduler*)region_at(::GALVAN_CPU_SCHEDULER);
+}
+
+inline unsigned fiber_index() {
+  unsigned offset = ::galvan_cpu_stack_address() & (::GALVAN_CPU_REGION_SIZE - 1);
+  return (offset - ::GALVAN_CPU_FIBER_STACKS) / ::GALVAN_CPU_FIBER_STRIDE;
+}
+
+inline fiber& this_fiber() { return this_scheduler().fibers[fiber_index()]; }
+
+inline unsigned* history_of(unsigned index) {
+  return (unsigned*)region_at(::GALVAN_CPU_HISTORY) + index;
+}
+
+inline bool all_together(const unsigned* counters) {
+  unsigned difference = 0;
+  for (;; counters += history_row) {
+    for (unsigned lane = 0; lane < 32; lane++) difference |= counters[lane] ^ counters[0];
+    if (counters[0] == 0) return difference == 0;
+  }
+}
+
+inline unsigned earliest_lanes(const unsigned* counters, unsigned lanes) {
+  if (lanes == ~0u && all_together(counters)) return lanes;
+  for (unsigned least = 1; least != 0 && (lanes & (lanes - 1)); counters += history_row) {
+    least = ~0u;
+    for (unsigned rest = lanes; rest; rest &= rest - 1) {
+      unsigned lane = __builtin_ctz(rest);
+      if (counters[lane] > least) {
+        lanes &= ~(1u << lane);
+      } else if (counters[lane] < least) {
+        least = counters[lane];
+        lanes &= ~0u << lane;
+      }
+    }
+  }
+  return lanes;
+}
+
+// Makes `lanes` of the running SIMD-group due, and returns the first.
+inline ::galvan_cpu_context* chain_lanes(fiber_scheduler& scheduler, unsigned lanes) {
+  fiber* members = scheduler.fibers + 32 * scheduler.running_simdgroup;
+  if (scheduler.chained[scheduler.running_simdgroup] != lanes) {
+    scheduler.chained[scheduler.running_simdgroup] = lanes;
+    for (unsigned rest = lanes; rest;) {
+      fiber& member = members[__builtin_ctz(rest)];
+      rest &= rest - 1;
+      member.successor = rest ? &members[__builtin_ctz(rest)].context : nullptr;
+    }
+  }
+  return &members[__builtin_ctz(lanes)].context;
+}
+
+__attribute__((noinline)) inline ::galvan_cpu_context* begin_group(fiber_scheduler& scheduler) {
+  size3 shape = scheduler.cursor.actual_size();
+  size3& before = scheduler.group_size;
+  if (shape.x != before.x || shape.y != before.y || shape.z != before.z) {
+    before = shape;
+    size3* place = scheduler.places;
+    for (unsigned z = 0; z < shape.z; z++) {
+      for (unsigned y = 0; y < shape.y; y++) {
+        for (unsigned x = 0; x < shape.x; x++) *place++ = {x, y, z};
+      }
+    }
+  }
+  unsigned population = shape.x * shape.y * shape.z;
+  scheduler.group_origin = scheduler.cursor.origin();
+  scheduler.simdgroup_count = (population + 31) / 32;
+  for (unsigned i = 0; i < 32; i++) scheduler.live[i] = ~0u;
+  scheduler.live[scheduler.simdgroup_count - 1] >>= -population & 31;
+  scheduler.running_simdgroup = 0;
+  return chain_lanes(scheduler, scheduler.live[0]);
+}
+
+// Called when the last lane of a chain has stopped.
+__attribute__((noinline)) inline ::galvan_cpu_context* choose_lanes() {
+  fiber_scheduler& scheduler = this_scheduler();
+  unsigned turn = scheduler.running_simdgroup;
+  if (::galvan_cpu_uses() & uses_lanes_bits) {
+    if (unsigned waiting = scheduler.live[turn] & ~scheduler.at_barrier) {
+      unsigned lanes = earliest_lanes(history_of(32 * turn), waiting);
+      scheduler.fibers[32 * turn + __builtin_ctz(lanes)].operation(lanes);
+      return chain_lanes(scheduler, lanes);
+    }
+    scheduler.at_barrier = 0;
+  }
+  for (unsigned tried = 0; tried < scheduler.simdgroup_count; tried++) {
+    if (++turn == scheduler.simdgroup_count) turn = 0;
+    if (!scheduler.live[turn]) continue;
+    scheduler.running_simdgroup = turn;
+    return chain_lanes(scheduler, scheduler.live[turn]);
+  }
+  if (!scheduler.cursor.move_on()) return_to_host(::GALVAN_CPU_DONE);
+  return begin_group(scheduler);
+}
+
+__attribute__((always_inline)) inline void pass_turn() {
+  fiber& self = this_fiber();
+  ::galvan_cpu_context* successor = self.successor;
+  if (__builtin_expect(!successor, 0)) successor = choose_lanes();
+  ::galvan_cpu_switch(&self.context, successor);
+}
+
+// Returns as the same thread of the next threadgroup.
+__attribute__((always_inline)) inline void retire_fiber() {
+  this_scheduler().live[fiber_index() / 32] &= ~(1u << fiber_index() % 32);
+  pass_turn();
+}
+
+// Runs the worker's threadgroups with `body` as each thread.
+[[noreturn]] inline void launch_fibers(void (*body)()) {
+  fiber_scheduler& scheduler = this_scheduler();
+  scheduler.cursor.start_at(this_worker());
+  size3 full = scheduler.cursor.full_size;
+  for (unsigned i = 0; i < full.x * full.y * full.z; i++) {
+    // Stacks whose tops had the same offset in a page would compete for the same cache sets.
+    unsigned stagger = (i * 5 % 64 + 1) * 64;
+    char* top = region_at(::GALVAN_CPU_FIBER_STACKS + (i + 1) * ::GALVAN_CPU_FIBER_STRIDE);
+    scheduler.fibers[i].context = ::galvan_cpu_context_at(top - stagger, body);
+    scheduler.fibers[i].innermost = history_of(i);
+  }
+  scheduler.group_size = {0, 0, 0};
+  scheduler.at_barrier = 0;
+  for (unsigned i = 0; i < 32; i++) scheduler.chained[i] = 0;
+  ::galvan_cpu_switch(&this_worker().kernel, begin_group(scheduler));
+  __builtin_unreachable();
+}
+
+inline void enter_scope() {
+  unsigned* counter = this_fiber().innermost + history_row;
+  this_fiber().innermost = counter;
+  *counter = 1;
+}
+
+inline void leave_scope() {
+  unsigned* counter = this_fiber().innermost;
+  this_fiber().innermost = counter - history_row;
+  *counter = 0;
+  ++*(counter - history_row);
+}
+
+}  // namespace cpu
+
+__attribute__((always_inline)) inline void barrier() {
+  if (::galvan_cpu_uses() & cpu::uses_lanes_bits) {
+    cpu::this_scheduler().at_barrier |= 1u << cpu::fiber_index() % 32;
+  }
+  cpu::pass_turn();
+}
+
+inline const cpu::thread_inputs& current_thread() {
+  bool has_fibers = ::galvan_cpu_uses() & (cpu::uses_barrier_bit | cpu::uses_lanes_bits);
+  return has_fibers ? *cpu::this_fiber().inputs : *cpu::this_scheduler().loop_inputs;
+}
+
+// No lane waits at a mark: the scheduler reads the counters when lanes wait for another reason.
+struct region {
+  region() { cpu::enter_scope(); }
+  ~region() { cpu::leave_scope(); }
+};
+
+struct arm {
+  // The shift puts every arm after whatever regions the condition itself went through.
+  explicit arm(unsigned number) {
+    *cpu::this_fiber().innermost = number << 16;
+    cpu::enter_scope();
+  }
+  ~arm() { cpu::leave_scope(); }
+};
+
+inline void end_thread() {}
+
+}  // namespace __galvan
