@@ -20,6 +20,7 @@
 #include "galvan/queue.h"
 #include "galvan/reflection.h"
 #include "galvan/registry.h"
+#include "galvan/sanitizer.h"
 #include "galvan/semaphore.h"
 #include "galvan/status.h"
 #include "galvan/trace.h"

@@ -63,7 +63,7 @@ inline T fold_halves(T* operands) {
 }
 
 // Leaves each result in the first lane of its `Width`.
-template <unsigned Width, class T, class Op>
+template <int Width, class T, class Op>
 void reduce_lanes(unsigned lanes) {
   constexpr unsigned everyone = ~0u >> (32 - Width);
   T operands[32];
@@ -81,7 +81,7 @@ void reduce_lanes(unsigned lanes) {
   }
 }
 
-template <unsigned Width, bool Inclusive, class T, class Op>
+template <int Width, bool Inclusive, class T, class Op>
 void scan_lanes(unsigned lanes) {
   for (unsigned base = 0; base < 32; base += Width) {
     T total = Op().template identity<T>();
@@ -145,14 +145,14 @@ inline unsigned lane_ballot(bool vote) {
   return votes;
 }
 
-template <unsigned Width, class T, class Op>
+template <int Width, class T, class Op>
 inline T lane_reduce(T operand, Op) {
   unsigned base = cpu::fiber_index() % 32 / Width * Width;
   cpu::exchange_with_lanes(operand, base, cpu::reduce_lanes<Width, T, Op>);
   return operand;
 }
 
-template <unsigned Width, bool Inclusive, class T, class Op>
+template <int Width, bool Inclusive, class T, class Op>
 inline T lane_scan(T operand, Op) {
   cpu::exchange_with_lanes(operand, cpu::fiber_index() % 32,
                            cpu::scan_lanes<Width, Inclusive, T, Op>);

@@ -4,6 +4,7 @@
 
 #include "drivers/cpu/arch.h"
 #include "drivers/cpu/pool.h"
+#include "drivers/cpu/sanitizer/sanitizer.h"
 #include "drivers/cpu/watchdog.h"
 #include "galvan/backend.h"
 
@@ -13,7 +14,8 @@ typedef struct gv_cpu_device_t {
   uint64_t timeout_ns;    // GALVAN_FOREVER for none.
   galvan_log_fn_t log;
   void* log_user_data;
-  unsigned fork_count;  // The process's, when the device was opened.
+  unsigned fork_count;        // The process's, when the device was opened.
+  gv_sanitizer_t* sanitizer;  // NULL unless it is on.
   gv_cpu_pool_t pool;
   gv_cpu_watchdog_t watchdog;
 } gv_cpu_device_t;

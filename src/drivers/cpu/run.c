@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/thread.h"
 #include "drivers/cpu/faults.h"
+#include "msl/report.h"
 
 // Over-reads of threadgroup memory are as harmless as on a GPU, and a block starts a cache line.
 enum { THREADGROUP_MARGIN = 64 << 10, BLOCK_ALIGNMENT = 64 };
@@ -132,9 +133,10 @@ static void enter(const gv_cpu_run_t* run) {
   set_float_mode(host_mode);
 }
 
-static galvan_status_t take_report(gv_cpu_run_t* run) {
-  (void)run;
-  return NULL;
+static galvan_status_t take_report(const gv_cpu_run_t* run) {
+  const struct galvan_cpu_worker* shared = (*run->worker)->shared;
+  return gv_report_deliver(shared->record, shared->record_size, kernel_name(run), run->device->log,
+                           run->device->log_user_data);
 }
 
 galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint64_t end_group) {
