@@ -21,9 +21,9 @@ def run(*command, **options):
     return result.stdout
 
 
-def assert_runs_a_kernel(program, **variables):
-    output = run(program, env={**os.environ, "GALVAN_DEVICE": "cpu", **variables})
-    assert output.split() == ["2", "4", "6", "8"]
+def assert_runs_a_kernel(program):
+    output = run(program, env={**os.environ, "GALVAN_DEVICE": "cpu"})
+    assert output.split() == ["0", "1", "4", "9"]
 
 
 @pytest.fixture(scope="module")
