@@ -111,6 +111,6 @@ galvan_status_t cli_bench(const cli_options_t* options) {
   if (!status) status = cli_launch_report(&launch);
   if (!status) status = measure(&launch, &summary);
   if (!status) show(&launch, &summary);
-  cli_launch_release(&launch);
+  if (!cli_leaves_work_running(status)) cli_launch_release(&launch);
   return status;
 }

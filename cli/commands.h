@@ -7,6 +7,13 @@
 // A command that has explained its own failure returns this, which only sets the exit status.
 #define cli_already_reported() galvan_status_create(GALVAN_CANCELLED, "%s", "")
 
+// Whether a kernel may still be running after this failure. Freeing its memory, or running a GPU
+// driver's exit handlers, would wait for it, so the program then ends at once.
+static inline bool cli_leaves_work_running(galvan_status_t status) {
+  galvan_code_t code = galvan_status_code(status);
+  return code == GALVAN_DEADLINE_EXCEEDED || code == GALVAN_DEVICE_LOST;
+}
+
 galvan_status_t cli_devices(const cli_options_t* options);
 galvan_status_t cli_reflect(const cli_options_t* options);
 galvan_status_t cli_compile_check(const cli_options_t* options);

@@ -120,12 +120,11 @@ static int finish(galvan_status_t status) {
 static int execute(const command_t* command, const cli_options_t* options) {
   if (options->trace && finish(galvan_trace_begin(options->trace))) return EXIT_FAILED;
   galvan_status_t status = command->execute(options);
-  bool has_timed_out = galvan_status_code(status) == GALVAN_DEADLINE_EXCEEDED;
+  bool must_not_wait = cli_leaves_work_running(status);
   fflush(stdout);
   int exit_status = finish(status);
   if (options->trace && finish(galvan_trace_end())) exit_status = EXIT_FAILED;
-  // A GPU driver's exit handlers would wait for the kernel that is still running.
-  if (has_timed_out) _exit(exit_status);
+  if (must_not_wait) _exit(exit_status);
   return exit_status;
 }
 

@@ -27,6 +27,6 @@ galvan_status_t cli_run(const cli_options_t* options) {
   galvan_status_t status = cli_launch_prepare(options, &launch);
   if (!status) status = cli_launch_run(&launch, 1, NULL);
   if (!status) status = cli_launch_report(&launch);
-  cli_launch_release(&launch);
+  if (!cli_leaves_work_running(status)) cli_launch_release(&launch);
   return status;
 }
