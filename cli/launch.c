@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
@@ -18,13 +19,39 @@ static void print_log(void* user_data, const char* kernel, const char* message) 
   fprintf(stderr, "%s%s", message, length && message[length - 1] == '\n' ? "" : "\n");
 }
 
+static const char* join(const cli_words_t* words) {
+  const char* text = words->items[0];
+  for (size_t i = 1; i < words->count; ++i) text = cli_format("%s,%s", text, words->items[i]);
+  return text;
+}
+
+static bool is_cpu(const char* uri) { return uri && strncmp(uri, "cpu", 3) == 0; }
+
 static galvan_status_t open_device(const cli_options_t* options, galvan_device_t** out_device) {
-  galvan_device_parameter_t timeout = {"timeout", cli_format("%.6f", fmax(options->timeout, 1e-6))};
+  galvan_device_parameter_t parameters[4];
+  size_t count = 0;
+  const char* uri = options->device;
+  if (options->timeout > 0) {
+    const char* seconds = cli_format("%.6f", fmax(options->timeout, 1e-6));
+    parameters[count++] = (galvan_device_parameter_t){"timeout", seconds};
+  }
+  if (options->sanitize || options->sarif || options->sanitize_levels.count) {
+    if (uri && !is_cpu(uri)) return cli_invalid("the sanitizer runs on cpu, not on '%s'", uri);
+    if (!uri && !is_cpu(getenv("GALVAN_DEVICE"))) uri = "cpu";
+    parameters[count++] = (galvan_device_parameter_t){"sanitize", "1"};
+    if (options->profile) {
+      parameters[count++] = (galvan_device_parameter_t){"sanitize_profile", options->profile};
+    }
+  }
+  if (options->sanitize_levels.count) {
+    const char* rules = join(&options->sanitize_levels);
+    parameters[count++] = (galvan_device_parameter_t){"sanitize_levels", rules};
+  }
   galvan_device_options_t settings = {.struct_size = sizeof(settings),
-                                      .parameters = &timeout,
-                                      .parameter_count = options->timeout > 0,
+                                      .parameters = parameters,
+                                      .parameter_count = count,
                                       .log = print_log};
-  return galvan_device_open(options->device, &settings, out_device);
+  return galvan_device_open(uri, &settings, out_device);
 }
 
 static galvan_grid_t grid_of(const cli_options_t* options) {

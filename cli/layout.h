@@ -18,7 +18,7 @@ typedef struct cli_layout_t {
   uint64_t size;           // Of one element; never 0.
   uint64_t scalar_count;   // In one element; never 0.
   galvan_scalar_t scalar;  // NONE if they differ.
-  bool is_untyped;         // Nothing is known of the inside, as behind a void*.
+  bool is_untyped;         // It can hold anything, as a void* can.
   cli_run_t* runs;
   size_t run_count;
 } cli_layout_t;

@@ -63,6 +63,9 @@ typedef struct cli_options_t {
   double tolerance;
   double timeout;  // In seconds; 0 is none.
   uint64_t samples;
+  bool sanitize;
+  cli_words_t sanitize_levels;
+  const char* sarif;
 } cli_options_t;
 
 // Parses the words after the command's name. It checks each alone, and not how they combine.

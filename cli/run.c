@@ -1,4 +1,5 @@
 // galvan run
+#include <stdio.h>
 #include <string.h>
 
 #include "commands.h"
@@ -22,10 +23,41 @@ galvan_status_t cli_run_check(const cli_options_t* options) {
   return NULL;
 }
 
+static galvan_status_t write_sarif(const char* path, galvan_findings_t* findings) {
+  galvan_blob_t json;
+  GALVAN_TRY(galvan_findings_write_sarif(&findings, 1, &json));
+  galvan_status_t status = cli_write_file(path, NULL, 0, json.data, json.size);
+  galvan_blob_free(&json);
+  return status;
+}
+
+// The sanitizer's errors are in the run's own status, so only its warnings are shown here.
+static galvan_status_t report_findings(const cli_launch_t* launch) {
+  galvan_findings_t* findings;
+  GALVAN_TRY(galvan_device_take_findings(launch->device, &findings));
+  for (size_t i = 0; i < galvan_findings_count(findings); ++i) {
+    const galvan_finding_t* finding = galvan_findings_at(findings, i);
+    if (finding->level == GALVAN_LEVEL_WARNING) fputs(finding->text, stderr);
+  }
+  const char* path = launch->options->sarif;
+  galvan_status_t status = path ? write_sarif(path, findings) : NULL;
+  galvan_findings_release(findings);
+  return status;
+}
+
+static galvan_status_t run_once(cli_launch_t* launch) {
+  galvan_status_t status = cli_launch_run(launch, 1, NULL);
+  galvan_status_t reported = report_findings(launch);
+  if (!status) return reported;
+  if (reported) cli_report(reported);
+  galvan_status_free(reported);
+  return status;
+}
+
 galvan_status_t cli_run(const cli_options_t* options) {
   cli_launch_t launch;
   galvan_status_t status = cli_launch_prepare(options, &launch);
-  if (!status) status = cli_launch_run(&launch, 1, NULL);
+  if (!status) status = run_once(&launch);
   if (!status) status = cli_launch_report(&launch);
   if (!cli_leaves_work_running(status)) cli_launch_release(&launch);
   return status;

@@ -8,8 +8,18 @@
 #include "scalar.h"
 #include "support.h"
 
+// As in C, a plain `char*` stands for memory of any kind; `int8_t*` and `T*` do not.
+static bool is_char_pointer(const galvan_parameter_t* parameter) {
+  const galvan_type_t* type = parameter->type;
+  const char* declared = parameter->declared_type;
+  return type && type->kind == GALVAN_TYPE_SCALAR && type->scalar == GALVAN_SCALAR_INT8 &&
+         !parameter->is_reference && strstr(declared, "char") && !strstr(declared, "signed");
+}
+
 cli_value_t cli_value_for(const galvan_parameter_t* parameter) {
-  return (cli_value_t){.parameter = parameter, .layout = cli_layout_of_type(parameter->type)};
+  cli_value_t value = {.parameter = parameter, .layout = cli_layout_of_type(parameter->type)};
+  value.layout.is_untyped |= is_char_pointer(parameter);
+  return value;
 }
 
 galvan_status_t cli_value_allocate(cli_value_t* value, uint64_t count) {

@@ -117,6 +117,9 @@ static galvan_status_t fit(cli_value_t* value, source_t* source) {
   const galvan_type_t* type = value->parameter->type;
   galvan_scalar_t held = array->is_structured ? GALVAN_SCALAR_NONE : cli_npy_scalar(array->fields);
   if (value->layout.is_untyped) {
+    if (held == GALVAN_SCALAR_NONE && !array->is_structured && array->fields->kind == 'f') {
+      return cli_invalid("%s holds floats that Metal lacks; save it as float32", source->path);
+    }
     if (held != GALVAN_SCALAR_NONE) value->layout = cli_layout_of_scalar(held);
     value->layout.is_untyped = true;
     return take_bytes(value, source);
@@ -131,8 +134,7 @@ static galvan_status_t fit(cli_value_t* value, source_t* source) {
   if (held == wanted && held != GALVAN_SCALAR_NONE) {
     return take_scalars(value, source, galvan_scalar_size(held));
   }
-  bool accepts_bytes = wanted == GALVAN_SCALAR_NONE || wanted == GALVAN_SCALAR_INT8 ||
-                       type->kind == GALVAN_TYPE_STRUCT;
+  bool accepts_bytes = wanted == GALVAN_SCALAR_NONE || type->kind == GALVAN_TYPE_STRUCT;
   if (held == GALVAN_SCALAR_UINT8 && accepts_bytes) return take_bytes(value, source);
   return wrong_type(value, source);
 }
