@@ -1,0 +1,278 @@
+// What Galvan's runtime costs on an NVIDIA GPU, beside the CUDA driver API doing the same.
+//
+// Prints "NAME<TAB>PEER<TAB>galvan_seconds<TAB>peer_seconds" for each row: the medians of samples
+// that alternate between the two. Takes a device URI, and exits with 77 if there is no GPU.
+#include <cuda.h>
+#include <dlfcn.h>
+#include <galvan/galvan.h>
+#include <nvrtc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { CHAIN = 1000, THREADS = 32, UPLOAD_SIZE = 256 << 20, MAX_SAMPLES = 51 };
+
+// Loaded at run time, so that the program starts on a machine with no driver.
+// clang-format off
+#define DRIVER_CALLS(X)                                                                            \
+  X(cuCtxSetCurrent) X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamBeginCapture)              \
+  X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) X(cuLaunchKernel)          \
+  X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuMemAllocAsync)                  \
+  X(cuMemFreeAsync) X(cuMemcpyHtoD)
+#define NVRTC_CALLS(X)                                                                             \
+  X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)               \
+  X(nvrtcDestroyProgram)
+// clang-format on
+#define SPELL(name) #name
+#define DECLARE(name) __typeof__(name)*(name);
+#define LOAD(name) *(void**)&cuda.name = need_symbol(library, SPELL(name));
+
+static struct {
+  DRIVER_CALLS(DECLARE)
+  NVRTC_CALLS(DECLARE)
+} cuda;
+
+// Both add `step` and a number that makes each source new to every cache.
+static const char metal_format[] =
+    "kernel void add(device uint* x, constant uint& step, uint i [[thread_position_in_grid]]) {\n"
+    "  x[i] += step + %uu;\n"
+    "}\n";
+static const char cuda_format[] =
+    "extern \"C\" __global__ void add(unsigned* x, unsigned step) {\n"
+    "  x[blockIdx.x * blockDim.x + threadIdx.x] += step + %uu;\n"
+    "}\n";
+
+static galvan_device_t* device;
+static galvan_queue_t* queue;
+static galvan_buffer_t *counters, *large;
+static galvan_command_buffer_t* chain;
+static galvan_argument_t arguments[2];
+static galvan_dispatch_t dispatch;
+static CUstream stream;
+static CUfunction function;
+static CUgraphExec graph;
+static CUdeviceptr counters_address, large_address;
+static unsigned char* pageable;
+static uint32_t step = 1, expected_count, salt;
+
+static void fail(const char* message) {
+  (void)fprintf(stderr, "cuda_overhead: %s\n", message);
+  exit(1);
+}
+
+static void ok(galvan_status_t status) {
+  if (status) fail(galvan_status_message(status));
+}
+
+#define CUDA(call) ((cuda.call) == 0 ? (void)0 : fail(#call " failed"))
+
+static void* need_symbol(void* library, const char* name) {
+  void* symbol = library ? dlsym(library, name) : NULL;
+  if (!symbol) fail(dlerror());
+  return symbol;
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static galvan_kernel_t* compile_metal(uint32_t addend) {
+  char source[256];
+  galvan_library_t* library;
+  galvan_kernel_t* kernel;
+  (void)snprintf(source, sizeof source, metal_format, addend);
+  ok(galvan_library_create(device, source, GALVAN_TEXT, NULL, &library));
+  ok(galvan_kernel_create(library, "add", NULL, &kernel));
+  galvan_library_release(library);
+  return kernel;
+}
+
+static CUmodule compile_cuda(uint32_t addend) {
+  char source[256], arch[32];
+  nvrtcProgram program;
+  size_t size;
+  CUmodule module;
+  (void)snprintf(source, sizeof source, cuda_format, addend);
+  (void)snprintf(arch, sizeof arch, "-arch=%s", galvan_device_info(device)->family);
+  CUDA(nvrtcCreateProgram(&program, source, "add.cu", 0, NULL, NULL));
+  CUDA(nvrtcCompileProgram(program, 1, (const char*[]){arch}));
+  CUDA(nvrtcGetCUBINSize(program, &size));
+  char* cubin = malloc(size);
+  CUDA(nvrtcGetCUBIN(program, cubin));
+  CUDA(nvrtcDestroyProgram(&program));
+  CUDA(cuModuleLoadData(&module, cubin));
+  free(cubin);
+  return module;
+}
+
+// The rows ----------------------------------------------------------------------------------------
+
+static void our_wait(void) { ok(galvan_queue_finish(queue, GALVAN_FOREVER)); }
+static void peer_wait(void) { CUDA(cuStreamSynchronize(stream)); }
+
+static void our_dispatch(void) { ok(galvan_queue_dispatch(queue, &dispatch)); }
+static void peer_dispatch(void) {
+  void* parameters[] = {&counters_address, &step};
+  CUDA(cuLaunchKernel(function, 1, 1, 1, THREADS, 1, 1, 0, stream, parameters, NULL));
+}
+
+static void our_round_trip(void) {
+  our_dispatch();
+  our_wait();
+}
+static void peer_round_trip(void) {
+  peer_dispatch();
+  peer_wait();
+}
+
+static void our_replay(void) {
+  ok(galvan_queue_submit(queue, GALVAN_OPTIONS(galvan_submission_t, .commands = chain)));
+  our_wait();
+}
+static void peer_replay(void) {
+  CUDA(cuGraphLaunch(graph, stream));
+  peer_wait();
+}
+
+static void our_allocation(void) {
+  galvan_buffer_t* buffer;
+  ok(galvan_buffer_create(device, 1 << 20, NULL, &buffer));
+  galvan_buffer_release(buffer);
+}
+static void peer_allocation(void) {
+  CUdeviceptr address;
+  CUDA(cuMemAllocAsync(&address, 1 << 20, stream));
+  CUDA(cuMemFreeAsync(address, stream));
+}
+
+static void our_upload(void) { ok(galvan_buffer_write(large, 0, pageable, UPLOAD_SIZE)); }
+static void peer_upload(void) { CUDA(cuMemcpyHtoD(large_address, pageable, UPLOAD_SIZE)); }
+
+static void our_compile(void) { galvan_kernel_release(compile_metal(++salt)); }
+static void peer_compile(void) { CUDA(cuModuleUnload(compile_cuda(++salt))); }
+
+typedef struct row_t {
+  const char* name;
+  const char* peer;
+  void (*ours)(void);
+  void (*theirs)(void);
+  uint32_t calls;  // In one sample.
+  uint32_t samples;
+  uint32_t additions;  // To the counters, by one call.
+} row_t;
+
+static const row_t rows[] = {
+    {"replay of 1,000 dependent dispatches", "CUDA graph", our_replay, peer_replay, 1, 51, CHAIN},
+    {"dispatch", "cuLaunchKernel", our_dispatch, peer_dispatch, 200, 51, 1},
+    {"dispatch and wait", "driver API", our_round_trip, peer_round_trip, 200, 51, 1},
+    {"allocate and free", "cuMemAllocAsync", our_allocation, peer_allocation, 1000, 21, 0},
+    {"upload of 256 MB, pageable", "cuMemcpyHtoD", our_upload, peer_upload, 1, 7, 0},
+    {"first compile", "NVRTC", our_compile, peer_compile, 1, 7, 0},
+};
+
+// Measuring ---------------------------------------------------------------------------------------
+
+// The time of one call. It leaves out the warm-up before and the wait after.
+static double sample(const row_t* row, void (*call)(void)) {
+  call();
+  double start = now();
+  for (uint32_t i = 0; i < row->calls; i++) call();
+  double seconds = (now() - start) / row->calls;
+  our_wait();
+  peer_wait();
+  expected_count += (row->calls + 1) * row->additions;
+  uint32_t counts[THREADS];
+  ok(galvan_buffer_read(counters, 0, counts, sizeof counts));
+  for (size_t i = 0; i < THREADS; i++) {
+    if (counts[i] != expected_count) fail("the counters are wrong");
+  }
+  return seconds;
+}
+
+static int compare(const void* a, const void* b) {
+  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
+}
+
+static void measure(const row_t* row) {
+  double ours[MAX_SAMPLES], theirs[MAX_SAMPLES];
+  for (uint32_t i = 0; i < row->samples; i++) {
+    ours[i] = sample(row, row->ours);
+    theirs[i] = sample(row, row->theirs);
+  }
+  qsort(ours, row->samples, sizeof *ours, compare);
+  qsort(theirs, row->samples, sizeof *theirs, compare);
+  printf("%s\t%s\t%.4g\t%.4g\n", row->name, row->peer, ours[row->samples / 2],
+         theirs[row->samples / 2]);
+}
+
+static void prepare_galvan(void) {
+  static const uint32_t zeros[THREADS];
+  queue = galvan_device_queue(device);
+  ok(galvan_buffer_create(device, sizeof zeros,
+                          GALVAN_OPTIONS(galvan_buffer_options_t, .contents = zeros), &counters));
+  arguments[0] = galvan_argument_at(0, galvan_buffer_argument(NULL, counters));
+  arguments[1] = galvan_argument_at(1, galvan_bytes_argument(NULL, &step, sizeof step));
+  dispatch = (galvan_dispatch_t){.struct_size = sizeof dispatch,
+                                 .kernel = compile_metal(0),
+                                 .arguments = arguments,
+                                 .argument_count = 2,
+                                 .grid = galvan_groups(1, 1, 1),
+                                 .group_size = {THREADS, 1, 1}};
+  ok(galvan_command_buffer_create(device, &chain));
+  for (int i = 0; i < CHAIN; i++) ok(galvan_command_buffer_dispatch(chain, &dispatch));
+}
+
+static void prepare_upload(void) {
+  unsigned char* returned = malloc(UPLOAD_SIZE);
+  pageable = malloc(UPLOAD_SIZE);
+  if (!returned || !pageable) fail("out of memory");
+  for (uint32_t i = 0; i < UPLOAD_SIZE; i++) pageable[i] = (unsigned char)(i * 2654435761U >> 24);
+  ok(galvan_buffer_create(device, UPLOAD_SIZE, NULL, &large));
+  our_upload();
+  ok(galvan_buffer_read(large, 0, returned, UPLOAD_SIZE));
+  if (memcmp(returned, pageable, UPLOAD_SIZE) != 0) fail("the upload is wrong");
+  free(returned);
+}
+
+static CUdeviceptr address_of(galvan_buffer_t* buffer) {
+  uint64_t address;
+  ok(galvan_buffer_address(buffer, &address));
+  return address;
+}
+
+static void prepare_peer(void) {
+  void* library = dlopen("libcuda.so.1", RTLD_NOW);
+  DRIVER_CALLS(LOAD)
+  library = dlopen(CUDA_VERSION >= 13000 ? "libnvrtc.so.13" : "libnvrtc.so.12", RTLD_NOW);
+  NVRTC_CALLS(LOAD)
+  void* context;
+  ok(galvan_device_native(device, GALVAN_NATIVE_CUDA_CONTEXT, &context));
+  CUDA(cuCtxSetCurrent(context));
+  CUDA(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+  CUDA(cuModuleGetFunction(&function, compile_cuda(0), "add"));
+  counters_address = address_of(counters);
+  large_address = address_of(large);
+  CUgraph captured;
+  CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+  for (int i = 0; i < CHAIN; i++) peer_dispatch();
+  CUDA(cuStreamEndCapture(stream, &captured));
+  CUDA(cuGraphInstantiateWithFlags(&graph, captured, 0));
+}
+
+int main(int argc, char** argv) {
+  galvan_status_t status = galvan_device_open(argc > 1 ? argv[1] : "cuda", NULL, &device);
+  if (status) {
+    (void)fprintf(stderr, "skipped: %s\n", galvan_status_message(status));
+    galvan_status_free(status);
+    return 77;
+  }
+  salt = (uint32_t)(uint64_t)(now() * 1e6);
+  prepare_galvan();
+  prepare_upload();
+  prepare_peer();
+  for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) measure(&rows[i]);
+  return 0;
+}
