@@ -17,8 +17,9 @@ enum {
   GALVAN_CPU_THREADGROUP_END = 5 << 20,
   GALVAN_CPU_MAIN_STACK = 6 << 20,
   GALVAN_CPU_FIBER_STACKS = 12 << 20,  // The main stack grows down from here.
-  // An odd number of pages, which spreads the stacks over the sets of the TLB.
-  GALVAN_CPU_FIBER_STRIDE = 244 << 10,
+  // An odd number of pages less an odd number of cache lines, which spreads the stacks' tops over
+  // the sets of the TLB and of the caches.
+  GALVAN_CPU_FIBER_STRIDE = 61 * 4096 - 5 * 64,
   GALVAN_CPU_MAX_THREADS = 1024,
   GALVAN_CPU_MAX_ARGUMENTS = 1024,
   GALVAN_CPU_MAX_VARIABLES = 4096,

@@ -65,14 +65,18 @@ struct fiber_thread : thread_inputs {
   }
 };
 
-// One row of a threadgroup. The counter is the position itself, and its bound shows that it cannot
-// wrap, so that the compiler sees consecutive addresses whether the kernel's index is signed or
-// not.
-template <class Kernel, class Counter, class Thread>
-inline void run_row(Thread& thread, Counter from, Counter to) {
+// One row of a threadgroup. The counter is the position itself, and for a plain dispatch the masks
+// show that it cannot wrap even as an int. So the compiler sees consecutive addresses, and g++ can
+// split the loop at a bounds check.
+template <class Kernel, bool Plain, class Thread>
+inline void run_row(Thread& thread, unsigned from, unsigned to) {
+  if constexpr (Plain) {
+    from &= 0x7fffffff;
+    to &= 0x7fffffff;
+  }
   unsigned row_index =
       (thread.in_group.z * thread.group_size.y + thread.in_group.y) * thread.group_size.x;
-  for (Counter x = from; x < to; x++) {
+  for (unsigned x = from; x < to; x++) {
     thread.in_grid.x = x;
     thread.in_group.x = x - from;
     thread.flat_index = row_index + (x - from);
@@ -96,11 +100,7 @@ __attribute__((noinline, flatten)) void run_loops() {
       for (unsigned y = 0; y < shape.y; y++) {
         thread.in_group = {0, y, z};
         thread.in_grid = {0, from.y + y, from.z + z};
-        if constexpr (Plain) {
-          run_row<Kernel>(thread, int(from.x & 0x7fffffff), int((from.x + shape.x) & 0x7fffffff));
-        } else {
-          run_row<Kernel>(thread, from.x, from.x + shape.x);
-        }
+        run_row<Kernel, Plain>(thread, from.x, from.x + shape.x);
       }
     }
   } while (cursor.move_on());

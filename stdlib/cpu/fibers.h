@@ -164,10 +164,8 @@ __attribute__((always_inline)) inline void retire_fiber() {
   scheduler.cursor.start_at(this_worker());
   size3 full = scheduler.cursor.full_size;
   for (unsigned i = 0; i < full.x * full.y * full.z; i++) {
-    // Stacks whose tops had the same offset in a page would compete for the same cache sets.
-    unsigned stagger = (i * 5 % 64 + 1) * 64;
     char* top = region_at(::GALVAN_CPU_FIBER_STACKS + (i + 1) * ::GALVAN_CPU_FIBER_STRIDE);
-    scheduler.fibers[i].context = ::galvan_cpu_context_at(top - stagger, body);
+    scheduler.fibers[i].context = ::galvan_cpu_context_at(top - 64, body);
     scheduler.fibers[i].innermost = history_of(i);
   }
   scheduler.group_size = {0, 0, 0};

@@ -20,6 +20,9 @@ __attribute__((always_inline)) static inline unsigned long galvan_cpu_stack_addr
 // Suspends into `from` and resumes `to`. Inlined, it saves only the values that are live, and each
 // use has a jump of its own to be predicted. Every register that the compiler may use must be
 // listed.
+//
+// The next fiber is nearly always stopped at the same depth in the next stack. On x86-64 the stack
+// pointer is guessed so and only checked, so that a fiber's loads need not wait for the last one's.
 __attribute__((always_inline)) static inline void galvan_cpu_switch(galvan_cpu_context* from,
                                                                     galvan_cpu_context* to) {
   // clang-format off
@@ -29,12 +32,17 @@ __attribute__((always_inline)) static inline void galvan_cpu_switch(galvan_cpu_c
       "movq %%rsp, (%0)\n\t"
       "movq %%rax, 8(%0)\n\t"
       "movq %%rbp, 16(%0)\n\t"
-      "movq (%1), %%rsp\n\t"
+      "leaq %c2(%%rsp), %%rax\n\t"
+      "cmpq (%1), %%rax\n\t"
+      "je 2f\n\t"
+      "movq (%1), %%rax\n"
+      "2:\n\t"
+      "movq %%rax, %%rsp\n\t"
       "movq 16(%1), %%rbp\n\t"
       "jmpq *8(%1)\n"
       "1:"
       : "+D"(from), "+S"(to)
-      :
+      : "i"(GALVAN_CPU_FIBER_STRIDE)
       : "rax", "rbx", "rcx", "rdx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
         "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
         "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
@@ -64,7 +72,8 @@ __attribute__((always_inline)) static inline void galvan_cpu_switch(galvan_cpu_c
       : "+r"(saved), "+r"(resumed)
       :
       : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15",
-        "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "lr",
+        "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28",
+        "x30",
 #ifndef __APPLE__
         "x18",
 #endif
