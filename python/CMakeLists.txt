@@ -1,0 +1,33 @@
+option(GALVAN_BUILD_PYTHON "Leave an importable package in the build folder's python/" OFF)
+if(NOT GALVAN_BUILD_PYTHON AND NOT SKBUILD)
+  return()
+endif()
+
+# The stable ABI needs the headers alone: the interpreter supplies the symbols when it loads us.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+set(package "${PROJECT_BINARY_DIR}/python/galvan")
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+Python_add_library(galvan_python MODULE ${sources})
+target_compile_definitions(galvan_python PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
+target_link_libraries(galvan_python PRIVATE galvan_static)
+target_link_options(galvan_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+set_target_properties(galvan_python PROPERTIES OUTPUT_NAME _core SUFFIX .abi3.so
+                      LIBRARY_OUTPUT_DIRECTORY "${package}")
+
+if(SKBUILD)
+  add_custom_target(galvan_wheel)
+  add_dependencies(galvan_wheel galvan_python galvan_cli)
+  install(TARGETS galvan_python LIBRARY DESTINATION galvan COMPONENT python)
+  install(PROGRAMS $<TARGET_FILE:galvan_cli> DESTINATION galvan/bin COMPONENT python)
+  return()
+endif()
+
+# Links, so that an edit needs no build.
+file(MAKE_DIRECTORY "${package}/bin")
+file(CREATE_LINK ../../../galvan "${package}/bin/galvan" SYMBOLIC)
+file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false galvan/*)
+foreach(file IN LISTS files)
+  cmake_path(GET file FILENAME name)
+  file(CREATE_LINK "${file}" "${package}/${name}" SYMBOLIC)
+endforeach()

@@ -1,0 +1,127 @@
+"""Command buffers: work recorded once and submitted many times."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from galvan import _core, _dtypes
+from galvan._array import Array, describe
+from galvan._device import CUDA, Device, Queue, refuse_pickling
+from galvan._exchange import Exchange
+from galvan._kernel import Kernel, Slot
+from galvan._launch import WHOLE, Launch
+from galvan._peers import Peer
+from galvan._reflection import Parameter
+from galvan._values import scalar_bytes
+
+__all__ = ["CommandBuffer", "Slot"]
+
+_COPIED_FROM = 256  # Bytes of a wide pattern that a fill writes before it doubles them.
+
+
+def record_fill(commands: _core.Handle, target: _core.Range, pattern: bytes) -> None:
+    """Repeats an element's bytes, however many, over a range."""
+    while len(pattern) > 4 and pattern == pattern[: len(pattern) // 2] * 2:
+        pattern = pattern[: len(pattern) // 2]
+    if len(pattern) in (1, 2, 4):
+        _core.commands_fill(commands, target, pattern)
+        return
+    buffer, offset, length = target
+    done = min(length, len(pattern) * max(_COPIED_FROM // len(pattern), 1))
+    _core.commands_update(commands, target, pattern * (done // len(pattern)))
+    while done < length:
+        step = min(done, length - done)
+        _core.commands_copy(commands, (buffer, offset, step), (buffer, offset + done, step))
+        done += step
+
+
+class CommandBuffer:
+    """A list of commands that take effect in order. `Queue.submit` runs it, any number of times.
+
+    Numbers are copied when they are recorded; arrays are read when the commands run.
+    """
+
+    def __init__(self, device: Device | str | None = None) -> None:
+        self.device = Device(device)
+        self._handle = _core.commands_create(self.device._handle)
+        self._lock = threading.Lock()  # The runtime lets one thread record at a time.
+        self._slots: list[tuple[int, Parameter]] = []
+        self._peers: set[Peer] = set()
+
+    __reduce__ = refuse_pickling
+
+    def dispatch(self, kernel: Kernel, /, *arguments: Any, **keywords: Any) -> None:
+        """Records a call of `kernel`. Its arrays must be galvan.Array or Slot."""
+        if not isinstance(kernel, Kernel):
+            raise TypeError(f"dispatch takes a galvan.Kernel first, not {type(kernel).__name__}")
+        if kernel.device is not self.device:
+            raise ValueError(f"{kernel!r} is not on the command buffer's {self.device.uri}")
+        launch = Launch(kernel._compiled, is_recorded=True)
+        slots: list[tuple[int, Parameter]] = []
+        dispatch = kernel._prepare(launch, arguments, keywords, slots)
+        with self._lock:
+            _core.commands_dispatch(self._handle, dispatch)
+            self._slots += slots
+            self._peers |= launch.exchange.peers
+
+    def fill(self, target: Array, value: Any) -> None:
+        """Records setting every element of `target` to `value`."""
+        range_ = self._range(target, "target")
+        if scalar := _dtypes.scalar_of(target.dtype):
+            pattern = scalar_bytes(scalar, value, "value")
+        else:
+            pattern = np.full((), value, target.dtype).tobytes()
+        with self._lock:
+            record_fill(self._handle, range_, pattern)
+
+    def copy(self, source: Array | Slot, target: Array | Slot) -> None:
+        """Records copying `source` to `target`, which has the same size and dtype."""
+        ranges = [
+            (side.index, 0, WHOLE) if isinstance(side, Slot) else self._range(side, label)
+            for side, label in ((source, "source"), (target, "target"))
+        ]
+        if len({(s.dtype, s.size) for s in (source, target) if isinstance(s, Array)}) > 1:
+            raise ValueError(f"cannot copy {source!r} to {target!r}")
+        with self._lock:
+            _core.commands_copy(self._handle, *ranges)
+
+    def _range(self, array: Array, label: str) -> _core.Range:
+        if not isinstance(array, Array):
+            raise TypeError(f"{label} must be a galvan.Array, not {type(array).__name__}")
+        exchange = Exchange(self.device)
+        exchange.add(describe(array, label), label, True)
+        self._peers = self._peers | exchange.peers
+        return array._range
+
+    def _check_bindings(self, bindings: Sequence[Array]) -> None:
+        for i, array in enumerate(bindings):
+            if not isinstance(array, Array):
+                raise TypeError(f"bindings[{i}] must be a galvan.Array; use galvan.asarray")
+        for index, parameter in self._slots:
+            if index >= len(bindings):
+                raise TypeError(f"{parameter.label} is Slot({index}), which bindings lacks")
+            if not parameter.takes(bindings[index].dtype):
+                raise parameter.refusal(bindings[index].dtype)
+            if parameter.is_written and bindings[index]._view.read_only:
+                raise ValueError(f"{parameter.label} may be written, but its binding is read-only")
+
+    def _submit(
+        self, queue: Queue, bindings: Sequence[Array], waits: _core.Points, signals: _core.Points
+    ) -> None:
+        self._check_bindings(bindings)
+        kind, ordinal = queue.device._place
+        peers = self._peers.union(array._view.peer for array in bindings if array._view.peer)
+        streams = {peer.stream(ordinal) for peer in peers} if kind == CUDA else set()
+        for stream in streams:
+            queue._follow(stream)
+        ranges = tuple(array._range for array in bindings)
+        with self._lock:
+            _core.queue_submit(queue._handle, self._handle, ranges, waits, signals, False)
+        # A stream cannot follow work that is parked on the host; then semaphores do the ordering.
+        if not waits and queue._waited == queue._known_ended:
+            for stream in streams:
+                queue._lead(stream)

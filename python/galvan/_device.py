@@ -1,0 +1,270 @@
+"""Devices, their queues, and the semaphores that order work between queues."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import operator
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NoReturn
+
+from galvan import _core
+from galvan._errors import Error
+from galvan._findings import Finding, Site
+from galvan._toolchains import offer_toolchains
+
+if TYPE_CHECKING:
+    from galvan._array import Array
+    from galvan._commands import CommandBuffer
+
+# DLPack's device types, in the order in which the default device is chosen.
+CPU, CUDA, METAL = 1, 2, 8
+DRIVERS = {"metal": METAL, "cuda": CUDA, "cpu": CPU}
+HOST = (CPU, 0)
+
+_FOREVER = 2**64 - 1
+
+_devices_by_request: dict[str, Device] = {}
+_devices_by_uri: dict[str, Device] = {}
+
+# URI parameters that every cpu device gets: how the pytest plugin turns the sanitizer on.
+cpu_parameters: dict[str, str] = {}
+
+
+def is_cpu(uri: str) -> bool:
+    return uri.partition("?")[0].partition(":")[0] == "cpu"
+
+
+def with_parameters(uri: str, parameters: dict[str, str]) -> str:
+    """`uri`, with those of the parameters that it does not set itself."""
+    base, _, query = uri.partition("?")
+    pairs = query.split("&") if query else []
+    keys = {pair.partition("=")[0] for pair in pairs}
+    pairs += (f"{key}={value}" for key, value in parameters.items() if key not in keys)
+    return f"{base}?{'&'.join(pairs)}"
+
+
+def opened_devices() -> list[Device]:
+    return list(_devices_by_uri.values())
+
+
+def _nanoseconds(timeout: float | None) -> int:
+    if timeout is None:
+        return _FOREVER
+    if not timeout >= 0:
+        raise ValueError(f"timeout must be None or a number of seconds, not {timeout}")
+    return int(min(timeout * 1e9, _FOREVER))
+
+
+def _timeline_value(value: int) -> int:
+    if not 0 <= operator.index(value) < 2**64:
+        raise OverflowError(f"a semaphore's value must fit in 64 unsigned bits, unlike {value}")
+    return operator.index(value)
+
+
+class Semaphore:
+    """A value that only rises. Queues of any device, and the host, wait for it and raise it."""
+
+    def __init__(self, value: int = 0) -> None:
+        self._handle = _core.semaphore_create(_timeline_value(value))
+
+    @property
+    def value(self) -> int:
+        """The current value. Raises the error that failed the semaphore, if one did."""
+        return _core.semaphore_query(self._handle)
+
+    def signal(self, value: int) -> None:
+        """Raises the value."""
+        _core.semaphore_signal(self._handle, _timeline_value(value))
+
+    def fail(self, message: str) -> None:
+        """Ends every wait for a value not yet reached, and the work behind it, with an Error."""
+        _core.semaphore_fail(self._handle, message)
+
+    def wait(self, value: int, timeout: float | None = None) -> None:
+        """Blocks until the value is reached; raises TimeoutError after `timeout` seconds."""
+        _core.semaphore_wait(self._handle, _timeline_value(value), _nanoseconds(timeout))
+
+
+def _timepoints(name: str, points: Iterable[tuple[Semaphore, int]]) -> _core.Points:
+    result = []
+    for point in points:
+        if not (isinstance(point, tuple) and len(point) == 2 and isinstance(point[0], Semaphore)):
+            raise TypeError(f"{name} takes a list of (semaphore, value) pairs")
+        result.append((point[0]._handle, _timeline_value(point[1])))
+    return tuple(result)
+
+
+class Queue:
+    """Runs submissions first in, first out. `Queue(device)` makes one beside `device.queue`."""
+
+    def __init__(self, device: Device | str | None = None) -> None:
+        device = Device(device)
+        self._attach(device, _core.queue_create(device._handle, None))
+
+    def _attach(self, device: Device, handle: _core.Handle) -> Queue:
+        self.device = device
+        self._handle = handle
+        # Work that waits for a semaphore stays on the host, where no CUDA event can see it.
+        self._waited = 0
+        self._known_ended = 0
+        return self
+
+    def submit(
+        self,
+        commands: CommandBuffer | None = None,
+        *,
+        bindings: Sequence[Array] = (),
+        wait: Iterable[tuple[Semaphore, int]] = (),
+        signal: Iterable[tuple[Semaphore, int]] = (),
+    ) -> None:
+        """Queues `commands` to run once `wait` is reached and then raise `signal`.
+
+        `bindings[i]` stands in for the commands' `Slot(i)`. The call does not wait for the work.
+        """
+        waits = _timepoints("wait", wait) if wait else ()
+        signals = _timepoints("signal", signal) if signal else ()
+        if commands is None:
+            _core.queue_submit(self._handle, None, (), waits, signals, False)
+        elif hasattr(commands, "_submit"):
+            commands._submit(self, bindings, waits, signals)
+        else:
+            raise TypeError(f"commands must be a CommandBuffer, not {type(commands).__name__}")
+        self._waited += bool(waits)
+
+    def synchronize(self, timeout: float | None = None) -> None:
+        """Waits for all work so far, and raises the first failure that no semaphore carried."""
+        waited = self._waited
+        _core.queue_finish(self._handle, _nanoseconds(timeout))
+        self._known_ended = waited
+
+    @functools.cached_property
+    def _stream(self) -> int:
+        return _core.queue_cuda_stream(self._handle)
+
+    def _follow(self, stream: int) -> None:
+        """Makes later work here wait for what is on a CUDA stream."""
+        from galvan import _cuda
+
+        _cuda.order(_core.device_cuda_context(self.device._handle), stream, self._stream)
+
+    def _lead(self, stream: int) -> None:
+        """Makes later work on a CUDA stream wait for what is here."""
+        from galvan import _cuda
+
+        if self._waited != self._known_ended:
+            self.synchronize()
+        else:
+            _cuda.order(_core.device_cuda_context(self.device._handle), self._stream, stream)
+
+
+class Device:
+    """The device at a URI such as "cpu", "cuda://1" or "cpu://?threads=4".
+
+    Without one it is GALVAN_DEVICE, or else the first available of metal, cuda and cpu. URIs that
+    mean the same give the same object.
+    """
+
+    uri: str
+    driver: str
+    name: str
+    family: str
+    memory_size: int
+    max_threads_per_threadgroup: int
+    max_threadgroup_memory: int
+    features: frozenset[str]
+    queue: Queue
+    _handle: _core.Handle
+    _place: _core.Place
+    _max_inline_bytes: int
+    _stream_queues: dict[int, _core.Handle]
+
+    def __new__(cls, uri: Device | str | None = None) -> Device:
+        if isinstance(uri, Device):
+            return uri
+        if not isinstance(uri, str | None):
+            raise TypeError(f"a device is a galvan.Device or a URI, not {type(uri).__name__}")
+        request = uri or os.environ.get("GALVAN_DEVICE", "")
+        if cpu_parameters and is_cpu(request):
+            request = with_parameters(request, cpu_parameters)
+        if request not in _devices_by_request:
+            device = super().__new__(cls)
+            device._open(request)
+            _devices_by_request[request] = _devices_by_uri.setdefault(device.uri, device)
+        return _devices_by_request[request]
+
+    def _open(self, request: str) -> None:
+        offer_toolchains()
+        self._handle = _core.device_open(request)
+        (
+            self.driver,
+            ordinal,
+            self.name,
+            self.family,
+            self.memory_size,
+            self.max_threads_per_threadgroup,
+            self.max_threadgroup_memory,
+            self._max_inline_bytes,
+            features,
+        ) = _core.device_info(self._handle)
+        query = request.partition("?")[2]
+        self.uri = f"{self.driver}://{ordinal}" + (f"?{query}" if query else "")
+        self.features = frozenset(features)
+        self.queue = Queue.__new__(Queue)._attach(self, _core.device_queue(self._handle))
+        self._place = (DRIVERS[self.driver], ordinal)
+        self._stream_queues = {}
+
+    def __repr__(self) -> str:
+        return f"<galvan.Device {self.uri}: {self.name}>"
+
+    def __reduce__(self) -> tuple[type[Device], tuple[str]]:
+        return Device, (self.uri,)
+
+    def synchronize(self) -> None:
+        """Waits for every kernel call so far and for the device's own queue; raises their error."""
+        for handle in list(self._stream_queues.values()):
+            _core.queue_finish(handle, _FOREVER)
+        self.queue.synchronize()
+
+    def take_findings(self) -> list[Finding]:
+        """What the sanitizer has found, in the work that has ended, since the last call."""
+        return [
+            Finding._make([*fields, Site(*site), other and Site(*other)])
+            for *fields, site, other in _core.device_take_findings(self._handle)
+        ]
+
+    def trim(self) -> None:
+        """Returns the memory of freed arrays, which is kept for reuse, to the system."""
+        _core.device_trim(self._handle)
+
+    @functools.cached_property
+    def _setup_queue(self) -> _core.Handle:
+        """For preparing new memory without waiting behind the user's work."""
+        return _core.queue_create(self._handle, None)
+
+    def _stream_queue(self, stream: int) -> _core.Handle:
+        if stream not in self._stream_queues:
+            self._stream_queues.setdefault(stream, _core.queue_create(self._handle, stream))
+        return self._stream_queues[stream]
+
+
+def devices() -> list[str]:
+    """The URIs of this machine's devices, the best first."""
+    uris: list[str] = []
+    for driver in DRIVERS:
+        with contextlib.suppress(Error):
+            uris += (f"{driver}://{i}" for i in range(_core.driver_device_count(driver)))
+    return uris
+
+
+def uri_of(place: _core.Place) -> str:
+    """The URI of the device that DLPack calls `place`."""
+    for driver, kind in DRIVERS.items():
+        if kind == place[0]:
+            return f"{driver}://{place[1]}"
+    raise BufferError(f"it is on a kind of device that Galvan does not drive (DLPack's {place[0]})")
+
+
+def refuse_pickling(self: object) -> NoReturn:
+    raise TypeError(f"a galvan.{type(self).__name__} cannot be copied or pickled")

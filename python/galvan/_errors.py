@@ -1,0 +1,29 @@
+"""The exceptions that the runtime's statuses become."""
+
+
+class Error(RuntimeError):
+    """A failure in the runtime. `code` names its kind, such as "UNAVAILABLE" or "KERNEL_FAULT"."""
+
+    code: str = "INTERNAL"
+
+
+class CompileError(Error):
+    """A mistake in a kernel's source. The message has the file and the line."""
+
+    code = "COMPILE_ERROR"
+
+
+_EXCEPTIONS: dict[str, type[Exception]] = {
+    "INVALID_ARGUMENT": ValueError,
+    "OUT_OF_RANGE": ValueError,
+    "RESOURCE_EXHAUSTED": MemoryError,
+    "DEADLINE_EXCEEDED": TimeoutError,
+    "COMPILE_ERROR": CompileError,
+}
+
+
+def from_status(code: str, message: str) -> Exception:
+    error = _EXCEPTIONS.get(code, Error)(message)
+    if isinstance(error, Error):
+        error.code = code
+    return error

@@ -1,0 +1,160 @@
+"""Brings the arrays of one submission to its device, and orders it against their producers.
+
+Work that touches a galvan.Array always runs on the device's own queue, between two CUDA events that
+tie it to the streams of any other arrays. Work on PyTorch's tensors alone runs on PyTorch's stream.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from galvan import _core
+from galvan._array import borrow, describe, empty
+from galvan._device import CPU, CUDA, HOST, METAL, Device, uri_of
+from galvan._dtypes import DType
+from galvan._peers import Peer, View
+
+
+def home_of(views: Iterable[tuple[str, View]], mixes_host: bool, error: type[Exception]) -> Device:
+    """The device where the labelled arrays are. Host arrays run on GALVAN_DEVICE, or else on cpu.
+
+    A number in a host array of no dimensions goes anywhere, as does any host array if `mixes_host`.
+    """
+    first: tuple[str, View] | None = None
+    device = None
+    for label, view in views:
+        if view.is_foreign_host and (mixes_host or not view.shape):
+            continue
+        first = first or (label, view)
+        if view.place != first[1].place:
+            raise error(f"{label} is on {view.where} but {first[0]} is on {first[1].where}")
+        if device is None and view.array is not None:
+            device = view.array.device
+    if device is not None:
+        return device
+    if first is not None and first[1].place != HOST:
+        return Device(uri_of(first[1].place))
+    return Device(os.environ.get("GALVAN_DEVICE") or "cpu")
+
+
+class Result:
+    """A new array of the same kind as `like`, and in the same place, for work on `device`."""
+
+    def __init__(
+        self, like: View, device: Device, shape: tuple[int, ...], dtype: DType, label: str
+    ) -> None:
+        self._peer = like.peer if like.array is None else None
+        self._is_ours = False
+        place = device._place if like.place != HOST else HOST
+        self._value: Any = self._peer and self._peer.empty(shape, dtype, place)
+        if self._value is None:
+            self._is_ours = True
+            is_there = self._peer is None or place == device._place
+            self._value = empty(shape, dtype, device=device if is_there else "cpu")
+            if not is_there:  # As a host array, it is copied back from the GPU.
+                self.view = describe(self._value._host_view(), label)
+                return
+        self.view = describe(self._value, label)
+
+    def value(self) -> Any:
+        """The array to return, once the work is submitted."""
+        return self._peer.adopt(self._value) if self._peer and self._is_ours else self._value
+
+
+class _Operand(NamedTuple):
+    view: View
+    may_change: bool
+
+
+class Exchange:
+    """`add` the arrays, take their `ranges`, then `run` the work."""
+
+    def __init__(self, device: Device, is_recorded: bool = False) -> None:
+        self.device = device
+        self._is_recorded = is_recorded
+        self._operands: list[_Operand] = []
+        self._copies_back: list[tuple[_core.Range, int]] = []
+
+    def add(self, view: View, label: str, may_change: bool) -> int:
+        """Gives the array's position in `ranges`."""
+        device = self.device
+        if view.array is not None:
+            is_here = view.array.device is device
+        elif self._is_recorded:
+            raise TypeError(f"{label} must be a galvan.Array to be recorded; use galvan.asarray")
+        else:
+            is_here = view.place in (HOST, device._place)
+        if not is_here:
+            raise ValueError(f"{label} is on {view.where} but the work is on {device.uri}")
+        self._operands.append(_Operand(view, may_change and not view.read_only))
+        return len(self._operands) - 1
+
+    def ranges(self) -> list[_core.Range]:
+        """The bytes that each array spans, from its lowest."""
+        ranges = self._stage() if self.device._place != HOST else {}
+        for i, (view, _) in enumerate(self._operands):
+            if view.array is not None:
+                ranges[i] = view.array._range
+            elif i not in ranges:
+                ranges[i] = (*borrow(view, self.device), view.high - view.low)
+        return [ranges[i] for i in range(len(self._operands))]
+
+    def _stage(self) -> dict[int, _core.Range]:
+        """Copies the host arrays to a GPU. Those that overlap share a copy, so they still do."""
+        spans = sorted(
+            (view.pointer + view.low, view.pointer + view.high, i)
+            for i, (view, _) in enumerate(self._operands)
+            if view.is_foreign_host and view.size
+        )
+        ranges: dict[int, _core.Range] = {}
+        while spans:
+            start, end, _ = spans[0]
+            members = []
+            while spans and spans[0][0] < end:
+                members.append(spans.pop(0))
+                end = max(end, members[-1][1])
+            buffer = _core.buffer_create(self.device._handle, end - start, start, False)
+            for low, high, i in members:
+                ranges[i] = (buffer, low - start, high - low)
+                if self._operands[i].may_change:
+                    self._copies_back.append((ranges[i], low))
+        return ranges
+
+    @property
+    def peers(self) -> set[Peer]:
+        """The libraries whose arrays on the GPU the work uses."""
+        return {view.peer for view, _ in self._operands if view.peer and view.place != HOST}
+
+    def run(self, submit: Callable[[_core.Handle, bool], None], wait: bool = False) -> None:
+        """Calls `submit` with the queue to use, and with whether to wait for the work."""
+        device = self.device
+        kind, ordinal = device._place
+        peers = self.peers
+        wait = wait or kind == CPU or bool(self._copies_back) or (kind == METAL and bool(peers))
+        if kind != CUDA or not peers:
+            submit(device.queue._handle, wait)
+        elif len(peers) == 1 and self._fits_on_stream(peer := next(iter(peers))):
+            submit(device._stream_queue(peer.stream(ordinal)), wait)
+        else:
+            self._run_between(submit, {peer.stream(ordinal) for peer in peers}, wait)
+        for source, pointer in self._copies_back:
+            _core.buffer_read(source, pointer)
+
+    def _fits_on_stream(self, peer: Peer) -> bool:
+        return peer.keeps_streams and all(view.array is None for view, _ in self._operands)
+
+    def _run_between(
+        self, submit: Callable[[_core.Handle, bool], None], streams: set[int], wait: bool
+    ) -> None:
+        queue = self.device.queue
+        wait = wait or any(
+            may_change and view.peer and view.place != HOST and not view.peer.tells_stream
+            for view, may_change in self._operands
+        )
+        for stream in streams:
+            queue._follow(stream)
+        submit(queue._handle, wait)
+        for stream in () if wait else streams:
+            queue._lead(stream)

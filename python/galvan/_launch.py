@@ -1,0 +1,134 @@
+"""One dispatch of a compiled kernel: what the native interface and both front doors share."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from galvan import _core
+from galvan._array import contiguous, describe
+from galvan._device import Device
+from galvan._exchange import Exchange
+from galvan._peers import View
+from galvan._reflection import Parameter
+from galvan._values import Packed
+
+THREADS, GROUPS, INDIRECT = 1, 2, 3  # galvan_grid_kind_t
+ANY_GROUP_SIZE = (0, 0, 0)
+WHOLE = 2**64 - 1
+
+
+def read_extents(value: Any, label: str, minimum: int = 0) -> tuple[int, ...]:
+    """An integer or a list of them, each fit for a grid."""
+    is_list = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+    try:
+        extents = tuple(map(operator.index, value if is_list else [value]))
+    except TypeError:
+        raise TypeError(f"{label} takes an integer or a tuple of them, not {value!r}") from None
+    if any(extent >= 2**32 for extent in extents):
+        raise OverflowError(f"{label}: {value} does not fit in 32 bits")
+    if any(extent < minimum for extent in extents):
+        raise ValueError(f"{label} must be at least {minimum}, not {value}")
+    return extents
+
+
+def in_three(extents: tuple[int, ...], label: str) -> _core.Size:
+    if not 1 <= len(extents) <= 3:
+        raise ValueError(f"{label} has {len(extents)} dimensions; a grid has 1 to 3")
+    x, y, z = (*extents, 1, 1)[:3]
+    return x, y, z
+
+
+class Compiled:
+    """A kernel on a device, with its reflection."""
+
+    def __init__(self, device: Device, name: str, handle: _core.Handle) -> None:
+        self.device = device
+        self.name = name
+        self.handle = handle
+        parameters, self.max_threads, self.static_memory, self.simd_width = _core.kernel_info(
+            handle
+        )
+        self.parameters = [Parameter(name, description) for description in parameters]
+
+    def signature(self) -> str:
+        declared = (f"{p.declared_type} {p.name}" for p in self.parameters if not p.is_absent)
+        return f"{self.name}({', '.join(declared)})"
+
+    def arm(
+        self, launcher: _core.Launcher, plan: list[_core.PlannedParameter], is_shader: bool
+    ) -> None:
+        """Lets the launcher's fast path run this kernel."""
+        device = self.device
+        queues = device.queue._handle, device._stream_queues
+        launcher._arm(self.handle, *queues, device._place, is_shader, tuple(plan))
+
+
+class Launch:
+    """Gathers the arguments. An array's place is known only once all arrays are."""
+
+    def __init__(self, kernel: Compiled, is_recorded: bool = False) -> None:
+        self.kernel = kernel
+        self.exchange = Exchange(kernel.device, is_recorded)
+        self.afterwards: list[Callable[[], None]] = []
+        self._arguments: list[_core.Argument] = []
+        self._arrays: list[tuple[int, int]] = []  # An index, and a position in the exchange.
+        self._values: list[tuple[Parameter, bytearray, list[tuple[int, int]]]] = []
+
+    def bind(self, parameter: Parameter, value: int | _core.Range) -> None:
+        """Binds a size of threadgroup memory, or a range as it is."""
+        self._arguments.append((parameter.index, value))
+
+    def bind_array(self, parameter: Parameter, view: View, is_input: bool = False) -> None:
+        """`is_input` promises that the kernel does not cast `const` away to write the array."""
+        if parameter.is_written and view.read_only:
+            raise ValueError(
+                f"{parameter.label} is '{parameter.declared_type}', which the kernel may write, "
+                "but the array is read-only; copy the array or declare the parameter const"
+            )
+        position = self.exchange.add(view, parameter.label, parameter.is_device and not is_input)
+        self._arrays.append((parameter.index, position))
+
+    def bind_value(self, parameter: Parameter, packed: Packed) -> None:
+        pointers = []
+        for offset, value, label in packed.pointers:
+            view = describe(value, label)
+            if view.low < 0:
+                raise ValueError(f"{label} has a negative stride; pass a contiguous array")
+            pointers.append((offset, self.exchange.add(view, label, True)))
+        self._values.append((parameter, packed.data, pointers))
+
+    def _place_value(self, parameter: Parameter, data: bytearray) -> bytes | _core.Range:
+        device = self.kernel.device
+        if 0 < len(data) <= device._max_inline_bytes and not parameter.is_written:
+            return bytes(data)
+        contents = np.frombuffer(data, np.uint8).ctypes.data if data else 0
+        return _core.buffer_create(device._handle, len(data), contents, False), 0, len(data)
+
+    def dispatch(self, kind: int, grid: _core.Size | View, group: _core.Size) -> _core.Dispatch:
+        """The runtime's form of the dispatch. An indirect grid is an array."""
+        if isinstance(grid, View):
+            counts = self.exchange.add(contiguous(grid, "groups"), "groups", False)
+        ranges = self.exchange.ranges()
+        arguments = self._arguments + [(index, ranges[at]) for index, at in self._arrays]
+        uses = []
+        for parameter, data, pointers in self._values:
+            for offset, at in pointers:
+                buffer, start, _ = ranges[at]
+                address = _core.buffer_address(buffer) + start  # type: ignore[arg-type]
+                data[offset : offset + 8] = address.to_bytes(8, "little")
+                uses.append(ranges[at])
+            arguments.append((parameter.index, self._place_value(parameter, data)))
+        extent = ranges[counts] if isinstance(grid, View) else grid
+        return self.kernel.handle, tuple(arguments), kind, extent, group, tuple(uses)
+
+    def run(self, dispatch: _core.Dispatch, wait: bool = False) -> None:
+        self.exchange.run(
+            lambda queue, wait: _core.queue_dispatch(queue, dispatch, wait),
+            wait or bool(self.afterwards),
+        )
+        for step in self.afterwards:
+            step()

@@ -1,0 +1,111 @@
+"""A compiled kernel's parameters and their types."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from galvan import _dtypes
+from galvan._dtypes import DType
+
+OPAQUE, SCALAR, VECTOR, MATRIX, ARRAY, STRUCT, POINTER = range(7)  # galvan_type_kind_t
+_DEVICE, _CONSTANT, _THREADGROUP = range(3)  # galvan_space_t
+
+
+class Type:
+    def __init__(self, description: Any) -> None:
+        kind, scalar, name, size, count, element, members = description
+        self.kind: int = kind
+        self.scalar: int = scalar
+        self.name: str = name
+        self.size: int = size
+        self.count: int = count
+        self.element: Type | None = element and Type(element)
+        self.members = {name: (int(offset), Type(inner)) for name, offset, inner in members}
+
+    @functools.cached_property
+    def leaves(self) -> frozenset[int]:
+        """The scalars that it is made of; 0 stands for an unknown one."""
+        if self.kind == STRUCT:
+            return frozenset().union(*(member.leaves for _, member in self.members.values()))
+        if self.kind == POINTER:
+            return frozenset([_dtypes.SCALARS.index("uint64")])
+        return self.element.leaves if self.element else frozenset([self.scalar])
+
+    @functools.cached_property
+    def dtype(self) -> DType:
+        """The NumPy type with the same layout. A 3-vector has a fourth element for its padding."""
+        if self.kind == STRUCT:
+            layout: Any = {
+                "names": list(self.members),
+                "formats": [member.dtype for _, member in self.members.values()],
+                "offsets": [offset for offset, _ in self.members.values()],
+                "itemsize": self.size,
+            }
+            structured: DType = np.dtype(layout)
+            return structured
+        if self.kind == OPAQUE:
+            return np.dtype((np.uint8, (self.size,)) if self.size else np.uint8)
+        if self.element is None:
+            return _dtypes.named(_dtypes.SCALARS[next(iter(self.leaves))])
+        inner = self.element.dtype
+        return np.dtype((inner.base, (self.size // max(inner.itemsize, 1), *inner.shape)))
+
+
+def _has_layout(dtype: DType, type_: Type) -> bool:
+    """Whether NumPy's `dtype` has its numbers where a kernel looks for those of `type_`."""
+    if type_.kind == STRUCT:
+        fields: Any = dtype.fields or {}
+        return fields.keys() == type_.members.keys() and all(
+            fields[name][1] == offset and _has_layout(fields[name][0], member)
+            for name, (offset, member) in type_.members.items()
+        )
+    return dtype == type_.dtype or (
+        type_.kind == VECTOR and dtype == np.dtype((type_.dtype.base, (type_.count,)))
+    )
+
+
+class Parameter:
+    def __init__(self, kernel: str, description: Any) -> None:
+        name, declared, type_, space, index, is_reference, is_const, is_absent = description
+        self.name: str = name
+        self.declared_type: str = declared
+        self.type = Type(type_ or (OPAQUE, 0, "void", 0, 0, None, ()))
+        self.index: int = index
+        self.is_reference = bool(is_reference)
+        self.is_absent = bool(is_absent)
+        self.is_threadgroup: bool = space == _THREADGROUP
+        self.is_device: bool = space == _DEVICE
+        self.is_written = self.is_device and not is_const
+        self.label = f"kernel '{kernel}': argument '{name}'"
+
+    @functools.cached_property
+    def takes_any_dtype(self) -> bool:
+        """As in C, `void*` and plain `char*` stand for memory of any kind."""
+        words = self.declared_type.replace("*", " ").split()
+        is_char = "char" in words and not {"signed", "unsigned"} & set(words)
+        return self.type.kind == OPAQUE or (is_char and not self.is_reference)
+
+    def takes(self, dtype: DType) -> bool:
+        """Whether an array of `dtype` can be bound as it is."""
+        if self.takes_any_dtype:
+            return True
+        if _dtypes.is_structured(dtype):
+            return dtype.itemsize == self.type.size and _has_layout(dtype, self.type)
+        if self.type.kind == STRUCT and dtype == np.uint8:
+            return True
+        if dtype == np.complex64:
+            return self.type.leaves == {_dtypes.FLOAT32} and self.type.size % 8 == 0
+        return self.type.leaves == {_dtypes.scalar_of(dtype) or -1}
+
+    def refusal(self, dtype: DType) -> TypeError:
+        if self.type.kind == STRUCT:
+            wanted = f"kernel.dtype('{self.name}'), or its bytes as uint8"
+        else:
+            wanted = _dtypes.name_of(self.type.dtype.base)
+        return TypeError(
+            f"{self.label} is '{self.declared_type}' but the array holds "
+            f"{_dtypes.name_of(dtype)}; pass an array of {wanted}"
+        )

@@ -1,0 +1,39 @@
+"""Finds what other packages installed, without importing them."""
+
+import functools
+import importlib.util
+import os
+
+
+def find_in_package(package: str, *parts: str) -> str | None:
+    """The path of a file or folder of an installed package."""
+    try:
+        spec = importlib.util.find_spec(package)
+    except (ImportError, ValueError):
+        return None
+    folders = (spec and spec.submodule_search_locations) or ()
+    paths = (os.path.join(folder, *parts) for folder in folders)
+    return next(filter(os.path.exists, paths), None)
+
+
+def _has_system_compiler() -> bool:
+    return any(
+        os.access(os.path.join(folder, name), os.X_OK)
+        for folder in os.get_exec_path()
+        for name in ("c++", "g++", "clang++")
+    )
+
+
+@functools.cache
+def offer_toolchains() -> None:
+    """Points the drivers at the compilers of the extras `cuda` and `cpu`, unless the user chose."""
+    if not os.environ.get("GALVAN_NVRTC"):
+        nvrtc = find_in_package("nvidia", "cu13", "lib", "libnvrtc.so.13")
+        if nvrtc:
+            os.environ["GALVAN_NVRTC"] = nvrtc
+    if not os.environ.get("GALVAN_CXX") and not _has_system_compiler():
+        zig = find_in_package("ziglang", "zig")
+        if zig:
+            import shlex
+
+            os.environ["GALVAN_CXX"] = f"{shlex.quote(zig)} c++"

@@ -1,0 +1,125 @@
+// galvan._core: the C interface as plain functions on capsules, and the fast path of a kernel call.
+// The package's Python files make objects of them; _core.pyi lists what is here.
+#ifndef GALVAN_PYTHON_CORE_H
+#define GALVAN_PYTHON_CORE_H
+
+#include <Python.h>
+#include <galvan/galvan.h>
+#include <stdio.h>
+#include <string.h>
+
+// Runs `expression` without the GIL, and leaves its status in `status`.
+#define GV_UNLOCKED(status, expression)            \
+  do {                                             \
+    PyThreadState* gv_saved = PyEval_SaveThread(); \
+    (status) = (expression);                       \
+    PyEval_RestoreThread(gv_saved);                \
+  } while (0)
+
+// Python holds addresses as integers.
+static inline void* gv_pointer(uint64_t address) {
+  return (void*)(uintptr_t)address;  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Errors (module.c) -------------------------------------------------------------------------------
+
+// Consumes the error `status`, raises it and returns NULL.
+PyObject* gv_raise(galvan_status_t status);
+
+// None for success; otherwise as gv_raise.
+PyObject* gv_none_or_raise(galvan_status_t status);
+
+// Text from a user's source or a driver need not be UTF-8.
+PyObject* gv_text(const char* text);
+
+// Appends `item`, which may be NULL after an error, and drops the reference to it. On failure it
+// clears `*list` too.
+void gv_append(PyObject** list, PyObject* item);
+
+// Handles (handle.c) ------------------------------------------------------------------------------
+
+typedef enum gv_kind_t {
+  GV_DEVICE,
+  GV_BUFFER,
+  GV_LIBRARY,
+  GV_KERNEL,
+  GV_COMMANDS,
+  GV_QUEUE,
+  GV_SEMAPHORE,
+} gv_kind_t;
+
+// True in the child of a process that had used the runtime, whose threads did not come along.
+extern bool gv_is_forked;
+
+// Call before making an object from no other. Raises and returns false after a fork.
+bool gv_enter(void);
+
+// Raises `status`, or else makes a capsule that takes over the reference to `object`.
+PyObject* gv_handle(galvan_status_t status, gv_kind_t kind, void* object);
+
+// The object in a capsule, borrowed. Raises and returns NULL for another kind, or after a fork.
+void* gv_unwrap(PyObject* handle, gv_kind_t kind);
+
+// Converters for "O&".
+int gv_to_device(PyObject* handle, void* out_device);
+int gv_to_buffer(PyObject* handle, void* out_buffer);
+int gv_to_library(PyObject* handle, void* out_library);
+int gv_to_kernel(PyObject* handle, void* out_kernel);
+int gv_to_commands(PyObject* handle, void* out_commands);
+int gv_to_queue(PyObject* handle, void* out_queue);
+int gv_to_semaphore(PyObject* handle, void* out_semaphore);
+int gv_to_u64(PyObject* number, void* out_value);
+// From (buffer or slot index, offset, length) to a galvan_range_t.
+int gv_to_range(PyObject* tuple, void* out_range);
+
+// Owners (owner.c) --------------------------------------------------------------------------------
+
+// A reference to a Python object that any thread can give up, with or without the GIL.
+typedef struct gv_owner_t gv_owner_t;
+
+gv_owner_t* gv_owner_create(PyObject* object);
+void gv_owner_release(void* owner);
+
+// Drops the references that were given up. Needs the GIL, and no exception set.
+void gv_owners_collect(void);
+
+// Makes a buffer of memory that `object` keeps alive. A `kind` of NONE means host memory.
+galvan_status_t gv_buffer_borrow(galvan_device_t* device, galvan_native_t memory, uint64_t size,
+                                 bool read_only, PyObject* object, galvan_buffer_t** out_buffer);
+
+// Waiting (wait.c) --------------------------------------------------------------------------------
+
+// Submits without the GIL. With `out_done`, the submission signals 1 on a new semaphore.
+galvan_status_t gv_submit(galvan_queue_t* queue, galvan_submission_t* submission,
+                          galvan_semaphore_t** out_done);
+
+// Waits for gv_submit's semaphore and releases it. Returns None, or raises the work's error.
+PyObject* gv_wait_done(galvan_semaphore_t* done);
+
+// Types -------------------------------------------------------------------------------------------
+
+// What the fast path knows of a galvan.Array.
+typedef struct gv_memory_t {
+  PyObject ob_base;
+  galvan_range_t range;  // The Python subclass keeps the buffer alive. NULL if calls must be slow.
+  uint64_t count;
+  galvan_scalar_t scalar;
+  bool read_only;
+} gv_memory_t;
+
+extern PyType_Spec gv_memory_spec;
+extern PyType_Spec gv_launcher_spec;
+extern PyTypeObject* gv_memory_type;
+
+// Interns the fast path's keywords and finds NumPy's array type.
+bool gv_launcher_prepare(void);
+
+extern PyMethodDef gv_device_functions[];
+extern PyMethodDef gv_dlpack_functions[];
+extern PyMethodDef gv_library_functions[];
+extern PyMethodDef gv_memory_functions[];
+extern PyMethodDef gv_owner_functions[];
+extern PyMethodDef gv_queue_functions[];
+extern PyMethodDef gv_wait_functions[];
+
+#endif  // GALVAN_PYTHON_CORE_H

@@ -1,0 +1,119 @@
+// Finding and opening devices.
+#include "core.h"
+
+// It runs on a kernel's thread, which must not take the GIL.
+static void print_log(void* user_data, const char* kernel, const char* message) {
+  (void)user_data;
+  (void)fprintf(stderr, "%s: %s\n", kernel, message);
+}
+
+static PyObject* device_open(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  const char* uri = NULL;
+  if (!gv_enter() || !PyArg_ParseTuple(arguments, "s", &uri)) return NULL;
+  const galvan_device_options_t* options =
+      GALVAN_OPTIONS(galvan_device_options_t, .log = print_log);
+  galvan_device_t* device = NULL;
+  galvan_status_t status = NULL;
+  GV_UNLOCKED(status, galvan_device_open(uri, options, &device));
+  return gv_handle(status, GV_DEVICE, device);
+}
+
+static PyObject* driver_device_count(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  const char* name = NULL;
+  if (!gv_enter() || !PyArg_ParseTuple(arguments, "s", &name)) return NULL;
+  const galvan_backend_t* backend = galvan_backend_find(name);
+  if (!backend) return gv_raise(galvan_status_create(GALVAN_NOT_FOUND, "no driver '%s'", name));
+  galvan_driver_t* driver = NULL;
+  size_t count = 0;
+  galvan_status_t status = galvan_driver_create(backend, NULL, &driver);
+  if (!status) GV_UNLOCKED(status, galvan_driver_device_count(driver, &count));
+  galvan_driver_release(driver);
+  return status ? gv_raise(status) : PyLong_FromSize_t(count);
+}
+
+static PyObject* describe_features(galvan_features_t features) {
+  PyObject* names = PyList_New(0);
+  for (galvan_features_t bit = 1; names && bit != 0; bit <<= 1) {
+    const char* name = features & bit ? galvan_feature_name(bit) : NULL;
+    if (name) gv_append(&names, gv_text(name));
+  }
+  return names;
+}
+
+static PyObject* device_info(PyObject* Py_UNUSED(module), PyObject* handle) {
+  galvan_device_t* device = gv_unwrap(handle, GV_DEVICE);
+  if (!device) return NULL;
+  const galvan_device_info_t* info = galvan_device_info(device);
+  const galvan_limits_t* limits = info->limits;
+  return Py_BuildValue("(sINsKIIIN)", info->driver, info->ordinal, gv_text(info->name),
+                       info->family, (unsigned long long)info->memory_size,
+                       limits->max_threads_per_threadgroup, limits->max_threadgroup_memory,
+                       limits->max_inline_bytes, describe_features(limits->features));
+}
+
+static PyObject* device_cuda_context(PyObject* Py_UNUSED(module), PyObject* handle) {
+  galvan_device_t* device = gv_unwrap(handle, GV_DEVICE);
+  if (!device) return NULL;
+  void* context = NULL;
+  galvan_status_t status = galvan_device_native(device, GALVAN_NATIVE_CUDA_CONTEXT, &context);
+  return status ? gv_raise(status) : PyLong_FromVoidPtr(context);
+}
+
+static PyObject* device_queue(PyObject* Py_UNUSED(module), PyObject* handle) {
+  galvan_device_t* device = gv_unwrap(handle, GV_DEVICE);
+  if (!device) return NULL;
+  galvan_queue_t* queue = galvan_device_queue(device);
+  galvan_queue_retain(queue);
+  return gv_handle(NULL, GV_QUEUE, queue);
+}
+
+static PyObject* device_trim(PyObject* Py_UNUSED(module), PyObject* handle) {
+  galvan_device_t* device = gv_unwrap(handle, GV_DEVICE);
+  if (!device) return NULL;
+  gv_owners_collect();
+  galvan_device_trim(device);
+  Py_RETURN_NONE;
+}
+
+static PyObject* describe_site(const galvan_finding_site_t* site) {
+  if (!site) Py_RETURN_NONE;
+  galvan_size_t thread = site->thread;
+  galvan_size_t group = site->threadgroup;
+  return Py_BuildValue("(NNIIN(III)(III))", gv_text(site->action), gv_text(site->file), site->line,
+                       site->column, gv_text(site->source), thread.x, thread.y, thread.z, group.x,
+                       group.y, group.z);
+}
+
+static PyObject* describe_finding(const galvan_finding_t* finding) {
+  return Py_BuildValue("(ssNNNNLKNN)", galvan_finding_kind_name(finding->kind),
+                       finding->level == GALVAN_LEVEL_ERROR ? "error" : "warning",
+                       gv_text(finding->kernel), gv_text(finding->message), gv_text(finding->text),
+                       gv_text(finding->parameter), (long long)finding->offset,
+                       (unsigned long long)finding->count, describe_site(finding->site),
+                       describe_site(finding->other));
+}
+
+static PyObject* device_take_findings(PyObject* Py_UNUSED(module), PyObject* handle) {
+  galvan_device_t* device = gv_unwrap(handle, GV_DEVICE);
+  if (!device) return NULL;
+  galvan_findings_t* findings = NULL;
+  galvan_status_t status = galvan_device_take_findings(device, &findings);
+  if (status) return gv_raise(status);
+  PyObject* list = PyList_New(0);
+  for (size_t i = 0; list && i < galvan_findings_count(findings); i++) {
+    gv_append(&list, describe_finding(galvan_findings_at(findings, i)));
+  }
+  galvan_findings_release(findings);
+  return list;
+}
+
+PyMethodDef gv_device_functions[] = {
+    {"device_open", device_open, METH_VARARGS},
+    {"driver_device_count", driver_device_count, METH_VARARGS},
+    {"device_info", device_info, METH_O},
+    {"device_cuda_context", device_cuda_context, METH_O},
+    {"device_queue", device_queue, METH_O},
+    {"device_trim", device_trim, METH_O},
+    {"device_take_findings", device_take_findings, METH_O},
+    {NULL},
+};

@@ -1,0 +1,124 @@
+// Reading and making DLPack capsules.
+//
+// A consumer renames the capsule and must then call the deleter; a capsule that nobody took calls
+// the deleter itself.
+#include "dlpack.h"
+
+#include "core.h"
+
+static const char legacy_name[] = "dltensor";
+static const char versioned_name[] = "dltensor_versioned";
+
+static PyObject* integers(const int64_t* values, int32_t count) {
+  if (!values && count > 0) Py_RETURN_NONE;
+  PyObject* list = PyList_New(0);
+  for (int32_t i = 0; list && i < count; i++) gv_append(&list, PyLong_FromLongLong(values[i]));
+  return list;
+}
+
+// Describes a capsule's tensor and leaves the capsule untaken, so it goes on owning the memory.
+static PyObject* dlpack_read(PyObject* Py_UNUSED(module), PyObject* capsule) {
+  const gv_dl_tensor_t* tensor = NULL;
+  uint64_t flags = 0;
+  if (PyCapsule_IsValid(capsule, legacy_name)) {
+    tensor = &((gv_dl_legacy_t*)PyCapsule_GetPointer(capsule, legacy_name))->tensor;
+  } else if (PyCapsule_IsValid(capsule, versioned_name)) {
+    gv_dl_versioned_t* managed = PyCapsule_GetPointer(capsule, versioned_name);
+    if (managed->major != 1) {
+      return PyErr_Format(PyExc_BufferError, "DLPack %u is not supported", managed->major);
+    }
+    tensor = &managed->tensor;
+    flags = managed->flags;
+  } else {
+    return PyErr_Format(PyExc_BufferError, "__dlpack__ did not give an unused DLPack capsule");
+  }
+  // A write to the producer's private copy would be lost.
+  int read_only = (flags & (GV_DL_READ_ONLY | GV_DL_IS_COPIED)) != 0;
+  return Py_BuildValue(
+      "(NK(ii)(iii)NNi)", PyLong_FromVoidPtr(tensor->data), (unsigned long long)tensor->byte_offset,
+      tensor->device_type, tensor->device_id, tensor->code, tensor->bits, tensor->lanes,
+      integers(tensor->shape, tensor->rank), integers(tensor->strides, tensor->rank), read_only);
+}
+
+#define MAX_RANK 64
+
+// Lives in a bytearray that its own owner keeps alive, so the deleter has only that to give up.
+typedef struct export_t {
+  gv_dl_legacy_t legacy;
+  gv_dl_versioned_t versioned;
+  int64_t shape[MAX_RANK];
+  int64_t strides[MAX_RANK];
+} export_t;
+
+static void delete_legacy(gv_dl_legacy_t* self) { gv_owner_release(self->context); }
+static void delete_versioned(gv_dl_versioned_t* self) { gv_owner_release(self->context); }
+
+static void delete_untaken(PyObject* capsule) {
+  if (PyCapsule_IsValid(capsule, legacy_name)) {
+    delete_legacy(PyCapsule_GetPointer(capsule, legacy_name));
+  } else if (PyCapsule_IsValid(capsule, versioned_name)) {
+    delete_versioned(PyCapsule_GetPointer(capsule, versioned_name));
+  }
+}
+
+static bool set_shape(export_t* out, gv_dl_tensor_t* tensor, PyObject* shape) {
+  Py_ssize_t rank = PyTuple_Size(shape);
+  if (rank > MAX_RANK) return PyErr_Format(PyExc_BufferError, "too many dimensions") != NULL;
+  uint64_t stride = 1;
+  for (Py_ssize_t i = rank - 1; i >= 0; i--) {
+    out->shape[i] = PyLong_AsLongLong(PyTuple_GetItem(shape, i));
+    if (out->shape[i] == -1 && PyErr_Occurred()) return false;
+    out->strides[i] = (int64_t)stride;
+    stride *= (uint64_t)out->shape[i];
+  }
+  tensor->rank = (int32_t)rank;
+  tensor->shape = out->shape;
+  tensor->strides = out->strides;
+  return true;
+}
+
+// The room for an export, and an owner of both that and `array`.
+static export_t* create_export(PyObject* array, gv_owner_t** out_owner) {
+  PyObject* room = PyByteArray_FromStringAndSize(NULL, sizeof(export_t));
+  PyObject* both = room ? PyTuple_Pack(2, array, room) : NULL;
+  *out_owner = both ? gv_owner_create(both) : NULL;
+  export_t* out = *out_owner ? (export_t*)PyByteArray_AsString(room) : NULL;
+  Py_XDECREF(both);
+  Py_XDECREF(room);
+  if (!out) PyErr_NoMemory();
+  return out;
+}
+
+static PyObject* dlpack_export(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  PyObject* array = NULL;
+  PyObject* shape = NULL;
+  uint64_t data = 0;
+  uint64_t flags = 0;
+  int is_versioned = 0;
+  gv_dl_tensor_t tensor = {0};
+  if (!PyArg_ParseTuple(arguments, "OO&O&(ii)(bbH)O!O&p", &array, gv_to_u64, &data, gv_to_u64,
+                        &tensor.byte_offset, &tensor.device_type, &tensor.device_id, &tensor.code,
+                        &tensor.bits, &tensor.lanes, &PyTuple_Type, &shape, gv_to_u64, &flags,
+                        &is_versioned)) {
+    return NULL;
+  }
+  tensor.data = gv_pointer(data);
+  gv_owner_t* owner = NULL;
+  export_t* out = create_export(array, &owner);
+  if (!out) return NULL;
+  PyObject* capsule = NULL;
+  if (set_shape(out, &tensor, shape)) {
+    out->legacy = (gv_dl_legacy_t){tensor, owner, delete_legacy};
+    out->versioned = (gv_dl_versioned_t){1, 0, owner, delete_versioned, flags, tensor};
+    capsule = is_versioned ? PyCapsule_New(&out->versioned, versioned_name, delete_untaken)
+                           : PyCapsule_New(&out->legacy, legacy_name, delete_untaken);
+  }
+  if (!capsule) gv_owner_release(owner);
+  return capsule;
+}
+
+PyMethodDef gv_dlpack_functions[] = {
+    {"dlpack_read", dlpack_read, METH_O},
+    {"dlpack_export", dlpack_export, METH_VARARGS},
+    {NULL},
+};

@@ -1,0 +1,96 @@
+// Galvan's objects as capsules, and the guard against using them after a fork.
+#include <pthread.h>
+
+#include "core.h"
+
+static const char* const kind_names[] = {
+    [GV_DEVICE] = "galvan.device",       [GV_BUFFER] = "galvan.buffer",
+    [GV_LIBRARY] = "galvan.library",     [GV_KERNEL] = "galvan.kernel",
+    [GV_COMMANDS] = "galvan.commands",   [GV_QUEUE] = "galvan.queue",
+    [GV_SEMAPHORE] = "galvan.semaphore",
+};
+
+bool gv_is_forked;
+
+static void note_fork(void) { gv_is_forked = true; }
+
+static bool check_process(void) {
+  if (!gv_is_forked) return true;
+  PyErr_SetString(PyExc_RuntimeError,
+                  "Galvan cannot be used after a fork of a process that had used it; start "
+                  "workers with multiprocessing's 'spawn' or 'forkserver' method");
+  return false;
+}
+
+bool gv_enter(void) {
+  static bool is_watching;
+  if (!is_watching) is_watching = pthread_atfork(NULL, NULL, note_fork) == 0;
+  return check_process();
+}
+
+static void release(gv_kind_t kind, void* object) {
+  switch (kind) {
+    case GV_DEVICE: galvan_device_release(object); break;
+    case GV_BUFFER: galvan_buffer_release(object); break;
+    case GV_LIBRARY: galvan_library_release(object); break;
+    case GV_KERNEL: galvan_kernel_release(object); break;
+    case GV_COMMANDS: galvan_command_buffer_release(object); break;
+    case GV_QUEUE: galvan_queue_release(object); break;
+    case GV_SEMAPHORE: galvan_semaphore_release(object); break;
+  }
+}
+
+static void destroy(PyObject* handle) {
+  if (gv_is_forked) return;  // A release could wait for a thread that only the parent has.
+  const char* name = PyCapsule_GetName(handle);
+  gv_kind_t kind = GV_DEVICE;
+  while (kind < GV_SEMAPHORE && kind_names[kind] != name) kind++;
+  release(kind, PyCapsule_GetPointer(handle, name));
+}
+
+PyObject* gv_handle(galvan_status_t status, gv_kind_t kind, void* object) {
+  if (status) return gv_raise(status);
+  PyObject* handle = PyCapsule_New(object, kind_names[kind], destroy);
+  if (!handle) release(kind, object);
+  return handle;
+}
+
+void* gv_unwrap(PyObject* handle, gv_kind_t kind) {
+  return check_process() ? PyCapsule_GetPointer(handle, kind_names[kind]) : NULL;
+}
+
+#define CONVERTER(name, type, kind)         \
+  int name(PyObject* handle, void* out) {   \
+    *(type**)out = gv_unwrap(handle, kind); \
+    return *(type**)out != NULL;            \
+  }
+
+CONVERTER(gv_to_device, galvan_device_t, GV_DEVICE)
+CONVERTER(gv_to_buffer, galvan_buffer_t, GV_BUFFER)
+CONVERTER(gv_to_library, galvan_library_t, GV_LIBRARY)
+CONVERTER(gv_to_kernel, galvan_kernel_t, GV_KERNEL)
+CONVERTER(gv_to_commands, galvan_command_buffer_t, GV_COMMANDS)
+CONVERTER(gv_to_queue, galvan_queue_t, GV_QUEUE)
+CONVERTER(gv_to_semaphore, galvan_semaphore_t, GV_SEMAPHORE)
+
+// The format "K" would wrap a number that is out of range.
+int gv_to_u64(PyObject* number, void* out_value) {
+  uint64_t value = PyLong_AsUnsignedLongLong(number);
+  *(uint64_t*)out_value = value;
+  return value != UINT64_MAX || !PyErr_Occurred();
+}
+
+int gv_to_range(PyObject* tuple, void* out_range) {
+  galvan_range_t* range = out_range;
+  *range = (galvan_range_t){0};
+  PyObject* source = NULL;
+  if (!PyArg_ParseTuple(tuple, "OO&O&", &source, gv_to_u64, &range->offset, gv_to_u64,
+                        &range->length)) {
+    return 0;
+  }
+  if (!PyLong_Check(source)) return gv_to_buffer(source, &range->buffer);
+  uint64_t index = 0;
+  if (!gv_to_u64(source, &index)) return 0;
+  *range = galvan_slot((uint32_t)index, range->offset, range->length);
+  return 1;
+}

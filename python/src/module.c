@@ -1,0 +1,63 @@
+// The module, and the way from statuses to exceptions.
+#include "core.h"
+
+PyTypeObject* gv_memory_type;
+
+PyObject* gv_text(const char* text) {
+  return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "replace");
+}
+
+void gv_append(PyObject** list, PyObject* item) {
+  if (!item || PyList_Append(*list, item) < 0) Py_CLEAR(*list);
+  Py_XDECREF(item);
+}
+
+PyObject* gv_raise(galvan_status_t status) {
+  PyObject* errors = PyImport_ImportModule("galvan._errors");
+  PyObject* error = errors ? PyObject_CallMethod(errors, "from_status", "sN",
+                                                 galvan_code_name(galvan_status_code(status)),
+                                                 gv_text(galvan_status_message(status)))
+                           : NULL;
+  if (error) PyErr_SetObject((PyObject*)Py_TYPE(error), error);
+  Py_XDECREF(error);
+  Py_XDECREF(errors);
+  galvan_status_free(status);
+  return NULL;
+}
+
+PyObject* gv_none_or_raise(galvan_status_t status) {
+  return status ? gv_raise(status) : Py_NewRef(Py_None);
+}
+
+static bool add_functions(PyObject* module) {
+  PyMethodDef* const tables[] = {
+      gv_device_functions, gv_dlpack_functions, gv_library_functions, gv_memory_functions,
+      gv_owner_functions,  gv_queue_functions,  gv_wait_functions,
+  };
+  for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
+    if (PyModule_AddFunctions(module, tables[i]) < 0) return false;
+  }
+  return true;
+}
+
+static bool add_types(PyObject* module) {
+  gv_memory_type = (PyTypeObject*)PyType_FromSpec(&gv_memory_spec);
+  if (!gv_memory_type || PyModule_AddType(module, gv_memory_type) < 0) return false;
+  PyObject* launcher = PyType_FromSpec(&gv_launcher_spec);
+  bool is_added = launcher && PyModule_AddType(module, (PyTypeObject*)launcher) == 0;
+  Py_XDECREF(launcher);
+  return is_added;
+}
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void) {
+  static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "galvan._core", .m_size = -1};
+  PyObject* module = PyModule_Create(&definition);
+  if (module && add_functions(module) && add_types(module) && gv_launcher_prepare() &&
+      PyModule_AddStringConstant(module, "version", galvan_version()) == 0) {
+    return module;
+  }
+  Py_XDECREF(module);
+  return NULL;
+}

@@ -1,0 +1,238 @@
+"""Exchange with PyTorch, CuPy, JAX and MLX themselves."""
+
+import functools
+
+import numpy as np
+import pytest
+
+import galvan
+
+pytestmark = pytest.mark.full
+
+SHADER = """
+#include <c10/metal/atomic.h>
+#include <c10/metal/error.h>
+#include <c10/metal/reduction_utils.h>
+
+kernel void axpy(device float* y, constant float* x, constant float& a,
+                 uint i [[thread_position_in_grid]]) {
+  y[i] += a * x[i];
+}
+
+template <typename T>
+kernel void add_up(device c10::metal::AtomicType_t<T>* sums, constant T* x,
+                   uint i [[thread_position_in_grid]]) {
+  c10::metal::AtomicType<T>::atomic_add(sums, i % 3, x[i]);
+}
+template [[host_name("add_up_float16")]] kernel decltype(add_up<half>) add_up<half>;
+template [[host_name("add_up_bfloat16")]] kernel decltype(add_up<bfloat>) add_up<bfloat>;
+
+kernel void total(device long* out, constant long* x, uint i [[thread_position_in_grid]]) {
+  out[i] = c10::metal::simd_sum(x[i]);
+}
+
+kernel void check(constant int* x, device c10::metal::ErrorMessages* errors,
+                  uint i [[thread_position_in_grid]]) {
+  if (x[i] > 9) TORCH_REPORT_ERROR(errors, "Index ", long(x[i]), " is too large");
+}
+"""
+
+DOUBLE = galvan.metal_kernel(
+    "twice", ["x"], ["out"], "uint i = thread_position_in_grid.x; out[i] = x[i] + x[i];"
+)
+
+
+def double(x, **options):
+    size = int(np.prod(x.shape))
+    grid = {"grid": (size, 1, 1), "threadgroup": (256, 1, 1)}
+    return DOUBLE(inputs=[x], output_shapes=[x.shape], output_dtypes=[x.dtype], **grid, **options)[
+        0
+    ]
+
+
+@functools.cache
+def shader():
+    return galvan.compile_shader(SHADER)
+
+
+@pytest.fixture
+def torch(lib):
+    """PyTorch, making its tensors on the device under test."""
+    torch = pytest.importorskip("torch")
+    name = {"metal": "mps"}.get(lib.device.driver, lib.device.driver)
+    if name != "cpu" and not getattr(torch, name).is_available():
+        pytest.skip(f"PyTorch has no {name} device")
+    with torch.device(name):
+        yield torch
+
+
+@pytest.fixture
+def on_cuda(lib):
+    if lib.device.driver != "cuda":
+        pytest.skip("only CUDA has streams")
+
+
+@pytest.fixture
+def cupy(on_cuda):
+    return pytest.importorskip("cupy")
+
+
+def test_torch_tensors_in_native_calls(lib, torch):
+    x, y = torch.arange(6.0), torch.nn.Parameter(torch.ones(6))
+    lib.saxpy(x, y, 1.0, threads=6)
+    lib.saxpy(x[::2], y[3:], 1.0, threads=3)
+    lib.saxpy(torch.ones(6, device="cpu"), y, torch.tensor(10.0, device="cpu"), threads=6)
+    lib.saxpy(torch.complex(x, x).conj().imag, y, 1.0, threads=2)
+    assert y.tolist() == [11, 11, 13, 14, 17, 20]
+    halves = torch.ones(3, dtype=torch.bfloat16)
+    lib.widen(halves, halves, threads=3)
+    assert halves.tolist() == [2, 2, 2]
+    with pytest.raises(TypeError, match=r"'x'.*holds float16"):
+        lib.saxpy(x.half(), y, 1.0, threads=6)
+    with pytest.raises(ValueError, match=r"'y'.*not contiguous"):
+        lib.saxpy(x, y[::2], 1.0, threads=3)
+    for odd in torch.ones(6, device="meta"), torch.ones(6, device="cpu").to_sparse():
+        with pytest.raises(TypeError, match="'x' cannot be shared"):
+            lib.saxpy(odd, y, 1.0, threads=6)
+
+
+def test_torch_calls_stay_in_c(lib, torch, monkeypatch):
+    if lib.device.driver == "metal" or not hasattr(torch.Tensor, "__dlpack_c_exchange_api__"):
+        pytest.skip("it needs DLPack's C exchange, on cpu or cuda")
+    x = torch.ones(4)
+    lib.saxpy(x, x, 1.0, threads=4)
+    monkeypatch.delattr(galvan.Kernel, "_call")
+    lib.saxpy(x, x, 1.0, threads=4)
+    assert x.tolist() == [4] * 4
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int64", "float16", "bfloat16"])
+def test_torch_shares_memory_both_ways(lib, torch, dtype):
+    tensor = torch.zeros(2, 3, dtype=getattr(torch, dtype))
+    array = galvan.asarray(tensor, device=lib.device)
+    array[1] = 1
+    back = torch.from_dlpack(array)
+    assert (back.data_ptr(), back.dtype) == (tensor.data_ptr(), tensor.dtype)
+    assert tensor.tolist() == [[0] * 3, [1] * 3]
+
+
+def test_torch_in_metal_kernel(torch):
+    x = torch.arange(12, dtype=torch.bfloat16).reshape(3, 4).T
+    out = double(x, init_value=1)
+    assert (type(out), out.device) == (torch.Tensor, x.device)
+    assert torch.equal(out, 2 * x)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_atomic_adds_through_torchs_header(torch, dtype):
+    x = torch.ones(90, dtype=getattr(torch, dtype))
+    sums = torch.zeros(4, dtype=x.dtype)
+    getattr(shader(), f"add_up_{dtype}")(sums, x, threads=90)
+    assert sums.tolist() == [30, 30, 30, 0]
+
+
+def test_reductions_and_reports_through_torchs_headers(torch):
+    x = torch.arange(32) << 33
+    out = torch.zeros_like(x)
+    shader().total(out, x)
+    assert out[0] == x.sum()
+    with pytest.raises(RuntimeError, match="Index 10 is too large"):
+        shader().check(torch.arange(11, dtype=torch.int32), error_buf_idx=1)
+
+
+def test_torch_on_two_devices(on_cuda, torch):
+    with pytest.raises(RuntimeError, match="argument 1 of 'axpy' is on the host"):
+        shader().axpy(torch.ones(4), torch.ones(4, device="cpu"), 1.0)
+    with pytest.raises(ValueError, match="'x' is on cuda://0"):
+        galvan.compile("kernel void k(device float* x) {}", device="cpu").k(
+            torch.ones(1), threads=1
+        )
+
+
+@pytest.mark.parametrize("is_default_stream", [True, False])
+def test_work_is_ordered_on_torchs_stream(on_cuda, lib, torch, is_default_stream):
+    """The stream is kept busy, so work that ran anywhere else would see or leave stale values."""
+    own = galvan.zeros(1 << 20, device=lib.device)
+    steps = [
+        lambda x, y: lib.saxpy(x, y, 1.0, threads=own.size),
+        lambda x, y: shader().axpy(y, x, 1.0),
+        lambda x, y: y.copy_(double(x) / 2),
+        lambda x, y: lib.saxpy(galvan.asarray(x), y, 1.0, threads=own.size),
+        lambda x, y: (
+            lib.saxpy(own, own, -1.0, threads=own.size),
+            lib.saxpy(x, own, 1.0, threads=own.size),
+            y.copy_(torch.from_dlpack(own)),
+        ),
+    ]
+    stream = torch.cuda.default_stream() if is_default_stream else torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        for value, step in enumerate(steps * 2, 1):  # The second time, nothing is left to compile.
+            x, y = torch.zeros(own.size), torch.zeros(own.size)
+            torch.cuda._sleep(20_000_000)
+            x.fill_(value)
+            step(x, y)
+            x.zero_()
+            assert (y == value).all(), value
+
+
+def test_work_is_ordered_on_cupys_stream(lib, cupy):
+    source = (
+        'extern "C" __global__ void k() { for (auto t = clock64(); clock64() - t < 20000000;); }'
+    )
+    sleep = cupy.RawKernel(source, "k")
+    for value, stream in enumerate(
+        [cupy.cuda.Stream.null, cupy.cuda.Stream(non_blocking=True)] * 2
+    ):
+        with stream:
+            x, y = cupy.zeros(1 << 20, "f4"), cupy.zeros(1 << 20, "f4")
+            sleep((1,), (1,), ())
+            x.fill(value + 1)
+            lib.saxpy(x, y, 1.0, threads=x.size)
+            out = double(y[::2])
+            x.fill(0)
+            assert type(out) is cupy.ndarray and (out == 2 * value + 2).all()
+    assert cupy.from_dlpack(galvan.asarray(y)).data.ptr == y.data.ptr
+
+
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_jax(lib, dtype, monkeypatch):
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    jax = pytest.importorskip("jax")
+    try:
+        place = jax.devices(lib.device.driver)[0]
+    except RuntimeError as error:
+        pytest.skip(str(error))
+    x = jax.numpy.arange(16, dtype=dtype, device=place)
+    out = double(x)
+    assert isinstance(out, jax.Array) and (out.dtype, out.device) == (x.dtype, place)
+    assert (out == 2 * x).all()
+    shared = jax.dlpack.from_dlpack(galvan.zeros(16, dtype, device=lib.device))
+    assert shared.device == place and not shared.any()
+    kernel, rest = (lib.saxpy, [1.0]) if dtype == "float32" else (lib.widen, [])
+    with pytest.raises(ValueError, match=r"'y'.*read-only"):
+        kernel(x, x, *rest, threads=16)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_mlx(dtype):
+    mx = pytest.importorskip("mlx.core")
+    x = (mx.arange(12) + 1).astype(getattr(mx, dtype)).reshape(3, 4).T
+    out = double(x, stream=mx.gpu)
+    assert type(out) is mx.array and out.dtype == x.dtype and mx.array_equal(out, 2 * x)
+    assert mx.array_equal(mx.from_dlpack(galvan.asarray(x, device="cpu")), x)
+    with pytest.raises(ValueError, match="GPU stream"):
+        double(x, stream=mx.cpu)
+
+
+def test_the_prelude_is_the_installed_mlxs():
+    mx = pytest.importorskip("mlx.core")
+    kernel = galvan.metal_kernel("only_mlx", [], ["out"], "out[0] = WorkPerThread<T>::n;")
+    (out,) = kernel(
+        inputs=[],
+        output_shapes=[(1,)],
+        output_dtypes=[mx.int32],
+        grid=(1, 1, 1),
+        threadgroup=(1, 1, 1),
+        template=[("T", mx.float16)],
+    )
+    assert type(out) is mx.array and out.item() == 4

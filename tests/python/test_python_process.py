@@ -1,0 +1,134 @@
+"""The package in its process: signals, forks, exit, the program and the pytest plugin."""
+
+import importlib.util
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import galvan
+
+ROOT = Path(__file__).resolve().parents[2]
+SPIN = "kernel void spin(volatile device int* flag) { while (*flag == 0) {} }"
+
+
+def test_ctrl_c_interrupts_waits_and_exit_does_not_wait(python):
+    python(
+        SPIN,
+        script="""
+        import os, signal, sys, threading
+        import galvan, numpy as np
+
+        def assert_interrupted(wait):
+            threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+            try:
+                wait()
+            except KeyboardInterrupt:
+                return
+            sys.exit("the wait ended by itself")
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        spin = galvan.compile(sys.argv[1], device="cpu").spin
+        assert_interrupted(lambda: galvan.Semaphore().wait(1))
+        assert_interrupted(lambda: spin(np.zeros(1, np.int32), threads=1))
+        assert_interrupted(spin.device.synchronize)
+        """,
+    )
+
+
+def test_a_kernel_that_times_out_is_reported_once():
+    spin = galvan.compile(SPIN, device="cpu://?timeout=0.1").spin
+    flag = galvan.zeros(1, "int32", device=spin.device)
+    with pytest.raises(TimeoutError, match="spin"):
+        spin(flag, threads=1)
+    commands = galvan.CommandBuffer(spin.device)
+    commands.dispatch(spin, flag, threads=1)
+    spin.device.queue.submit(commands)
+    with pytest.raises(TimeoutError, match="spin"):
+        spin.device.synchronize()
+    spin.device.synchronize()
+
+
+def test_use_after_fork(python):
+    python(
+        SPIN,
+        script="""
+        import os, sys
+        import galvan
+
+        def in_child(action):
+            if (child := os.fork()) == 0:
+                try:
+                    action()
+                except RuntimeError as error:
+                    sys.exit(7 if "fork" in str(error) else 1)
+                sys.exit(0)
+            return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+        assert in_child(lambda: galvan.zeros(1, device="cpu").numpy()) == 0
+        spin = galvan.compile(sys.argv[1], device="cpu").spin
+        flag = galvan.asarray([1], device="cpu")
+        for action in lambda: spin(flag, threads=1), flag.numpy, galvan.Semaphore, galvan.devices:
+            assert in_child(action) == 7
+        assert in_child(lambda: None) == 0
+        spin(flag, threads=1)
+        """,
+    )
+
+
+def test_importing_loads_no_other_library(python):
+    python(
+        script="""
+        import sys, numpy
+        before = set(sys.modules)
+        import galvan
+        packages = {name.partition(".")[0] for name in set(sys.modules) - before}
+        assert packages - sys.stdlib_module_names == {"galvan"}, packages
+        """
+    )
+
+
+def test_the_program_runs_as_a_module(python):
+    assert "cpu" in python("-m", "galvan", "devices").stdout
+    python("-m", "galvan", "no-such-command", status=2)
+
+
+def test_the_pytest_fixture(python, tmp_path):
+    test = """
+        import galvan
+
+        def test_default(galvan_device):
+            assert galvan.zeros(1).device is galvan_device
+        """
+    (tmp_path / "test_user.py").write_text(textwrap.dedent(test))
+    run = ("-m", "pytest", "-p", "galvan.pytest_plugin", "-v")
+    options = {"cwd": tmp_path, "env": {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}}
+    output = python(*run, **options).stdout
+    present = {uri.partition(":")[0] for uri in galvan.devices()}
+    for driver in "metal", "cuda", "cpu":
+        assert f"test_default[{driver}] {'PASSED' if driver in present else 'SKIPPED'}" in output
+    assert "cdua" in python(*run, "--galvan-device", "cdua", status=1, **options).stdout
+
+
+def test_the_mpi_example_with_two_ranks(package_environment):
+    if not (shutil.which("mpiexec") and importlib.util.find_spec("mpi4py")):
+        pytest.skip("it needs mpiexec and mpi4py")
+    open_mpi = {
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    }
+    result = subprocess.run(
+        ["mpiexec", "-n", "2", sys.executable, ROOT / "examples/python/mpi_histogram.py"],
+        env=package_environment | open_mpi,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+    assert result.returncode == 0, result.stderr
+    assert "2 ranks counted 2000000 samples, as NumPy does" in result.stdout
