@@ -2,6 +2,7 @@
 #   make                      the library and the program, build/galvan
 #   make run                  an example kernel on the best device
 #   make test, test-full      the quick tests; all of them
+#   make bench                Galvan beside each peer that this machine has
 #   make install PREFIX=DIR
 
 BUILD ?= build
@@ -13,13 +14,14 @@ CMAKE_FLAGS ?=
 VENV := $(abspath .venv)
 BUILD_PATH := $(abspath $(BUILD))
 CTEST := ctest --test-dir "$(BUILD)" --output-on-failure -j $(JOBS)
-PYTEST := GALVAN_BUILD="$(BUILD_PATH)" GALVAN_CACHE_DIR="$(BUILD_PATH)/test-cache" \
-	PYTHONPATH="$(BUILD_PATH)/python" PATH="$(VENV)/bin:$$PATH" "$(VENV)/bin/python" -m pytest -n $(JOBS)
+IN_VENV := env GALVAN_BUILD="$(BUILD_PATH)" GALVAN_CACHE_DIR="$(BUILD_PATH)/test-cache" \
+	PYTHONPATH="$(BUILD_PATH)/python" PATH="$(VENV)/bin:$$PATH"
+PYTEST := $(IN_VENV) python -m pytest -n $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 export PYTHON
 
-.PHONY: all run test test-full test-build install clean
+.PHONY: all run test test-full test-build bench install clean
 
 all:
 	@tools/install-packages build
@@ -45,13 +47,19 @@ test-build: .venv/requirements.installed
 
 test: test-build
 	$(CTEST) --label-exclude full
-	$(PYTEST) -m "not full"
+	@$(PYTEST) -m "not full"
 
 test-full: test-build
 	@tools/install-packages full
 	@$(MAKE) .venv/requirements-full.installed
 	$(CTEST)
-	$(PYTEST) -m ""
+	@$(PYTEST) -m ""
+
+bench: .venv/requirements-bench.installed
+	@tools/install-packages bench
+	@$(MAKE) test-build
+	@cmake --build "$(BUILD)" -j $(JOBS) --target bench
+	@$(IN_VENV) python -m bench $(BENCH_FLAGS)
 
 install: all
 	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan_static

@@ -1,17 +1,14 @@
 // What Galvan's runtime costs on an NVIDIA GPU, beside the CUDA driver API doing the same.
-//
-// Prints "NAME<TAB>PEER<TAB>galvan_seconds<TAB>peer_seconds" for each row: the medians of samples
-// that alternate between the two. Takes a device URI, and exits with 77 if there is no GPU.
 #include <cuda.h>
 #include <dlfcn.h>
-#include <galvan/galvan.h>
 #include <nvrtc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { CHAIN = 1000, THREADS = 32, UPLOAD_SIZE = 256 << 20, MAX_SAMPLES = 51 };
+#include "overhead.h"
+
+enum { CHAIN = 1000, THREADS = 32, UPLOAD_SIZE = 256 << 20 };
 
 // Loaded at run time, so that the program starts on a machine with no driver.
 // clang-format off
@@ -56,15 +53,6 @@ static CUdeviceptr counters_address, large_address;
 static unsigned char* pageable;
 static uint32_t step = 1, expected_count, salt;
 
-static void fail(const char* message) {
-  (void)fprintf(stderr, "cuda_overhead: %s\n", message);
-  exit(1);
-}
-
-static void ok(galvan_status_t status) {
-  if (status) fail(galvan_status_message(status));
-}
-
 #define CUDA(call) ((cuda.call) == 0 ? (void)0 : fail(#call " failed"))
 
 static void* need_symbol(void* library, const char* name) {
@@ -73,21 +61,10 @@ static void* need_symbol(void* library, const char* name) {
   return symbol;
 }
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static galvan_kernel_t* compile_metal(uint32_t addend) {
   char source[256];
-  galvan_library_t* library;
-  galvan_kernel_t* kernel;
   (void)snprintf(source, sizeof source, metal_format, addend);
-  ok(galvan_library_create(device, source, GALVAN_TEXT, NULL, &library));
-  ok(galvan_kernel_create(library, "add", NULL, &kernel));
-  galvan_library_release(library);
-  return kernel;
+  return compile_kernel(device, source, "add");
 }
 
 static CUmodule compile_cuda(uint32_t addend) {
@@ -154,16 +131,6 @@ static void peer_upload(void) { CUDA(cuMemcpyHtoD(large_address, pageable, UPLOA
 static void our_compile(void) { galvan_kernel_release(compile_metal(++salt)); }
 static void peer_compile(void) { CUDA(cuModuleUnload(compile_cuda(++salt))); }
 
-typedef struct row_t {
-  const char* name;
-  const char* peer;
-  void (*ours)(void);
-  void (*theirs)(void);
-  uint32_t calls;  // In one sample.
-  uint32_t samples;
-  uint32_t additions;  // To the counters, by one call.
-} row_t;
-
 static const row_t rows[] = {
     {"replay of 1,000 dependent dispatches", "CUDA graph", our_replay, peer_replay, 1, 51, CHAIN},
     {"dispatch", "cuLaunchKernel", our_dispatch, peer_dispatch, 200, 51, 1},
@@ -175,37 +142,15 @@ static const row_t rows[] = {
 
 // Measuring ---------------------------------------------------------------------------------------
 
-// The time of one call. It leaves out the warm-up before and the wait after.
-static double sample(const row_t* row, void (*call)(void)) {
-  call();
-  double start = now();
-  for (uint32_t i = 0; i < row->calls; i++) call();
-  double seconds = (now() - start) / row->calls;
+static void check(uint32_t additions) {
   our_wait();
   peer_wait();
-  expected_count += (row->calls + 1) * row->additions;
+  expected_count += additions;
   uint32_t counts[THREADS];
   ok(galvan_buffer_read(counters, 0, counts, sizeof counts));
   for (size_t i = 0; i < THREADS; i++) {
     if (counts[i] != expected_count) fail("the counters are wrong");
   }
-  return seconds;
-}
-
-static int compare(const void* a, const void* b) {
-  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
-}
-
-static void measure(const row_t* row) {
-  double ours[MAX_SAMPLES], theirs[MAX_SAMPLES];
-  for (uint32_t i = 0; i < row->samples; i++) {
-    ours[i] = sample(row, row->ours);
-    theirs[i] = sample(row, row->theirs);
-  }
-  qsort(ours, row->samples, sizeof *ours, compare);
-  qsort(theirs, row->samples, sizeof *theirs, compare);
-  printf("%s\t%s\t%.4g\t%.4g\n", row->name, row->peer, ours[row->samples / 2],
-         theirs[row->samples / 2]);
 }
 
 static void prepare_galvan(void) {
@@ -267,12 +212,12 @@ int main(int argc, char** argv) {
   if (status) {
     (void)fprintf(stderr, "skipped: %s\n", galvan_status_message(status));
     galvan_status_free(status);
-    return 77;
+    return EXIT_SKIPPED;
   }
   salt = (uint32_t)(uint64_t)(now() * 1e6);
   prepare_galvan();
   prepare_upload();
   prepare_peer();
-  for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) measure(&rows[i]);
+  for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) measure(&rows[i], check);
   return 0;
 }

@@ -1,0 +1,1 @@
+"""Galvan beside its peers. docs/performance.md has the method."""

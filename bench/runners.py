@@ -1,0 +1,116 @@
+"""The ways to run a workload: Galvan, and each peer. An output starts as all one bits."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import galvan
+from bench.measure import Runner
+from bench.workloads import Array, Workload
+
+FOLDER = Path(__file__).parent
+
+
+def poisoned(like: Array) -> Array:
+    return np.full(like.nbytes, 0xFF, np.uint8).view(like.dtype)
+
+
+class Galvan:
+    def __init__(self, uri: str) -> None:
+        self.library = galvan.compile(FOLDER / "kernels.metal", device=uri)
+
+    def prepare(self, name: str, work: Workload) -> Runner:
+        device, kernel = self.library.device, self.library[name]
+        arrays = [galvan.asarray(x, device=device) for x in (*work.inputs, poisoned(work.expected))]
+        scalars = [scalar.item() for scalar in work.scalars]
+        return Runner(
+            lambda: kernel(*arrays, *scalars, groups=work.groups, group_size=work.group_size),
+            device.synchronize,
+            arrays[-1].numpy,
+        )
+
+
+class OpenCL:
+    name = "PoCL"
+
+    def __init__(self) -> None:
+        import pyopencl
+
+        self.cl: Any = pyopencl
+        platforms = [p for p in self.cl.get_platforms() if "Portable Computing" in p.name]
+        if not platforms:
+            raise ImportError("PoCL is not installed")
+        self.version = platforms[0].version.split("  ")[0]
+        self.context = self.cl.Context(platforms[0].get_devices(self.cl.device_type.CPU))
+        self.queue = self.cl.CommandQueue(self.context)
+        source = (FOLDER / "kernels.cl").read_text()
+        self.program = self.cl.Program(self.context, source).build("-cl-fast-relaxed-math")
+
+    def prepare(self, name: str, work: Workload) -> Runner:
+        output = poisoned(work.expected)
+        flags = self.cl.mem_flags.READ_WRITE | self.cl.mem_flags.COPY_HOST_PTR
+        buffers = [self.cl.Buffer(self.context, flags, hostbuf=x) for x in (*work.inputs, output)]
+        kernel = self.cl.Kernel(self.program, name)
+        kernel.set_args(*buffers, *work.scalars)
+        size = tuple(a * b for a, b in zip(work.groups, work.group_size, strict=True))
+
+        def result() -> Array:
+            self.cl.enqueue_copy(self.queue, output, buffers[-1])
+            return output
+
+        return Runner(
+            lambda: self.cl.enqueue_nd_range_kernel(self.queue, kernel, size, work.group_size),
+            self.queue.finish,
+            result,
+        )
+
+
+class Cuda:
+    name = "CUDA"
+
+    def __init__(self) -> None:
+        import cupy
+
+        self.cupy: Any = cupy
+        self.version = "NVRTC {}.{}".format(*cupy.cuda.nvrtc.getVersion())
+        source = (FOLDER / "kernels.cu").read_text()
+        self.module = cupy.RawModule(code=source, options=("--use_fast_math",))
+
+    def prepare(self, name: str, work: Workload) -> Runner:
+        arrays = [self.cupy.asarray(x) for x in (*work.inputs, poisoned(work.expected))]
+        kernel = self.module.get_function(name)
+        return Runner(
+            lambda: kernel(work.groups, work.group_size, (*arrays, *work.scalars)),
+            self.cupy.cuda.Device().synchronize,
+            arrays[-1].get,
+        )
+
+
+class Torch:
+    """PyTorch's own GPU operations, which for a product are cuBLAS's."""
+
+    def __init__(self) -> None:
+        import torch
+
+        if not torch.cuda.is_available():
+            raise ImportError("this PyTorch has no CUDA")
+        self.torch: Any = torch
+        self.version = f"PyTorch {torch.__version__}"
+
+    def prepare(self, name: str, work: Workload) -> Runner:
+        torch = self.torch
+        x, *rest = (torch.from_numpy(x).cuda() for x in work.inputs)
+        launch = {
+            "softmax": lambda: torch.softmax(x, -1),
+            "rms_norm": lambda: torch.rms_norm(x, x.shape[-1:], rest[0], 1e-5),
+            "matmul_half": lambda: torch.mm(x, rest[0], out_dtype=torch.float32),
+        }[name]
+        return Runner(launch, torch.cuda.synchronize, lambda: launch().cpu().numpy())
+
+    def copy(self, work: Workload) -> Runner:
+        """A copy that moves as many bytes as the workload reads and writes."""
+        size = sum(x.nbytes for x in (*work.inputs, work.expected)) // 2
+        source = self.torch.rand(size // 4, device="cuda")
+        target = self.torch.empty_like(source)
+        return Runner(lambda: target.copy_(source), self.torch.cuda.synchronize, target.cpu)
