@@ -89,7 +89,7 @@ def chart(all_results: list[Results]) -> str:
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y + LINE}" '
         'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>'
-        f'<text x="{middle}" y="14" text-anchor="middle">← the peer is faster | Galvan is faster →</text>'
+        f'<text x="{middle}" y="14" text-anchor="middle">← slower than the peer, faster →</text>'
         f'<path d="M{middle} 20V{y + 8}" stroke="#888"/>'
     )
     return "\n".join([head, *parts, "</svg>\n"])
