@@ -27,11 +27,14 @@ struct held_argument {
 template <class Parameter>
 struct held_argument<Parameter, true> {
   using held_type = typename Parameter::pointee;
-  alignas(held_type) unsigned char contents[sizeof(held_type)];
+  // Word by word: g++ does not see a member of a wider copy as a loop's invariant.
+  using held_word = unsigned_of_size<(alignof(held_type) < 4 ? alignof(held_type) : 4)>;
+  alignas(held_type) held_word contents[sizeof(held_type) / sizeof(held_word)];
   void hold_from(void* const* arguments) {
-    __builtin_memcpy(contents, arguments[Parameter::position], sizeof contents);
+    const held_word* original = (const held_word*)arguments[Parameter::position];
+    for (unsigned i = 0; i < sizeof contents / sizeof(held_word); i++) contents[i] = original[i];
   }
-  void* held_address() { return contents; }
+  void* held_address() { return (void*)&contents; }
 };
 
 template <class Parameters, bool Plain>
@@ -65,23 +68,26 @@ struct fiber_thread : thread_inputs {
   }
 };
 
-// One row of a threadgroup. The counter is the position itself, and for a plain dispatch the masks
-// show that it cannot wrap even as an int. So the compiler sees consecutive addresses, and g++ can
-// split the loop at a bounds check.
+// The innermost counter is the position itself, and for a plain dispatch the mask shows that it
+// cannot wrap. So the compiler sees consecutive addresses, and g++ can split the loop at a bounds
+// check. It forgets such a range when it moves code out of a loop, so the mask is outside them all.
 template <class Kernel, bool Plain, class Thread>
-inline void run_row(Thread& thread, unsigned from, unsigned to) {
-  if constexpr (Plain) {
-    from &= 0x7fffffff;
-    to &= 0x7fffffff;
-  }
-  unsigned row_index =
-      (thread.in_group.z * thread.group_size.y + thread.in_group.y) * thread.group_size.x;
-  for (unsigned x = from; x < to; x++) {
-    thread.in_grid.x = x;
-    thread.in_group.x = x - from;
-    thread.flat_index = row_index + (x - from);
-    Kernel::run(thread);
-  }
+inline void run_group(Thread& thread) {
+  constexpr unsigned mask = Plain ? 0x7fffffff : 0xffffffff;
+  const size3 origin = thread.cursor->origin();
+  const size3 shape = thread.group_size = thread.cursor->actual_size();
+  const unsigned from = origin.x & mask, to = (origin.x + shape.x) & mask;
+  unsigned y = 0, z = 0, row_index = 0;
+  do {
+    for (unsigned x = from; x < to; x++) {
+      thread.in_grid = {x, origin.y + y, origin.z + z};
+      thread.in_group = {x - from, y, z};
+      thread.flat_index = row_index + (x - from);
+      Kernel::run(thread);
+    }
+    row_index += shape.x;
+    if (++y == shape.y) y = 0, z++;
+  } while (z < shape.z);
 }
 
 template <class Kernel, bool Plain>
@@ -94,15 +100,7 @@ __attribute__((noinline, flatten)) void run_loops() {
   thread.cursor = &cursor;
   if constexpr (Kernel::uses & uses_current_bit) this_scheduler().loop_inputs = &thread;
   do {
-    size3 from = cursor.origin();
-    size3 shape = thread.group_size = cursor.actual_size();
-    for (unsigned z = 0; z < shape.z; z++) {
-      for (unsigned y = 0; y < shape.y; y++) {
-        thread.in_group = {0, y, z};
-        thread.in_grid = {0, from.y + y, from.z + z};
-        run_row<Kernel, Plain>(thread, from.x, from.x + shape.x);
-      }
-    }
+    run_group<Kernel, Plain>(thread);
   } while (cursor.move_on());
 }
 
