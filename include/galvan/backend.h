@@ -130,6 +130,24 @@ typedef struct galvan_backend_dispatch_t {
   size_t use_count;
 } galvan_backend_dispatch_t;
 
+// A batch of row-major matrices. The span starts at the first element and is aligned to it.
+typedef struct galvan_backend_matrix_t {
+  galvan_backend_span_t span;
+  bool is_transposed;     // Memory holds the transpose. Never so for a product's result.
+  uint64_t row_stride;    // Elements between the rows in memory: at least a row's length.
+  uint64_t batch_stride;  // Elements between matrices; 0 repeats one, but never in a result.
+} galvan_backend_matrix_t;
+
+// c (m by n) = alpha * a (m by k) * b (k by n) + beta * c, summed in float and with all of float's
+// precision. No extent is 0, and extents and row strides fit in an int32_t. If `beta` is 0, what
+// `c` held does not matter, even NaN.
+typedef struct galvan_backend_matmul_t {
+  galvan_scalar_t scalar;  // FLOAT32, FLOAT16 or BFLOAT16.
+  uint32_t m, n, k, batch_count;
+  float alpha, beta;
+  galvan_backend_matrix_t a, b, c;
+} galvan_backend_matmul_t;
+
 typedef enum galvan_backend_command_kind_t {
   GALVAN_COMMAND_NOTHING = 0,  // An empty grid or range.
   GALVAN_COMMAND_DISPATCH = 1,
@@ -137,6 +155,9 @@ typedef enum galvan_backend_command_kind_t {
   GALVAN_COMMAND_COPY = 3,
   GALVAN_COMMAND_UPDATE = 4,
 } galvan_backend_command_kind_t;
+
+// Only one that `matmul_accepts` accepted.
+#define GALVAN_COMMAND_MATMUL ((galvan_backend_command_kind_t)5)
 
 typedef struct galvan_backend_command_t {
   const struct galvan_backend_command_t* next;
@@ -149,6 +170,7 @@ typedef struct galvan_backend_command_t {
   galvan_backend_span_t target;
   const void* data;  // An update's bytes, or a fill's pattern.
   size_t data_size;
+  const galvan_backend_matmul_t* matmul;
 } galvan_backend_command_t;
 
 // One submission. All that it points to stays valid until it has ended.
@@ -252,6 +274,10 @@ struct galvan_backend_t {
                                  uint64_t* out_ended);
   // Optional. Frees what `queue_execute` left in `lowered`.
   void (*lowered_destroy)(void* device, void* lowered);
+
+  // Optional. Whether the vendor's library is here and can do this product, whose spans are not
+  // set yet. Called when it is recorded. Galvan's own kernel does what is declined.
+  bool (*matmul_accepts)(void* device, const galvan_backend_matmul_t* matmul);
 };
 
 #endif  // GALVAN_BACKEND_H

@@ -50,7 +50,8 @@ GALVAN_API galvan_status_t galvan_command_buffer_update(galvan_command_buffer_t*
                                                         size_t size);
 
 // Calls `check` each time the whole list has run, before the submission signals. Later work on the
-// queue does not wait for it. Use it to turn a kernel's report in a shared buffer into an error.
+// queue does not wait for it, but the list's own next run does, parked. Use it to turn a kernel's
+// report in a shared buffer into an error.
 GALVAN_API galvan_status_t galvan_command_buffer_check(galvan_command_buffer_t* commands,
                                                        galvan_callback_t check);
 

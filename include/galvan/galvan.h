@@ -17,6 +17,7 @@
 #include "galvan/library.h"
 #include "galvan/native.h"
 #include "galvan/os.h"
+#include "galvan/ops.h"
 #include "galvan/queue.h"
 #include "galvan/reflection.h"
 #include "galvan/registry.h"

@@ -22,7 +22,7 @@ const char* gv_command_name(const gv_command_t* command) {
   static const char* const names[] = {
       [GALVAN_COMMAND_NOTHING] = "nothing", [GALVAN_COMMAND_DISPATCH] = "dispatch",
       [GALVAN_COMMAND_FILL] = "fill",       [GALVAN_COMMAND_COPY] = "copy",
-      [GALVAN_COMMAND_UPDATE] = "update",
+      [GALVAN_COMMAND_UPDATE] = "update",   [GALVAN_COMMAND_MATMUL] = "matmul",
   };
   return command->kernel ? galvan_kernel_info(command->kernel)->name : names[command->base.kind];
 }
@@ -255,6 +255,25 @@ galvan_status_t gv_command_update(gv_recorder_t recorder, galvan_range_t target,
   GALVAN_TRY(gv_command_add_operand(recorder, command, operand, &command->base.target));
   narrow_target(command, size);
   return size ? set_data(recorder, command, data, size) : NULL;
+}
+
+galvan_status_t gv_command_matmul(gv_recorder_t recorder, const galvan_backend_matmul_t* matmul,
+                                  const galvan_range_t ranges[3], gv_command_t** out_command) {
+  static const char* const roles[] = {"matrix 'a'", "matrix 'b'", "matrix 'c'"};
+  GALVAN_TRY(gv_command_create(recorder, GALVAN_COMMAND_MATMUL, 3, out_command));
+  galvan_backend_matmul_t* copy = gv_arena_allocate(recorder.arena, sizeof *copy);
+  if (!copy) return gv_out_of_memory();
+  *copy = *matmul;
+  (*out_command)->base.matmul = copy;
+  galvan_backend_span_t* spans[] = {&copy->a.span, &copy->b.span, &copy->c.span};
+  for (size_t i = 0; i < GV_COUNT(spans); i++) {
+    gv_operand_t operand = {.range = ranges[i],
+                            .access = i < 2 ? GALVAN_ACCESS_READ : GALVAN_ACCESS_READ_WRITE,
+                            .role = roles[i],
+                            .alignment = (uint32_t)galvan_scalar_size(matmul->scalar)};
+    GALVAN_TRY(gv_command_add_operand(recorder, *out_command, operand, spans[i]));
+  }
+  return NULL;
 }
 
 void gv_command_retain(const gv_command_t* command) {

@@ -54,6 +54,9 @@ galvan_status_t gv_command_update(gv_recorder_t recorder, galvan_range_t target,
                                   size_t size, gv_command_t** out_command);
 galvan_status_t gv_command_dispatch(gv_recorder_t recorder, const galvan_dispatch_t* dispatch,
                                     gv_command_t** out_command);
+// `ranges` are those of a, b and c, and must cover the matrices.
+galvan_status_t gv_command_matmul(gv_recorder_t recorder, const galvan_backend_matmul_t* matmul,
+                                  const galvan_range_t ranges[3], gv_command_t** out_command);
 
 void gv_command_retain(const gv_command_t* command);
 void gv_command_release(const gv_command_t* command);

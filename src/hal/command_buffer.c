@@ -15,6 +15,7 @@ galvan_status_t galvan_command_buffer_create(galvan_device_t* device,
   commands->device = device;
   commands->arena.block_size = device->arena_block_size;
   pthread_mutex_init(&commands->mutex, NULL);
+  gv_semaphore_init(&commands->ended_turns, 0);
   *out_commands = commands;
   return NULL;
 }
@@ -112,6 +113,15 @@ galvan_status_t galvan_command_buffer_update(galvan_command_buffer_t* commands,
   gv_command_t* command = NULL;
   GALVAN_TRY(check_recording(commands));
   GALVAN_TRY(gv_command_update(recorder_of(commands), target, data, size, &command));
+  return append(commands, command);
+}
+
+galvan_status_t gv_command_buffer_matmul(galvan_command_buffer_t* commands,
+                                         const galvan_backend_matmul_t* matmul,
+                                         const galvan_range_t ranges[3]) {
+  gv_command_t* command = NULL;
+  GALVAN_TRY(check_recording(commands));
+  GALVAN_TRY(gv_command_matmul(recorder_of(commands), matmul, ranges, &command));
   return append(commands, command);
 }
 

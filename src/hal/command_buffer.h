@@ -3,6 +3,7 @@
 #define GALVAN_HAL_COMMAND_BUFFER_H
 
 #include "hal/overlap.h"
+#include "hal/timeline.h"
 
 // The commands in the form that a backend gets.
 typedef struct gv_command_list_t {
@@ -27,9 +28,18 @@ struct galvan_command_buffer_t {
   atomic_bool is_sealed;
   // A copy in which nothing overlaps, for tables that break what `overlap` assumed.
   gv_command_list_t serial_list;
-  // The device's `free_count` when the buffers were last seen whole. Under the timeline lock.
-  uint64_t checked_free_count;
+
+  // The rest is under the timeline lock.
+  uint64_t checked_free_count;  // The device's `free_count` when the buffers were last seen whole.
+  // Runs of a list with checks take turns, or one's check could read another's report.
+  uint64_t turn_count;
+  galvan_semaphore_t ended_turns;
 };
+
+// Records a product that the device's backend has accepted. See gv_command_matmul.
+galvan_status_t gv_command_buffer_matmul(galvan_command_buffer_t* commands,
+                                         const galvan_backend_matmul_t* matmul,
+                                         const galvan_range_t ranges[3]);
 
 // Checks a table against the commands, ends recording, and gives the list to run with that table.
 galvan_status_t gv_command_buffer_prepare(galvan_command_buffer_t* commands, gv_bindings_t bindings,

@@ -9,9 +9,7 @@
 #include "base/text.h"
 #include "hal/command.h"
 #include "hal/grid.h"
-
-galvan_status_t gv_kernel_select(galvan_kernel_t* kernel, galvan_backend_dispatch_t* dispatch);
-bool gv_kernel_is_reflected(const galvan_kernel_t* kernel);
+#include "hal/kernel.h"
 
 // The kind of an argument that nothing has been bound to yet.
 #define UNBOUND ((galvan_argument_kind_t)0x7f)

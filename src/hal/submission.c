@@ -211,6 +211,11 @@ galvan_status_t gv_submission_complete(gv_submission_t* submission, galvan_statu
   for (size_t i = 0; commands && i < commands->check_count; i++) {
     status = gv_status_first(status, commands->checks[i].call(commands->checks[i].user_data));
   }
+  if (submission->turn.queue) {
+    gv_timeline_lock();
+    gv_promise_settle(&submission->turn, NULL);
+    gv_timeline_unlock();
+  }
   if (!status && submission->callback.call) {
     gv_zone_t zone = gv_zone_begin("callback");
     status = submission->callback.call(submission->callback.user_data);

@@ -22,6 +22,8 @@ typedef struct gv_submission_t {
   galvan_backend_work_t work;  // Its `serial` is 0 unless a backend is running it.
   galvan_timing_t* timings;    // The caller's.
   galvan_callback_t callback;
+  gv_watch_t turn_wait;  // Both are for a command buffer with checks.
+  gv_promise_t turn;
 
   galvan_buffer_t* buffer;  // Allocated or freed by this submission.
   bool frees_buffer;
@@ -55,7 +57,7 @@ void gv_submission_report_timings(const gv_submission_t* submission, const galva
                                   gv_track_t* track);
 
 // Runs the checks and the callback unless `status` is an error, then releases the resources.
-// Consumes `status`, and returns the outcome.
+// Consumes `status`, and returns the outcome. Called without the timeline lock.
 galvan_status_t gv_submission_complete(gv_submission_t* submission, galvan_status_t status);
 
 #endif  // GALVAN_HAL_SUBMISSION_H
