@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/status.h"
+#include "drivers/cpu/backend.h"
+#include "drivers/cuda/backend.h"
 #include "drivers/metal/backend.h"
 #include "galvan/backend.h"
 #include "galvan/registry.h"
@@ -10,6 +12,8 @@
 // In order of preference: metal, cuda, cpu.
 static const galvan_backend_t* const backends[] = {
     &gv_metal_backend,
+    &gv_cuda_backend,
+    &gv_cpu_backend,
     NULL,
 };
 

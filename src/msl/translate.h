@@ -36,6 +36,8 @@ enum {
   GV_USES_CURRENT_THREAD = 1 << 4,  // Built-in inputs declared at program scope.
   GV_USES_REPORTS = 1 << 5,         // `assert` or `os_log`.
   GV_USES_ATOMICS = 1 << 6,
+  // A built-in input other than `thread_position_in_grid` and `threads_per_grid`.
+  GV_USES_THREADGROUP_SHAPE = 1 << 7,
 };
 
 typedef struct gv_translation_t {

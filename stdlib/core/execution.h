@@ -43,6 +43,10 @@ __GALVAN_OPERATION(op_and, -1, a& b)
 __GALVAN_OPERATION(op_or, 0, a | b)
 __GALVAN_OPERATION(op_xor, 0, a ^ b)
 
+struct size3 {
+  unsigned x, y, z;
+};
+
 inline void barrier();
 
 inline unsigned lane_index();

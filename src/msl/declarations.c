@@ -1,0 +1,384 @@
+// Splits a unit into its program-scope declarations and indexes them by the names that they
+// declare. Bodies and initializers are skipped whole, so a fault inside one troubles only the
+// kernels that reach it.
+#include "msl/unit.h"
+
+typedef struct reader_t {
+  gv_msl_context_t* context;
+  const gv_unit_t* unit;
+  gv_declaration_t* declaration;
+  uint32_t at;
+  uint32_t limit;
+  uint32_t candidate;  // The latest name, which is the declarator's if nothing follows it.
+  bool has_type;
+  bool is_typedef;
+  bool in_initializers;  // After a constructor's `:`.
+} reader_t;
+
+static gv_word_t peek(const reader_t* reader) {
+  return reader->at < reader->limit ? gv_word(reader->unit, reader->at) : GV_END;
+}
+
+static void advance(reader_t* reader) { reader->at = gv_next(reader->unit, reader->at); }
+
+static void skip_attributes(reader_t* reader) {
+  while (reader->at < reader->limit && gv_skip_attribute(reader->unit, reader->at) != reader->at) {
+    reader->at = gv_skip_attribute(reader->unit, reader->at);
+  }
+}
+
+static void accept_declarator(reader_t* reader) {
+  if (reader->candidate == GV_NOWHERE) return;
+  GV_LIST_PUSH(reader->context, &reader->declaration->declarators, reader->candidate);
+  reader->candidate = GV_NOWHERE;
+}
+
+// Returns the last identifier of a possibly qualified name.
+static uint32_t read_name(reader_t* reader) {
+  uint32_t last = GV_NOWHERE;
+  if (peek(reader) == GV_SCOPE) reader->at++;
+  while (peek(reader) == GV_NAME) {
+    last = reader->at++;
+    if (gv_opens_template(reader->unit, reader->at)) advance(reader);
+    if (peek(reader) != GV_SCOPE) break;
+    reader->at++;
+    if (peek(reader) == GV_TEMPLATE || peek(reader) == GV_NEGATE) reader->at++;
+  }
+  return last;
+}
+
+static void read_tag(reader_t* reader) {
+  gv_declaration_t* declaration = reader->declaration;
+  uint32_t tag = reader->at++;
+  if (peek(reader) == GV_STRUCT) reader->at++;
+  skip_attributes(reader);
+  uint32_t name = read_name(reader);
+  reader->has_type = true;
+  if (gv_spelled(reader->unit, reader->at, "final")) reader->at++;
+  if (peek(reader) == GV_COLON) {
+    while (peek(reader) != GV_OPEN_BRACE && peek(reader) != GV_SEMICOLON && peek(reader)) {
+      advance(reader);
+    }
+  }
+  if (peek(reader) != GV_OPEN_BRACE && peek(reader) != GV_SEMICOLON) return;
+  declaration->tag = tag;
+  declaration->tag_name = name;
+  if (peek(reader) != GV_OPEN_BRACE) return;
+  declaration->members = reader->at;
+  advance(reader);
+}
+
+static void read_operator(reader_t* reader) {
+  reader->candidate = reader->at++;
+  if (peek(reader) == GV_OPEN_PAREN) advance(reader);
+  while (peek(reader) != GV_OPEN_PAREN && peek(reader) != GV_SEMICOLON && peek(reader)) {
+    advance(reader);
+  }
+}
+
+static void read_parentheses(reader_t* reader) {
+  const gv_unit_t* unit = reader->unit;
+  gv_declaration_t* declaration = reader->declaration;
+  gv_word_t first = gv_word(unit, reader->at + 1);
+  bool is_operator = gv_word(unit, reader->candidate) == GV_OPERATOR;
+  if (!is_operator && gv_is_indirection(first) && declaration->parameters == GV_NOWHERE) {
+    gv_range_t inside = gv_inside(unit, reader->at);
+    uint32_t name = gv_find(unit, inside, GV_NAME);
+    if (name < inside.end) reader->candidate = name;
+    accept_declarator(reader);
+    if (gv_word(unit, name + 1) == GV_OPEN_PAREN) declaration->parameters = name + 1;
+  } else if (reader->candidate != GV_NOWHERE) {
+    if (declaration->declarators.count == 0) declaration->parameters = reader->at;
+    accept_declarator(reader);
+  }
+  advance(reader);
+}
+
+static void skip_initializer(reader_t* reader) {
+  accept_declarator(reader);
+  while (peek(reader) != GV_COMMA && peek(reader) != GV_SEMICOLON && peek(reader)) {
+    if (peek(reader) == GV_KERNEL) {
+      gv_msl_fail(reader->context, GALVAN_COMPILE_ERROR, gv_token(reader->unit, reader->at - 1),
+                  "expected ';' after this");
+    }
+    advance(reader);
+  }
+}
+
+static void read_braces(reader_t* reader) {
+  const gv_unit_t* unit = reader->unit;
+  gv_declaration_t* declaration = reader->declaration;
+  bool follows_name =
+      gv_word(unit, reader->at - 1) == GV_NAME || gv_closes_template(unit, reader->at - 1);
+  if (declaration->parameters != GV_NOWHERE && !(reader->in_initializers && follows_name)) {
+    declaration->body = reader->at;
+    declaration->is_complete = true;
+  }
+  accept_declarator(reader);
+  advance(reader);
+}
+
+static void read_identifier(reader_t* reader) {
+  bool follows_comma = gv_word(reader->unit, reader->at - 1) == GV_COMMA;
+  uint32_t name = read_name(reader);
+  if (peek(reader) == GV_OPERATOR || reader->in_initializers) return;
+  if (reader->declaration->parameters != GV_NOWHERE && !follows_comma) return;
+  // A constructor has no type before its name.
+  if (reader->has_type || peek(reader) == GV_OPEN_PAREN) reader->candidate = name;
+  reader->has_type = true;
+}
+
+static void read_colon(reader_t* reader) {
+  if (reader->declaration->parameters != GV_NOWHERE) {
+    reader->in_initializers = true;
+    reader->at++;
+  } else {
+    reader->declaration->has_bit_field = true;
+    skip_initializer(reader);
+  }
+}
+
+static void read_piece(reader_t* reader) {
+  gv_declaration_t* declaration = reader->declaration;
+  gv_word_t word = peek(reader);
+  switch (word) {
+    case GV_NAME:
+    case GV_SCOPE: read_identifier(reader); return;
+    case GV_STRUCT:
+    case GV_ENUM: read_tag(reader); return;
+    case GV_OPERATOR: read_operator(reader); return;
+    case GV_OPEN_PAREN: read_parentheses(reader); return;
+    case GV_OPEN_BRACE: read_braces(reader); return;
+    case GV_ASSIGN: skip_initializer(reader); return;
+    case GV_COLON: read_colon(reader); return;
+    case GV_COMMA: accept_declarator(reader); break;
+    case GV_SEMICOLON:
+      accept_declarator(reader);
+      declaration->is_complete = true;
+      break;
+    case GV_DECLTYPE:
+      reader->has_type = true;
+      if (gv_word(reader->unit, reader->at + 1) == GV_OPEN_PAREN) reader->at++;
+      break;
+    case GV_KERNEL: declaration->is_kernel = true; break;
+    case GV_STATIC: declaration->is_static = true; break;
+    case GV_TYPEDEF: reader->is_typedef = true; break;
+    default: reader->has_type |= gv_is_fundamental(word); break;
+  }
+  advance(reader);
+}
+
+// Reads what ends at the next `;` and declares at most one name.
+static void read_simple(reader_t* reader, gv_declaration_kind_t kind) {
+  gv_declaration_t* declaration = reader->declaration;
+  declaration->kind = kind;
+  reader->at++;
+  if (kind == GV_DECLARES_ALIAS) {
+    if (peek(reader) == GV_TYPENAME) reader->at++;
+    reader->candidate = read_name(reader);
+    if (peek(reader) == GV_OPERATOR) reader->candidate = reader->at;
+    accept_declarator(reader);
+  }
+  reader->at = gv_find(reader->unit, (gv_range_t){reader->at, reader->limit}, GV_SEMICOLON);
+  declaration->is_complete = reader->at < reader->limit;
+  reader->at++;
+}
+
+static void read_general(reader_t* reader) {
+  gv_declaration_t* declaration = reader->declaration;
+  bool is_instantiation = peek(reader) == GV_TEMPLATE;
+  bool is_extern_template =
+      peek(reader) == GV_SPECIFIER && gv_word(reader->unit, reader->at + 1) == GV_TEMPLATE;
+  while (!declaration->is_complete) {
+    skip_attributes(reader);
+    if (!peek(reader)) break;
+    read_piece(reader);
+  }
+  if (is_extern_template) return;
+  if (is_instantiation) {
+    declaration->kind = GV_DECLARES_INSTANTIATION;
+  } else if (reader->is_typedef) {
+    declaration->kind = GV_DECLARES_ALIAS;
+  } else if (declaration->parameters != GV_NOWHERE) {
+    declaration->kind = GV_DECLARES_FUNCTION;
+  } else if (declaration->declarators.count > 0) {
+    declaration->kind = GV_DECLARES_VARIABLE;
+  } else if (declaration->tag != GV_NOWHERE) {
+    declaration->kind = GV_DECLARES_TYPE;
+  }
+}
+
+gv_declaration_t gv_declaration_read(gv_msl_context_t* context, const gv_unit_t* unit,
+                                     gv_range_t range) {
+  gv_declaration_t declaration = {0};
+  declaration.header = declaration.parameters = declaration.body = GV_NOWHERE;
+  declaration.tag = declaration.tag_name = declaration.members = GV_NOWHERE;
+  reader_t reader = {context, unit, &declaration, range.begin, range.end, GV_NOWHERE};
+  while (peek(&reader) == GV_TEMPLATE && gv_opens_template(unit, reader.at + 1)) {
+    declaration.header = reader.at + 1;
+    reader.at = gv_next(unit, reader.at + 1);
+  }
+  declaration.specifiers = reader.at;
+  gv_word_t first = peek(&reader);
+  if (first == GV_ACCESS || first == GV_PRAGMA) {
+    reader.at += first == GV_ACCESS ? 2 : 1;
+    declaration.is_complete = true;
+  } else if (first == GV_STATIC_ASSERT) {
+    read_simple(&reader, GV_DECLARES_ASSERTION);
+  } else if (first == GV_USING && gv_word(unit, reader.at + 1) == GV_NAMESPACE) {
+    read_simple(&reader, GV_DECLARES_DIRECTIVE);
+  } else if (first == GV_USING || first == GV_NAMESPACE) {
+    read_simple(&reader, GV_DECLARES_ALIAS);
+  } else {
+    read_general(&reader);
+  }
+  declaration.range = (gv_range_t){range.begin, reader.at < range.end ? reader.at : range.end};
+  declaration.name =
+      declaration.declarators.count ? declaration.declarators.items[0] : declaration.tag_name;
+  return declaration;
+}
+
+// Program scope -----------------------------------------------------------------------------------
+
+typedef struct child_t {
+  struct child_t* next;
+  gv_scope_t scope;
+} child_t;
+
+typedef struct splitter_t {
+  gv_msl_context_t* context;
+  gv_unit_t* unit;
+  bool is_builtin;
+  child_t** scopes;  // By the atom of their name; unnamed ones come last.
+  galvan_math_t math;
+  bool forbids_fusing;
+} splitter_t;
+
+void gv_pragma_apply(const char* text, galvan_math_t* math, bool* forbids_fusing) {
+  if (!strstr(text, "fp ") && !strstr(text, "FP_CONTRACT")) return;
+  if (strstr(text, "math_mode")) {
+    *math = strstr(text, "safe")      ? GALVAN_MATH_SAFE
+            : strstr(text, "relaxed") ? GALVAN_MATH_RELAXED
+                                      : GALVAN_MATH_FAST;
+  }
+  if (strstr(text, "contract") || strstr(text, "FP_CONTRACT")) {
+    *forbids_fusing = strstr(text, "off") || strstr(text, "OFF");
+  }
+}
+
+// Indexes the latest declaration under the name at `token`.
+static void add_naming(splitter_t* splitter, uint32_t token) {
+  gv_unit_t* unit = splitter->unit;
+  gv_naming_t** head = &unit->namings[unit->tokens[token].atom->index];
+  gv_naming_t* naming = gv_msl_allocate(splitter->context, 1, sizeof(*naming));
+  *naming = (gv_naming_t){*head, (uint32_t)unit->declarations.count - 1, token};
+  *head = naming;
+}
+
+static void add_namings(splitter_t* splitter, const gv_declaration_t* declaration) {
+  const gv_unit_t* unit = splitter->unit;
+  if (declaration->tag_name != GV_NOWHERE) add_naming(splitter, declaration->tag_name);
+  for (size_t i = 0; i < declaration->declarators.count; i++) {
+    uint32_t name = declaration->declarators.items[i];
+    uint32_t scope = name - (gv_word(unit, name - 1) == GV_NEGATE ? 2 : 1);
+    if (gv_word(unit, scope) == GV_SCOPE && declaration->kind != GV_DECLARES_ALIAS) {
+      // A member defined outside its class comes with the class.
+      uint32_t owner =
+          (gv_closes_template(unit, scope - 1) ? unit->partners[scope - 1] : scope) - 1;
+      if (gv_word(unit, owner) == GV_NAME) add_naming(splitter, owner);
+    }
+    add_naming(splitter, name);
+  }
+  if (gv_word(unit, declaration->tag) != GV_ENUM || declaration->members == GV_NOWHERE) return;
+  gv_range_t list = gv_inside(unit, declaration->members);
+  for (gv_range_t item; gv_take_item(unit, &list, &item);) {
+    if (gv_word(unit, item.begin) == GV_NAME) add_naming(splitter, item.begin);
+  }
+}
+
+static void add_declaration(splitter_t* splitter, gv_declaration_t declaration,
+                            const gv_scope_t* scope) {
+  declaration.scope = scope;
+  declaration.math = splitter->math;
+  declaration.forbids_fusing = splitter->forbids_fusing;
+  GV_LIST_PUSH(splitter->context, &splitter->unit->declarations, declaration);
+  if (declaration.kind != GV_DECLARES_INSTANTIATION) add_namings(splitter, &declaration);
+}
+
+static const gv_scope_t* enter_namespace(splitter_t* splitter, const gv_scope_t* parent,
+                                         uint32_t name, bool is_inline) {
+  enum { MAX_SEARCH = 256 };  // Past it, a namespace only gets a second record.
+  gv_unit_t* unit = splitter->unit;
+  const gv_atom_t* atom = gv_word(unit, name) == GV_NAME ? unit->tokens[name].atom : NULL;
+  child_t** head = &splitter->scopes[atom ? atom->index : unit->atom_count];
+  child_t* child = *head;
+  for (int step = 0; child && step < MAX_SEARCH; child = child->next, step++) {
+    if (child->scope.parent == parent) return &child->scope;
+  }
+  if (parent->depth == GV_MSL_MAX_BRACKET_DEPTH) {
+    gv_msl_fail(splitter->context, GALVAN_COMPILE_ERROR, gv_token(unit, name),
+                "namespaces nest more than %d deep", GV_MSL_MAX_BRACKET_DEPTH);
+  }
+  child = gv_msl_allocate(splitter->context, 1, sizeof(*child));
+  bool is_private = parent->is_private || gv_spelled(unit, name, "__galvan");
+  *child = (child_t){*head, {parent, atom, parent->depth + 1, is_inline, is_private}};
+  *head = child;
+  gv_declaration_t empty = gv_declaration_read(splitter->context, unit, (gv_range_t){name, name});
+  empty.kind = GV_DECLARES_NAMESPACE;
+  add_declaration(splitter, empty, &child->scope);
+  if (atom) add_naming(splitter, name);
+  return &child->scope;
+}
+
+// If a namespace or an `extern "C"` block starts at `at`, enters it and returns its `{`.
+static uint32_t enter_block(splitter_t* splitter, uint32_t at, const gv_scope_t** scope) {
+  const gv_unit_t* unit = splitter->unit;
+  if (gv_spelled(unit, at, "extern") && gv_word(unit, at + 1) == GV_STRING) {
+    return gv_word(unit, at + 2) == GV_OPEN_BRACE ? at + 2 : GV_NOWHERE;
+  }
+  bool is_inline = gv_word(unit, at) == GV_INLINE;
+  if (gv_word(unit, at + is_inline) != GV_NAMESPACE) return GV_NOWHERE;
+  uint32_t first = at + is_inline + 1;
+  uint32_t brace = first;
+  while (gv_word(unit, brace) == GV_NAME || gv_word(unit, brace) == GV_SCOPE) brace++;
+  if (gv_word(unit, brace) != GV_OPEN_BRACE) return GV_NOWHERE;
+  for (uint32_t name = first; name < brace || name == first; name += 2) {
+    *scope = enter_namespace(splitter, *scope, name, is_inline);
+  }
+  return brace;
+}
+
+static uint32_t split_one(splitter_t* splitter, gv_range_t range, const gv_scope_t* scope) {
+  const gv_unit_t* unit = splitter->unit;
+  gv_declaration_t declaration = gv_declaration_read(splitter->context, unit, range);
+  if (!declaration.is_complete) {
+    gv_msl_fail(splitter->context, GALVAN_COMPILE_ERROR, gv_token(unit, declaration.range.end - 1),
+                "expected ';' after this");
+  }
+  if (gv_word(unit, range.begin) == GV_PRAGMA) {
+    gv_pragma_apply(gv_spelling(unit, range.begin), &splitter->math, &splitter->forbids_fusing);
+    if (splitter->is_builtin) declaration.kind = GV_DECLARES_DIRECTIVE;
+  }
+  if (declaration.kind != GV_DECLARES_NOTHING) add_declaration(splitter, declaration, scope);
+  return declaration.range.end;
+}
+
+static void split(splitter_t* splitter, gv_range_t range, const gv_scope_t* scope) {
+  while (!gv_is_empty(range)) {
+    const gv_scope_t* inner = scope;
+    uint32_t brace = enter_block(splitter, range.begin, &inner);
+    if (brace == GV_NOWHERE) {
+      range.begin = split_one(splitter, range, scope);
+    } else {
+      split(splitter, gv_inside(splitter->unit, brace), inner);
+      range.begin = gv_next(splitter->unit, brace);
+    }
+  }
+}
+
+void gv_unit_split(gv_msl_context_t* context, gv_unit_t* unit, bool is_builtin) {
+  splitter_t splitter = {context, unit, is_builtin};
+  splitter.scopes = gv_msl_allocate(context, unit->atom_count + 1, sizeof(child_t*));
+  unit->namings = gv_msl_allocate(context, unit->atom_count + 1, sizeof(gv_naming_t*));
+  split(&splitter, (gv_range_t){0, unit->count}, gv_msl_allocate(context, 1, sizeof(gv_scope_t)));
+}

@@ -1,0 +1,191 @@
+// Turns a C++ compiler's log into diagnostics about the user's source.
+//
+// An error inside the library is blamed on the user's code that led there, which g++ names before
+// the error, and clang++ and NVRTC after it.
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/strings.h"
+#include "msl/translate.h"
+#include "msl/writer.h"
+
+enum { MAX_ERRORS = 8, MAX_LINE = 2048, MAX_LOG_LINES = 5000, MAX_RAW_LOG = 4000 };
+
+typedef struct explainer_t {
+  const gv_source_map_t* map;
+  const char* file_name;
+  gv_text_t text;
+  int error_count;
+  char message[MAX_LINE];  // Of the error that is being read, or empty.
+  const gv_token_t* place;
+  const gv_token_t* context;  // From g++'s "required from here".
+  const gv_token_t* last_place;
+} explainer_t;
+
+static const struct {
+  const char* from;
+  const char* to;
+} renamings[] = {
+    {"::__msl::", ""},
+    {"__msl::", ""},
+    {"__vector::", ""},
+    {"metal::", ""},
+    {"__galvan::", ""},
+    {"\xe2\x80\x98", "'"},
+    {"\xe2\x80\x99", "'"},
+    {"\"", "'"},
+    {"long unsigned int", "ulong"},
+    {"short unsigned int", "ushort"},
+    {"unsigned long", "ulong"},
+    {"unsigned short", "ushort"},
+    {"unsigned char", "uchar"},
+    {"unsigned int", "uint"},
+    {"long int", "long"},
+    {"short int", "short"},
+    {" [-fpermissive]", ""},
+};
+
+static void rename_words(char* text) {
+  for (size_t i = 0; i < GV_COUNT(renamings); i++) {
+    size_t from = strlen(renamings[i].from);
+    size_t to = strlen(renamings[i].to);
+    for (char* at = text; (at = strstr(at, renamings[i].from)); at += to) {
+      memmove(at + to, at + from, strlen(at + from) + 1);
+      memcpy(at, renamings[i].to, to);
+    }
+  }
+}
+
+// `vec<float, 4, true>` becomes `packed_float4`, and `matrix<float, 2, 4>` becomes `float2x4`.
+static void rename_template(char* text, const char* opening) {
+  for (char* at = text; (at = strstr(at, opening)); at++) {
+    char* element = at + strlen(opening);
+    size_t length = strspn(element, "abcdefghijklmnopqrstuvwxyz");
+    char* rest = element + length;
+    char* close = strchr(rest, '>');
+    if (!close || length > 8 || !gv_starts_with(rest, ", ") || rest[2] < '2' || rest[2] > '4')
+      continue;
+    char name[32];
+    char* end = stpcpy(name, gv_starts_with(rest + 3, ", true") ? "packed_" : "");
+    memcpy(end, element, length);
+    end += length;
+    *end++ = rest[2];
+    if (opening[0] == 'm' && close - rest == 6) end = stpncpy(stpcpy(end, "x"), rest + 5, 1);
+    if (end - name > close - at) continue;
+    memcpy(at, name, (size_t)(end - name));
+    memmove(at + (end - name), close + 1, strlen(close + 1) + 1);
+  }
+}
+
+static void drop_asides(char* text, const char* opening, char closing) {
+  for (char* at; (at = strstr(text, opening));) {
+    char* close = strchr(at, closing);
+    if (!close) return;
+    memmove(at, close + 1, strlen(close + 1) + 1);
+  }
+}
+
+static void speak_msl(char* text) {
+  rename_words(text);
+  rename_template(text, "vec<");
+  rename_template(text, "matrix<");
+  drop_asides(text, " {aka '", '}');
+  drop_asides(text, " (aka '", ')');
+}
+
+// The last token written at or before the column; with a column of 0, the line's first.
+static const gv_token_t* find_token(const explainer_t* explainer, const char* file,
+                                    size_t file_length, unsigned long line, unsigned long column) {
+  const gv_source_map_t* map = explainer->map;
+  size_t name_length = strlen(explainer->file_name);
+  bool is_generated = file_length >= name_length && memcmp(file + file_length - name_length,
+                                                           explainer->file_name, name_length) == 0;
+  if (is_generated == map->names_lines) return NULL;
+  const gv_token_t* found = NULL;
+  for (const gv_mark_t* mark = map->marks; mark < map->marks + map->count; mark++) {
+    const char* path = mark->token->file->path;
+    bool is_on_line = is_generated ? map->first_line + mark->line == line
+                                   : mark->token->line == line && strlen(path) == file_length &&
+                                         memcmp(path, file, file_length) == 0;
+    if (is_on_line && (!found || mark->column <= column)) found = mark->token;
+    if (found && !is_on_line) break;
+  }
+  return found;
+}
+
+// Reads "file:line:column: " or "file(line): " and returns what follows it, or NULL.
+static char* read_location(const explainer_t* explainer, char* text, const gv_token_t** out_token) {
+  if (text[0] == ' ') return NULL;
+  for (char* at = text; (at = strpbrk(at, ":(")); at++) {
+    char* end;
+    unsigned long line = at[1] >= '0' && at[1] <= '9' ? strtoul(at + 1, &end, 10) : 0;
+    if (line == 0) continue;
+    unsigned long column = *at == ':' && *end == ':' ? strtoul(end + 1, &end, 10) : 0;
+    if (!gv_starts_with(end, *at == ':' ? ": " : "): ")) continue;
+    *out_token = find_token(explainer, text, (size_t)(at - text), line, column);
+    return end + strspn(end, "): ");
+  }
+  return NULL;
+}
+
+static void finish_error(explainer_t* explainer) {
+  if (!explainer->message[0]) return;
+  const gv_token_t* place = explainer->place ? explainer->place : explainer->map->entry;
+  if (place != explainer->last_place && explainer->error_count < MAX_ERRORS) {
+    speak_msl(explainer->message);
+    if (explainer->error_count++) gv_text_char(&explainer->text, '\n');
+    gv_msl_format_diagnostic(&explainer->text, place, "error", explainer->message);
+  }
+  explainer->last_place = place;
+  explainer->message[0] = '\0';
+}
+
+static const char* error_message(const char* text) {
+  static const char* const levels[] = {"error", "fatal error", "catastrophic error"};
+  for (size_t i = 0; i < GV_COUNT(levels); i++) {
+    const char* colon = gv_starts_with(text, levels[i]) ? strstr(text, ": ") : NULL;
+    if (colon) return colon + 2;
+  }
+  return NULL;
+}
+
+static void read_line(explainer_t* explainer, char* line) {
+  const gv_token_t* token = NULL;
+  const char* rest = read_location(explainer, line, &token);
+  const char* message = rest ? error_message(rest) : NULL;
+  const char* instantiation = strstr(line, " at line ");
+  if (message) {
+    finish_error(explainer);
+    memcpy(explainer->message, message, strlen(message) + 1);
+    explainer->place = token ? token : explainer->context;
+    explainer->context = NULL;
+  } else if (rest &&
+             (gv_starts_with(rest, "required ") || gv_starts_with(rest, "in 'constexpr'"))) {
+    if (!explainer->context) explainer->context = token;
+  } else if (rest && !explainer->place && gv_starts_with(rest, "note: in ")) {
+    explainer->place = token;
+  } else if (instantiation && !explainer->place) {
+    explainer->place = find_token(explainer, explainer->file_name, strlen(explainer->file_name),
+                                  strtoul(instantiation + strlen(" at line "), NULL, 10), 0);
+  }
+}
+
+galvan_status_t gv_translation_explain(const gv_translation_t* translation, const char* file_name,
+                                       const char* log) {
+  explainer_t explainer = {translation->source_map, file_name};
+  const char* at = log;
+  for (int count = 0; *at && count < MAX_LOG_LINES && explainer.error_count < MAX_ERRORS; count++) {
+    char line[MAX_LINE];
+    size_t length = strcspn(at, "\n");
+    *stpncpy(line, at, GV_MIN(length, sizeof(line) - 1)) = '\0';
+    read_line(&explainer, line);
+    at += length + (at[length] == '\n');
+  }
+  finish_error(&explainer);
+  if (explainer.error_count == 0) {
+    gv_msl_format_diagnostic(&explainer.text, explainer.map->entry, "error",
+                             "the C++ compiler failed");
+    gv_text_format(&explainer.text, "\n%.*s", MAX_RAW_LOG, log);
+  }
+  return gv_text_to_error(&explainer.text, GALVAN_COMPILE_ERROR);
+}

@@ -1,0 +1,92 @@
+#include "msl/module.h"
+
+#include "base/memory.h"
+#include "msl/attributes.h"
+#include "msl/reach.h"
+
+typedef struct creation_t {
+  const gv_preprocess_input_t* input;
+  gv_module_t* module;
+} creation_t;
+
+static void parse(gv_msl_context_t* context, void* argument) {
+  const creation_t* creation = argument;
+  gv_module_t* module = creation->module;
+  module->source = gv_msl_preprocess(context, creation->input);
+  gv_unit_match(context, &module->source, &module->unit);
+  gv_unit_split(context, &module->unit, false);
+  gv_warn_of_attributes(context, &module->unit);
+  gv_index_unsupported(module);
+  // Real sources need less than one step for each token.
+  gv_evaluator_t evaluator = {context, &module->unit,
+                              .budget = 1000000 + 32 * module->source.count};
+  gv_reflect_constants(module, &evaluator);
+  gv_reflect_entries(module, &evaluator);
+}
+
+galvan_status_t gv_module_create(const gv_preprocess_input_t* input, gv_module_t** out_module) {
+  *out_module = NULL;
+  gv_module_t* module = gv_allocate(sizeof(*module));
+  if (!module) return gv_out_of_memory();
+  galvan_status_t status = gv_msl_run(&module->context, parse, &(creation_t){input, module});
+  if (!status) status = gv_text_status(&module->context.warnings);
+  if (status) {
+    gv_module_destroy(module);
+    return status;
+  }
+  *out_module = module;
+  return NULL;
+}
+
+void gv_module_destroy(gv_module_t* module) {
+  if (!module) return;
+  gv_map_free(&module->entries_by_name);
+  gv_msl_context_free(&module->context);
+  gv_free(module);
+}
+
+const gv_preprocessed_t* gv_module_source(const gv_module_t* module) { return &module->source; }
+
+const char* gv_module_warnings(const gv_module_t* module) {
+  return gv_text_get(&module->context.warnings);
+}
+
+const galvan_kernel_info_t* gv_module_entry_at(const gv_module_t* module, size_t index) {
+  return index < module->entries.count ? &module->entries.items[index]->info : NULL;
+}
+
+const galvan_constant_info_t* gv_module_constant_at(const gv_module_t* module, size_t index) {
+  return index < module->constants.count ? &module->constants.items[index]->info : NULL;
+}
+
+typedef struct survey_t {
+  const gv_module_t* module;
+  const char* name;
+  gv_reach_t reach;
+} survey_t;
+
+static void survey(gv_msl_context_t* context, void* argument) {
+  survey_t* job = argument;
+  gv_reach_entry(context, job->module, gv_find_entry(context, job->module, job->name), NULL, false,
+                 &job->reach);
+}
+
+galvan_status_t gv_module_reach(const gv_module_t* module, const char* name, gv_arena_t* arena,
+                                const galvan_constant_info_t* const** out_constants,
+                                size_t* out_constant_count, galvan_features_t* out_features) {
+  gv_msl_context_t context = {0};
+  survey_t job = {module, name};
+  galvan_status_t status = gv_msl_run(&context, survey, &job);
+  size_t count = job.reach.constants.count;
+  const galvan_constant_info_t** constants =
+      gv_arena_allocate_array(arena, count + 1, sizeof(void*));
+  if (!status && !constants) status = gv_out_of_memory();
+  if (!status) {
+    for (size_t i = 0; i < count; i++) constants[i] = &job.reach.constants.items[i]->info;
+    *out_constants = constants;
+    *out_constant_count = count;
+    *out_features = job.reach.features;
+  }
+  gv_msl_context_free(&context);
+  return status;
+}

@@ -1,0 +1,127 @@
+// The passes that turn the user's reached declarations into C++, as edits to their tokens.
+// stdlib/glue/ defines what the edits call.
+#ifndef GALVAN_MSL_REWRITE_H
+#define GALVAN_MSL_REWRITE_H
+
+#include "msl/reach.h"
+#include "msl/writer.h"
+
+// What the rewrites know of a name.
+enum {
+  GV_FACT_CALLED = 1 << 0,  // A program-scope variable that became a function.
+  GV_FACT_MEMBER = 1 << 1,  // Some struct has a data member with this name.
+  GV_FACT_BIT_FIELD = 1 << 2,
+  GV_FACT_SWIZZLE = 1 << 5,  // It is among the ambiguous swizzles.
+  GV_FACT_FUNCTION = 1 << 3,
+  GV_FACT_JOINS_LANES = 1 << 4,
+};
+
+// A `?:` whose end has not been met yet.
+typedef struct gv_conditional_t {
+  uint32_t begin;
+  uint32_t question;
+  uint32_t colon;
+} gv_conditional_t;
+
+typedef struct gv_rewriter_t {
+  gv_msl_context_t* context;
+  const gv_unit_t* unit;
+  const gv_reach_t* reach;
+  const gv_entry_t* entry;
+  const galvan_backend_kernel_request_t* request;
+  gv_dialect_t dialect;
+  gv_edits_t edits;
+  uint32_t uses;
+  uint8_t* facts;  // By atom.
+  // The user has an operator template that would compete with a guard.
+  bool has_greedy_division;
+  bool has_greedy_shift;
+  bool lanes_join_indirectly;  // Through a lambda, an object or a function pointer.
+
+  // The layout record's strings, and the names of the threadgroup variables by ordinal.
+  GV_LIST(const char*) strings;
+  GV_LIST(uint32_t) variables;
+
+  GV_LIST(const char*) ambiguous_swizzles;  // Those that also name a struct's member.
+
+  // Of the declaration being rewritten.
+  const gv_declaration_t* declaration;
+  // If it makes any: how many calls that join lanes come before each of its tokens, and how many
+  // of those are by name.
+  uint32_t* lane_calls;
+  uint32_t* named_lane_calls;
+  uint32_t swizzled_until;
+  GV_LIST(gv_conditional_t) conditionals;
+} gv_rewriter_t;
+
+// rewrite.c: adds the edits for all that is reached, and sorts them.
+void gv_rewrite(gv_rewriter_t* rewriter);
+
+void gv_wrap(gv_rewriter_t* rewriter, gv_range_t range, const char* open, const char* close);
+void gv_replace(gv_rewriter_t* rewriter, gv_range_t range, const char* text);
+
+typedef GV_LIST(const char*) gv_pieces_t;
+
+const char* gv_join(gv_msl_context_t* context, const gv_pieces_t* pieces);
+
+// The string's number in the layout record.
+uint32_t gv_record_string(gv_rewriter_t* rewriter, const char* string);
+
+static inline uint8_t* gv_facts(const gv_rewriter_t* rewriter, uint32_t at) {
+  return &rewriter->facts[gv_token(rewriter->unit, at)->atom->index];
+}
+
+// rewrite_words.c: qualifiers, attributes, literals and pragmas, one token at a time.
+void gv_rewrite_words(gv_rewriter_t* rewriter, gv_range_t range);
+
+// rewrite_variables.c: a program-scope variable, and a static member.
+void gv_rewrite_variable(gv_rewriter_t* rewriter, const gv_declaration_t* variable);
+void gv_rewrite_static_member(gv_rewriter_t* rewriter, const gv_declaration_t* member);
+
+// The value that the request gives the constant, or NULL.
+const galvan_backend_constant_t* gv_constant_value(const gv_rewriter_t* rewriter,
+                                                   const gv_function_constant_t* constant);
+
+// rewrite_threadgroup.c: the statement with `threadgroup` at `at`, if it declares variables.
+void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at);
+
+// rewrite_overloads.c: keeps one of each set that differs only by address space.
+void gv_merge_overloads(gv_rewriter_t* rewriter, const gv_declaration_t* declarations,
+                        size_t count);
+
+// rewrite_structs.c: the struct that `declaration` defines, and those inside it.
+void gv_rewrite_struct(gv_rewriter_t* rewriter, const gv_declaration_t* declaration,
+                       bool describes_layout);
+
+void gv_note_local_struct(gv_rewriter_t* rewriter, uint32_t tag);
+
+// rewrite_expressions.c
+void gv_rewrite_expressions(gv_rewriter_t* rewriter, gv_range_t range);
+
+// rewrite_casts.c: each takes a `(`.
+void gv_rewrite_cast(gv_rewriter_t* rewriter, uint32_t open);
+bool gv_holds_type(const gv_unit_t* unit, uint32_t open);
+
+// rewrite_members.c: each takes a `.` or `->`, and a `{`.
+void gv_rewrite_swizzle(gv_rewriter_t* rewriter, uint32_t dot);
+void gv_rewrite_designators(gv_rewriter_t* rewriter, uint32_t brace, bool in_function);
+
+// lane_calls.c: finds the functions that join lanes, and the current declaration's calls of them.
+void gv_find_lane_functions(gv_rewriter_t* rewriter);
+void gv_count_lane_calls(gv_rewriter_t* rewriter);
+bool gv_joins_lanes(const gv_rewriter_t* rewriter, gv_range_t range);
+bool gv_joins_lanes_by_name(const gv_rewriter_t* rewriter, gv_range_t range);
+
+// The `{` of the lambda that starts at `at`, or GV_NOWHERE.
+uint32_t gv_lambda_body(const gv_unit_t* unit, uint32_t at);
+
+// rewrite_control.c: marks the current declaration's branches and loops.
+void gv_mark_control_flow(gv_rewriter_t* rewriter);
+
+// glue.c: `__galvan_kernel` and the layout record.
+void gv_write_glue(gv_rewriter_t* rewriter, gv_writer_t* writer);
+
+// Sets the GV_USES_ bits that the built-in input calls for.
+void gv_note_input(gv_rewriter_t* rewriter, const char* attribute);
+
+#endif  // GALVAN_MSL_REWRITE_H

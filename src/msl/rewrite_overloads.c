@@ -1,0 +1,151 @@
+// Functions and specializations can differ by address space alone. Without address spaces they are
+// one, so one copy is kept where their bodies agree, and the kernel is refused where they differ.
+#include <stdlib.h>
+
+#include "msl/rewrite.h"
+
+// Larger sets are left to the compiler, which reports redefinitions.
+enum { MAX_SET = 256 };
+
+typedef struct overload_t {
+  const gv_declaration_t* declaration;
+  uint64_t shape;      // Hashes: of its signature, but for address spaces and `const`,
+  uint64_t constness;  // of where that has `const` once `constant` means it,
+  uint64_t spaces;     // of its address spaces,
+  uint64_t body;       // and of its body, but for address spaces.
+  bool has_constant;
+  bool is_dropped;
+} overload_t;
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+  return hash ^ (hash >> 29);
+}
+
+// Parameters count by position, so that overloads can name them differently.
+static uint64_t identify(const gv_unit_t* unit, const uint32_t* parameters, size_t count,
+                         uint32_t at) {
+  const gv_atom_t* atom = unit->tokens[at].atom;
+  for (size_t i = 0; i < count && (unit->roles[at] & GV_ROLE_LOCAL); i++) {
+    if (parameters[i] == atom->index) return (uint64_t)(i + 1) << 32;
+  }
+  return atom->index;
+}
+
+static size_t list_parameters(const gv_unit_t* unit, const gv_declaration_t* declaration,
+                              uint32_t* parameters, size_t capacity) {
+  size_t count = 0;
+  if (declaration->parameters == GV_NOWHERE) return 0;
+  gv_range_t list = gv_inside(unit, declaration->parameters);
+  for (gv_range_t item; count < capacity && gv_take_item(unit, &list, &item);) {
+    parameters[count++] = gv_token(unit, gv_declared_name(unit, item))->atom->index;
+  }
+  return count;
+}
+
+static uint32_t find_body(const gv_unit_t* unit, const gv_declaration_t* declaration) {
+  if (declaration->kind == GV_DECLARES_TYPE) return declaration->members;
+  uint32_t start =
+      declaration->parameters == GV_NOWHERE ? declaration->name : declaration->parameters;
+  gv_range_t rest = {start,
+                     declaration->body == GV_NOWHERE ? declaration->range.end : declaration->body};
+  uint32_t colon = gv_find(unit, rest, GV_COLON);
+  uint32_t assign = gv_find(unit, rest, GV_ASSIGN);
+  return colon < assign ? colon : assign;
+}
+
+static overload_t measure(const gv_unit_t* unit, const gv_declaration_t* declaration) {
+  enum { MAX_PARAMETERS = 16 };
+  uint32_t parameters[MAX_PARAMETERS];
+  size_t count = list_parameters(unit, declaration, parameters, MAX_PARAMETERS);
+  overload_t overload = {declaration, (uint64_t)(uintptr_t)declaration->scope};
+  overload.shape = mix(overload.shape, declaration->body == GV_NOWHERE);
+  uint32_t body = find_body(unit, declaration);
+  uint64_t position = 0;  // Which of the signature's types a qualifier belongs to.
+  for (uint32_t at = declaration->range.begin; at < declaration->range.end; at++) {
+    gv_word_t word = gv_word(unit, at);
+    bool is_const = word == GV_CONST || (word == GV_CONSTANT && !gv_is_already_const(unit, at));
+    if (at >= body) {
+      if (!gv_is_space(word) && word != GV_CONST) {
+        overload.body = mix(overload.body, identify(unit, parameters, count, at));
+      }
+    } else if (gv_is_space(word) || word == GV_CONST) {
+      if (at < declaration->name && at >= declaration->specifiers) continue;
+      if (is_const) overload.constness = mix(overload.constness, position);
+      if (word != GV_CONST) overload.spaces = mix(overload.spaces, position << 8 | word);
+      overload.has_constant |= word == GV_CONSTANT;
+    } else if (word != GV_INLINE && word != GV_CONSTEXPR) {
+      overload.shape = mix(overload.shape, identify(unit, parameters, count, at));
+      position += word == GV_COMMA || word == GV_CLOSE_PAREN || gv_is_indirection(word);
+    }
+  }
+  return overload;
+}
+
+static int compare_overloads(const void* left, const void* right) {
+  const overload_t* a = left;
+  const overload_t* b = right;
+  if (a->shape != b->shape) return a->shape < b->shape ? -1 : 1;
+  return a->declaration->range.begin < b->declaration->range.begin ? -1 : 1;
+}
+
+_Noreturn static void refuse(gv_rewriter_t* rewriter, const overload_t* a, const overload_t* b) {
+  const gv_token_t* name = gv_token(rewriter->unit, b->declaration->name);
+  gv_msl_fail(rewriter->context, GALVAN_UNSUPPORTED, name,
+              "this '%s' and the one on line %u differ by address space and have different bodies, "
+              "which is supported only on Apple GPUs; give them different names",
+              name->atom->text, gv_token(rewriter->unit, a->declaration->name)->line);
+}
+
+static bool has_overload(const overload_t* set, size_t count, uint64_t spaces, uint64_t constness) {
+  for (size_t i = 0; i < count; i++) {
+    if (set[i].spaces == spaces && set[i].constness == constness) return true;
+  }
+  return false;
+}
+
+// Without address spaces, an argument meant for `f(const device T*)` would go to `f(thread T*)`.
+static bool could_capture(const overload_t* set, size_t count, const overload_t* meant,
+                          const overload_t* other) {
+  return !meant->has_constant && meant->constness != 0 && !other->has_constant &&
+         !has_overload(set, count, meant->spaces, other->constness);
+}
+
+static void merge_set(gv_rewriter_t* rewriter, overload_t* set, size_t count) {
+  for (size_t later = 1; later < count; later++) {
+    overload_t* b = &set[later];
+    for (const overload_t* a = set; a < b; a++) {
+      if (a->spaces == b->spaces) continue;
+      bool collides = a->constness == b->constness;
+      if (a->body == b->body) {
+        b->is_dropped |= collides;
+      } else if (collides || could_capture(set, count, a, b) || could_capture(set, count, b, a)) {
+        refuse(rewriter, a, b);
+      }
+    }
+    if (b->is_dropped) gv_replace(rewriter, b->declaration->range, "");
+  }
+}
+
+static bool can_overload(const gv_unit_t* unit, const gv_declaration_t* declaration) {
+  if (declaration->kind == GV_DECLARES_FUNCTION) return !declaration->is_kernel;
+  bool is_defined = declaration->kind == GV_DECLARES_VARIABLE ||
+                    (declaration->kind == GV_DECLARES_TYPE && declaration->members != GV_NOWHERE);
+  return is_defined && gv_opens_template(unit, declaration->name + 1);
+}
+
+void gv_merge_overloads(gv_rewriter_t* rewriter, const gv_declaration_t* declarations,
+                        size_t count) {
+  overload_t* overloads = gv_msl_allocate(rewriter->context, count + 1, sizeof(*overloads));
+  size_t total = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (can_overload(rewriter->unit, &declarations[i])) {
+      overloads[total++] = measure(rewriter->unit, &declarations[i]);
+    }
+  }
+  qsort(overloads, total, sizeof(*overloads), compare_overloads);
+  for (size_t first = 0, end = 0; first < total; first = end) {
+    while (end < total && overloads[end].shape == overloads[first].shape) end++;
+    if (end - first <= MAX_SET) merge_set(rewriter, overloads + first, end - first);
+  }
+}

@@ -1,0 +1,166 @@
+// The rewrites that need only a token and its neighbours.
+#include "base/strings.h"
+#include "msl/attributes.h"
+#include "msl/rewrite.h"
+
+static void rewrite_floating(gv_rewriter_t* rewriter, uint32_t at, const char* exponent) {
+  const gv_token_t* token = gv_token(rewriter->unit, at);
+  const char* text = token->atom->text;
+  const char* suffix = exponent ? exponent + 1 : text;
+  suffix += strspn(suffix, "0123456789.'+-");
+  int length = (int)(suffix - text);
+  const char* type = strcmp(suffix, "h") == 0 || strcmp(suffix, "H") == 0     ? "half"
+                     : strcmp(suffix, "bf") == 0 || strcmp(suffix, "BF") == 0 ? "bfloat"
+                                                                              : NULL;
+  if (type) {
+    gv_replace(rewriter, gv_one(at),
+               gv_msl_format(rewriter->context, "__galvan::%s_literal(%.*sf)", type, length, text));
+  } else if (!*suffix) {
+    gv_replace(rewriter, gv_one(at), gv_msl_format(rewriter->context, "%sf ", text));
+  } else if (strcmp(suffix, "f") != 0 && strcmp(suffix, "F") != 0) {
+    gv_msl_fail(rewriter->context, GALVAN_COMPILE_ERROR, token,
+                "'%s' is no suffix of a floating literal; Metal has 'f', 'h' and 'bf'", suffix);
+  }
+}
+
+static void rewrite_integer(gv_rewriter_t* rewriter, uint32_t at) {
+  const gv_token_t* token = gv_token(rewriter->unit, at);
+  const char* text = token->atom->text;
+  uint64_t value;
+  if (!gv_parse_integer(text, &value)) {
+    gv_msl_fail(rewriter->context, GALVAN_COMPILE_ERROR, token,
+                "'%s' is no integer of up to 64 bits", text);
+  }
+  int length = (int)strcspn(text, "uUlL");
+  bool is_long_long = strstr(text, "ll") || strstr(text, "LL");
+  if (is_long_long || value > INT64_MAX) {
+    bool is_unsigned = value > INT64_MAX || strpbrk(text, "uU");
+    gv_replace(rewriter, gv_one(at),
+               gv_msl_format(rewriter->context, "%.*s%s", length, text, is_unsigned ? "ul" : "l"));
+  }
+}
+
+static void rewrite_number(gv_rewriter_t* rewriter, uint32_t at) {
+  const char* text = gv_spelling(rewriter->unit, at);
+  bool is_hexadecimal = text[0] == '0' && (text[1] | 0x20) == 'x';
+  const char* exponent = strpbrk(text, is_hexadecimal ? "pP" : "eE");
+  if (exponent || strchr(text, '.')) {
+    rewrite_floating(rewriter, at, exponent);
+  } else {
+    rewrite_integer(rewriter, at);
+  }
+}
+
+// The count that a pragma such as `unroll 4` or `clang loop unroll(full)` asks for: empty for all
+// of the loop, and NULL for any other pragma.
+static const char* unroll_count(gv_msl_context_t* context, const char* text) {
+  if (gv_starts_with(text, "nounroll")) return "1";
+  if (gv_starts_with(text, "unroll")) return text + strlen("unroll");
+  const char* option = gv_starts_with(text, "clang") ? strstr(text, " unroll") : NULL;
+  const char* open = option ? strchr(option, '(') : NULL;
+  if (!open) return NULL;
+  if (!gv_starts_with(option, " unroll_count")) return strstr(open, "disable") ? "1" : "";
+  int length = 0;
+  for (int depth = 0; open[length] && (length == 0 || depth > 0); length++) {
+    depth += (open[length] == '(') - (open[length] == ')');
+  }
+  return gv_msl_format(context, "%.*s", length, open);
+}
+
+// g++ has no way to ask for all of a loop, nor for a count that depends on a template.
+static void rewrite_pragma(gv_rewriter_t* rewriter, uint32_t at) {
+  const char* count = unroll_count(rewriter->context, gv_spelling(rewriter->unit, at));
+  gv_word_t next = gv_word(rewriter->unit, at + 1);
+  const char* text = "";
+  if (count && rewriter->dialect != GV_DIALECT_GCC &&
+      (next == GV_FOR || next == GV_WHILE || next == GV_DO)) {
+    count += strspn(count, " ");
+    text = gv_msl_format(rewriter->context,
+                         *count ? "\n#pragma unroll (%s)\n" : "\n#pragma unroll%s\n", count);
+  }
+  gv_replace(rewriter, gv_one(at), text);
+}
+
+// Keeps only what affects layout or inlining, in the one spelling that every compiler takes.
+static void rewrite_attributes(gv_rewriter_t* rewriter, gv_range_t range) {
+  const gv_unit_t* unit = rewriter->unit;
+  const char* text = "";
+  gv_attribute_cursor_t cursor = {range};
+  int kept = 0;
+  for (gv_attribute_t attribute; kept < 8 && gv_next_attribute(unit, &cursor, &attribute);) {
+    const char* name = gv_spelling(unit, attribute.name);
+    if (gv_attribute_kind(name) != GV_ATTRIBUTE_COMPILER) continue;
+    // g++ takes none between a function's parameters and its body.
+    bool is_misplaced = gv_word(unit, range.end) == GV_OPEN_BRACE || rewriter->request->debug;
+    if (strstr(name, "inline") && is_misplaced) continue;
+    text = gv_msl_format(rewriter->context, "%s__attribute__((%s)) ", text,
+                         gv_spell(rewriter->context, unit, attribute.range));
+    kept++;
+  }
+  gv_replace(rewriter, range, text);
+}
+
+static void rewrite_defined_test(gv_rewriter_t* rewriter, uint32_t at) {
+  const gv_unit_t* unit = rewriter->unit;
+  uint32_t name = unit->partners[at + 1] - 1;
+  gv_evaluator_t evaluator = {rewriter->context, unit, .budget = 100000,
+                              .scope = rewriter->entry->definition->scope};
+  const gv_naming_t* naming = gv_look_up(&evaluator, name);
+  const gv_function_constant_t* constant =
+      naming ? rewriter->reach->module->constant_of[naming->declaration] : NULL;
+  if (!constant) {
+    gv_msl_fail(rewriter->context, GALVAN_COMPILE_ERROR, gv_token(unit, name),
+                "'%s' is not a function constant", gv_spelling(unit, name));
+  }
+  gv_replace(rewriter, (gv_range_t){at, name + 2},
+             gv_constant_value(rewriter, constant) ? "true" : "false");
+}
+
+static void rewrite_word(gv_rewriter_t* rewriter, uint32_t at) {
+  const gv_unit_t* unit = rewriter->unit;
+  gv_word_t before = gv_word(unit, at - 1);
+  switch (unit->words[at]) {
+    case GV_NUMBER: rewrite_number(rewriter, at); break;
+    case GV_PRAGMA: rewrite_pragma(rewriter, at); break;
+    case GV_DEVICE:
+    case GV_THREAD:
+    case GV_THREADGROUP:
+    case GV_KERNEL: gv_replace(rewriter, gv_one(at), ""); break;
+    case GV_CONSTANT:
+      gv_replace(rewriter, gv_one(at), gv_is_already_const(unit, at) ? "" : "const");
+      break;
+    case GV_COHERENT:
+      if (gv_word(unit, at + 1) == GV_OPEN_PAREN || gv_is_specifier(gv_word(unit, at + 1)) ||
+          gv_is_space(before)) {
+        uint32_t end = gv_skip_attribute(unit, at);
+        gv_replace(rewriter, (gv_range_t){at, end + (end == at)}, "");
+      }
+      break;
+    case GV_ATTRIBUTE:
+    case GV_OPEN_BRACKET:
+      if (!gv_spelled(unit, at, "alignas")) {
+        rewrite_attributes(rewriter, (gv_range_t){at, gv_skip_attribute(unit, at)});
+      }
+      break;
+    case GV_SCOPE:
+      if (before != GV_NAME && !gv_closes_template(unit, at - 1) &&
+          !(before == GV_CLOSE_PAREN && gv_word(unit, unit->partners[at - 1] - 1) == GV_DECLTYPE)) {
+        gv_replace(rewriter, gv_one(at), "::__msl::");
+      }
+      break;
+    case GV_NAME:
+      if (gv_word(unit, at + 1) == GV_OPEN_PAREN &&
+          gv_spelled(unit, at, "is_function_constant_defined")) {
+        rewrite_defined_test(rewriter, at);
+      }
+      break;
+    case GV_SPECIFIER:
+      if (gv_spelled(unit, at, "register")) gv_replace(rewriter, gv_one(at), "");
+      break;
+    default: break;
+  }
+}
+
+void gv_rewrite_words(gv_rewriter_t* rewriter, gv_range_t range) {
+  for (uint32_t at = range.begin; at < range.end; at++) rewrite_word(rewriter, at);
+}

@@ -1,0 +1,183 @@
+#include "base/memory.h"
+#include "base/strings.h"
+#include "msl/unit.h"
+
+// No valid type has more words than this; the bound keeps searches around a token constant-time.
+enum { MAX_TYPE_WORDS = 32 };
+
+uint32_t gv_find(const gv_unit_t* unit, gv_range_t range, gv_word_t word) {
+  for (uint32_t at = range.begin; at < range.end; at = gv_next(unit, at)) {
+    if (gv_word(unit, at) == word) return at;
+  }
+  return range.end;
+}
+
+bool gv_contains(const gv_unit_t* unit, gv_range_t range, gv_word_t word) {
+  return gv_find(unit, range, word) < range.end;
+}
+
+bool gv_take_item(const gv_unit_t* unit, gv_range_t* list, gv_range_t* out_item) {
+  if (gv_is_empty(*list)) return false;
+  *out_item = (gv_range_t){list->begin, gv_find(unit, *list, GV_COMMA)};
+  list->begin = out_item->end + 1;
+  return true;
+}
+
+uint32_t gv_count_items(const gv_unit_t* unit, gv_range_t list) {
+  uint32_t count = 0;
+  for (gv_range_t item; gv_take_item(unit, &list, &item);) count++;
+  return count;
+}
+
+uint32_t gv_skip_attribute(const gv_unit_t* unit, uint32_t at) {
+  if (gv_opens_attribute(unit, at)) return gv_next(unit, at);
+  gv_word_t word = gv_word(unit, at);
+  bool has_arguments = gv_word(unit, at + 1) == GV_OPEN_PAREN;
+  return (word == GV_ATTRIBUTE || word == GV_COHERENT) && has_arguments ? gv_next(unit, at + 1)
+                                                                        : at;
+}
+
+uint32_t gv_name_end(const gv_unit_t* unit, uint32_t first) {
+  uint32_t at = first + (gv_word(unit, first) == GV_SCOPE);
+  for (int step = 0; step < MAX_TYPE_WORDS && gv_word(unit, at) == GV_NAME; step++) {
+    at = gv_opens_template(unit, at + 1) ? gv_next(unit, at + 1) : at + 1;
+    if (gv_word(unit, at) != GV_SCOPE) break;
+    at += gv_word(unit, at + 1) == GV_TEMPLATE ? 2 : 1;
+  }
+  return at;
+}
+
+uint32_t gv_name_begin(const gv_unit_t* unit, uint32_t last) {
+  uint32_t at = last;
+  for (int step = 0; step < MAX_TYPE_WORDS; step++) {
+    uint32_t scope = at - (gv_word(unit, at - 1) == GV_TEMPLATE ? 2 : 1);
+    if (gv_word(unit, scope) != GV_SCOPE) break;
+    uint32_t outer = (gv_closes_template(unit, scope - 1) ? unit->partners[scope - 1] : scope) - 1;
+    if (gv_word(unit, outer) != GV_NAME) return scope;
+    at = outer;
+  }
+  return at;
+}
+
+uint32_t gv_type_name(const gv_unit_t* unit, gv_range_t declaration) {
+  for (uint32_t at = declaration.begin; at < declaration.end;) {
+    gv_word_t word = gv_word(unit, at);
+    uint32_t after = gv_skip_attribute(unit, at);
+    if (after != at) {
+      at = after;
+    } else if (word == GV_NAME) {
+      after = gv_opens_template(unit, at + 1) ? gv_next(unit, at + 1) : at + 1;
+      if (after >= declaration.end || gv_word(unit, after) != GV_SCOPE) return at;
+      at = after;
+    } else if (gv_is_specifier(word) || word == GV_SCOPE || word == GV_STRUCT || word == GV_ENUM ||
+               word == GV_TEMPLATE) {
+      at++;
+    } else {
+      return gv_is_fundamental(word) || word == GV_DECLTYPE ? at : GV_NOWHERE;
+    }
+  }
+  return GV_NOWHERE;
+}
+
+uint32_t gv_declared_name(const gv_unit_t* unit, gv_range_t declaration) {
+  uint32_t type = gv_type_name(unit, declaration);
+  if (type == GV_NOWHERE) return GV_NOWHERE;
+  for (uint32_t at = type + 1; at < declaration.end;) {
+    gv_word_t word = gv_word(unit, at);
+    if (word == GV_NAME) return at;
+    if (word == GV_ASSIGN) break;
+    bool is_nested = word == GV_OPEN_PAREN && gv_is_indirection(gv_word(unit, at + 1));
+    at = is_nested ? at + 1 : gv_next(unit, at);
+  }
+  return GV_NOWHERE;
+}
+
+static bool continues_type(gv_word_t word) {
+  return word == GV_NAME || word == GV_SCOPE || word == GV_STRUCT || word == GV_TEMPLATE ||
+         word == GV_DECLTYPE || gv_is_specifier(word) || gv_is_fundamental(word);
+}
+
+bool gv_is_already_const(const gv_unit_t* unit, uint32_t at) {
+  uint32_t i = at - 1;
+  for (int step = 0; step < MAX_TYPE_WORDS; step++, i--) {
+    gv_word_t word = gv_word(unit, i);
+    if (word == GV_CONST || word == GV_CONSTANT) return true;
+    if (gv_closes_template(unit, i)) {
+      i = unit->partners[i];
+    } else if (!continues_type(word)) {
+      break;
+    }
+  }
+  i = at + 1;
+  for (int step = 0; step < MAX_TYPE_WORDS; step++, i = gv_next(unit, i)) {
+    gv_word_t word = gv_word(unit, i);
+    if (word == GV_CONST) return true;
+    if (!continues_type(word) && !gv_opens_template(unit, i)) break;
+  }
+  return false;
+}
+
+static bool is_wordy(const gv_token_t* token) { return token->kind != GV_TOKEN_PUNCTUATOR; }
+
+// Spaces types as `const device T* const`, however they were written.
+static bool is_spaced(const gv_unit_t* unit, uint32_t before, uint32_t at) {
+  gv_word_t left = gv_word(unit, before);
+  gv_word_t right = gv_word(unit, at);
+  if (left == GV_COMMA) return true;
+  if (is_wordy(gv_token(unit, at))) {
+    return is_wordy(gv_token(unit, before)) || gv_is_indirection(left) ||
+           gv_closes_template(unit, before);
+  }
+  return left >= GV_LESS && left <= GV_OTHER_ASSIGN && right >= GV_LESS &&
+         !unit->partners[before] && left != GV_STAR;
+}
+
+const char* gv_spell(gv_msl_context_t* context, const gv_unit_t* unit, gv_range_t range) {
+  size_t size = 1;
+  for (uint32_t at = range.begin; at < range.end; at++) size += unit->tokens[at].atom->length + 1;
+  char* text = gv_msl_allocate(context, size, 1);
+  char* end = text;
+  uint32_t before = GV_NOWHERE;
+  for (uint32_t at = range.begin; at < range.end;) {
+    if (gv_skip_attribute(unit, at) != at) {
+      at = gv_skip_attribute(unit, at);
+      continue;
+    }
+    const gv_atom_t* atom = unit->tokens[at].atom;
+    if (before != GV_NOWHERE && is_spaced(unit, before, at)) *end++ = ' ';
+    memcpy(end, atom->text, atom->length);
+    end += atom->length;
+    before = at++;
+  }
+  return text;
+}
+
+static const struct {
+  const char* name;
+  galvan_scalar_t scalar;
+} scalar_names[] = {
+    {"bool", GALVAN_SCALAR_BOOL},       {"char", GALVAN_SCALAR_INT8},
+    {"uchar", GALVAN_SCALAR_UINT8},     {"short", GALVAN_SCALAR_INT16},
+    {"ushort", GALVAN_SCALAR_UINT16},   {"int", GALVAN_SCALAR_INT32},
+    {"uint", GALVAN_SCALAR_UINT32},     {"long", GALVAN_SCALAR_INT64},
+    {"ulong", GALVAN_SCALAR_UINT64},    {"half", GALVAN_SCALAR_FLOAT16},
+    {"bfloat", GALVAN_SCALAR_BFLOAT16}, {"float", GALVAN_SCALAR_FLOAT32},
+    {"int8_t", GALVAN_SCALAR_INT8},     {"uint8_t", GALVAN_SCALAR_UINT8},
+    {"int16_t", GALVAN_SCALAR_INT16},   {"uint16_t", GALVAN_SCALAR_UINT16},
+    {"int32_t", GALVAN_SCALAR_INT32},   {"uint32_t", GALVAN_SCALAR_UINT32},
+    {"int64_t", GALVAN_SCALAR_INT64},   {"uint64_t", GALVAN_SCALAR_UINT64},
+    {"ptrdiff_t", GALVAN_SCALAR_INT64}, {"size_t", GALVAN_SCALAR_UINT64},
+    {"signed", GALVAN_SCALAR_INT32},    {"unsigned", GALVAN_SCALAR_UINT32},
+};
+
+bool gv_parse_type_name(const char* name, galvan_scalar_t* out_scalar, uint32_t* out_count) {
+  for (size_t i = 0; i < GV_COUNT(scalar_names); i++) {
+    if (name[0] != scalar_names[i].name[0] || !gv_starts_with(name, scalar_names[i].name)) continue;
+    const char* rest = name + strlen(scalar_names[i].name);
+    if (rest[0] && (rest[0] < '2' || rest[0] > '4' || rest[1])) continue;
+    *out_scalar = scalar_names[i].scalar;
+    *out_count = rest[0] ? (uint32_t)(rest[0] - '0') : 1;
+    return true;
+  }
+  return false;
+}

@@ -1,0 +1,10 @@
+// What the translator's rewrites and entry glue call.
+#pragma once
+
+// clang-format off
+#include "expressions.h"
+#include "guards.h"
+#include "inputs.h"
+#include "entry.h"
+#include "layout.h"
+// clang-format on
