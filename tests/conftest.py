@@ -59,7 +59,9 @@ def why_absent(uri):
     """Why the device cannot be opened, or None."""
     result = Program()("devices", uri, status=None)
     assert result.returncode in (0, 1), result.stderr
-    return " ".join(result.stderr.split()) if result.returncode else None
+    return (
+        result.stderr.splitlines()[0].removeprefix("galvan: error: ") if result.returncode else None
+    )
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,176 @@
+"""`galvan reflect`, `translate` and `compile`, and bundles."""
+
+import json
+import os
+import pty
+import subprocess
+from pathlib import Path
+
+import pytest
+
+KERNELS = Path(__file__).parent / "kernels.metal"
+MIXED = """kernel void good(device int* o) { *o = 1; }
+kernel void bad(device int* o) { *o = nothing; }
+kernel void good_too(device int* o) { *o = 2; }
+"""
+ADD = ["add", "o=0,0", "x=1,2", "--threads=2", "--print=o", "--device=cpu"]
+
+
+@pytest.fixture
+def no_compiler(tmp_path):
+    """The environment of a machine with no C++ compiler, and an empty cache."""
+    return {
+        "PATH": tmp_path,
+        "GALVAN_CXX": None,
+        "CXX": None,
+        "GALVAN_CACHE_DIR": tmp_path / "cold",
+    }
+
+
+@pytest.fixture(scope="module")
+def bundle(galvan, tmp_path_factory):
+    path = tmp_path_factory.mktemp("bundle") / "no extension"
+    files = [KERNELS, galvan.root / "examples/saxpy.metal"]
+    result = galvan(
+        "compile", *files, "--kernel=add", "--kernel=sax*", "--constant=STEP=10", "-o", path
+    )
+    assert result.stderr == "2 compiled, 0 failed\n"
+    return path
+
+
+def test_listing_needs_no_compiler(galvan, no_compiler):
+    listing = json.loads(galvan("reflect", KERNELS, "--json", env=no_compiler).stdout)
+    assert [kernel["name"] for kernel in listing["kernels"]] == ["add", "reverse", "spin"]
+    assert [(p["name"], p["space"], p["index"]) for p in listing["kernels"][1]["parameters"]] == [
+        ("o", "device", 2),
+        ("scale", "constant", 5),
+        ("stage", "threadgroup", 1),
+    ]
+    assert listing["constants"] == [{"name": "STEP", "index": 3, "type": "int", "optional": False}]
+    text = galvan("reflect", KERNELS, env=no_compiler).stdout
+    assert "buffer(5)       constant Scale& scale\n" in text
+    assert "function_constant(3) int STEP\n" in text
+
+
+def test_one_kernel_has_layouts(galvan):
+    (kernel,) = json.loads(galvan("reflect", KERNELS, "reverse", "--json").stdout)["kernels"]
+    scale = kernel["parameters"][1]["type"]
+    assert (scale["name"], scale["size"], scale["alignment"]) == ("Scale", 32, 16)
+    members = [(m["name"], m["offset"], m["type"]["name"]) for m in scale["members"]]
+    assert members == [("tag", 0, "char"), ("by", 16, "float3")]
+    assert kernel["max_threads_per_threadgroup"] == 1024
+    assert "+16    float3 by\n" in galvan("reflect", KERNELS, "reverse").stdout
+
+
+@pytest.mark.parametrize("target", ["cpu", "cuda", "metal"])
+def test_translate(galvan, no_compiler, target):
+    text = galvan("translate", KERNELS, "add", "--target", target, env=no_compiler).stdout
+    assert "STEP" in text
+    assert ("Scale" in text) == (target == "metal")
+
+
+def test_compile_goes_on_past_failures(galvan, tmp_path):
+    (tmp_path / "out").write_text("kept")
+    words = ["compile", "absent.metal", "-", "-j", 2, "--json", "-o", "out"]
+    result = galvan(*words, stdin=MIXED, cwd=tmp_path, status=1)
+    assert "<stdin>:2:39: error:" in result.stderr
+    assert "failed: bad, for cpu\n" in result.stderr
+    assert result.stderr.endswith("out was not written\n2 compiled, 2 failed\n")
+    report = json.loads(result.stdout)
+    assert (report["compiled"], report["failed"]) == (2, 2)
+    outcomes = [(kernel["name"], kernel["ok"]) for kernel in report["kernels"]]
+    assert outcomes == [(None, False), ("good", True), ("bad", False), ("good_too", True)]
+    assert "nothing" in report["kernels"][2]["error"]
+    assert (tmp_path / "out").read_text() == "kept"
+
+
+def test_json_holds_any_bytes(galvan, tmp_path):
+    (tmp_path / "k.metal").write_bytes(b'#error caf\xe9 "q" \\ \xc3\xa9\n')
+    output = subprocess.run(
+        [galvan.path, "compile", tmp_path / "k.metal", "--json"], capture_output=True, check=False
+    ).stdout
+    assert 'caf\ufffd "q" \\ \xe9' in json.loads(output.decode())["kernels"][0]["error"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--kernel", "z*"], "no kernel matches 'z*'"),
+        (["--kernel", "revers"], "'reverse'"),
+        (["--constant", "STPE=1"], "no function constant named 'STPE'"),
+        (["--profile", "apple99"], "apple99"),
+        (["--arch", "pdp11"], "pdp11"),
+    ],
+)
+def test_bad_choices_get_one_error(galvan, words, message):
+    result = galvan("compile", KERNELS, *words, status=1)
+    assert message in result.stderr
+    assert result.stderr.count("error:") == 1
+
+
+def test_output_cannot_replace_an_input(galvan, tmp_path):
+    (tmp_path / "k.metal").write_text(MIXED)
+    galvan("compile", "k.metal", "--kernel=good", "-o", "./k.metal", cwd=tmp_path, status=2)
+    assert (tmp_path / "k.metal").read_text() == MIXED
+
+
+def test_profile(galvan):
+    source = "kernel void k(device float* o) { *o = metal::simd_sum(*o); }"
+    galvan("compile", "-", "--profile", "apple7", stdin=source)
+    result = galvan("compile", "-", "--profile", "apple6", stdin=source, status=1)
+    assert "apple6" in result.stderr
+    assert "simd_reduce" in result.stderr
+
+
+@pytest.mark.usefixtures("nvrtc")
+def test_several_targets_and_archs(galvan):
+    words = ["--target=cuda", "--target=cpu", "--arch=sm_80", "--arch=sm_90", "--arch=sm_80"]
+    result = galvan("compile", "-", "--kernel=good", "--json", *words, stdin=MIXED)
+    builds = [(job["target"], job["arch"]) for job in json.loads(result.stdout)["kernels"]]
+    assert builds == [("cpu", None), ("cuda", "sm_80"), ("cuda", "sm_90")]
+
+
+def test_progress_shows_on_a_terminal(galvan):
+    ours, theirs = pty.openpty()
+    command = [galvan.path, "compile", "-", "--kernel=good*", "-j1"]
+    subprocess.run(command, input=MIXED.encode(), stderr=theirs, check=True)
+    shown = b""
+    while b"compiled" not in shown:
+        shown += os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+    assert b"[1/2, 0 failed] good\r\x1b[K2 compiled, 0 failed" in shown
+
+
+@pytest.mark.parametrize(
+    "words", [["run", KERNELS, *ADD, "--constant=STEP=1"], ["compile", KERNELS]]
+)
+@pytest.mark.parametrize("compiler", [None, "/absent/c++"])
+def test_no_compiler(galvan, no_compiler, words, compiler):
+    result = galvan(*words, env={**no_compiler, "GALVAN_CXX": compiler}, status=1)
+    assert "GALVAN_CXX" in result.stderr
+    assert result.stderr.count("error:") == 1
+
+
+def test_a_bundle_runs_with_no_compiler(galvan, bundle, no_compiler):
+    assert galvan("run", bundle, *ADD, "--constant=STEP=10", env=no_compiler).stdout == "11 12\n"
+    saxpy = ["saxpy", "x=2", "y=1", "a=3", "--threads=1", "--print=y", "--device=cpu"]
+    assert galvan("run", bundle, *saxpy, env=no_compiler).stdout == "7\n"
+
+
+def test_a_bundle_recompiles_for_other_constants(galvan, bundle, no_compiler):
+    words = ["run", bundle, *ADD, "--constant=STEP=20"]
+    assert "compiler" in galvan(*words, env=no_compiler, status=1).stderr
+    assert galvan(*words).stdout == "21 22\n"
+
+
+@pytest.mark.parametrize("damage", ["cut", "flip"])
+def test_a_corrupt_bundle_is_refused(galvan, bundle, tmp_path, damage):
+    content = bytearray(bundle.read_bytes())
+    if damage == "cut":
+        del content[-100:]
+    else:
+        content[len(content) // 2] ^= 1
+    (tmp_path / "damaged").write_bytes(content)
+    result = galvan("run", "damaged", *ADD, "--constant=STEP=10", cwd=tmp_path, status=1)
+    assert "bundle" in result.stderr
