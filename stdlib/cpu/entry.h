@@ -138,16 +138,5 @@ template <class Kernel, bool General>
   return_to_host(::GALVAN_CPU_DONE);
 }
 
-// The only code that runs on the host's own stack.
-template <class Kernel, bool General>
-void enter_kernel(::galvan_cpu_worker* worker) {
-  if (worker->reason == ::GALVAN_CPU_START) {
-    char* top = (char*)worker + ::GALVAN_CPU_FIBER_STACKS - 64;
-    worker->kernel = ::galvan_cpu_context_at(top, run_groups<Kernel, General>);
-  }
-  ::galvan_cpu_switch(&worker->host, &worker->kernel);
-  worker->is_running = 0;
-}
-
 }  // namespace cpu
 }  // namespace __galvan

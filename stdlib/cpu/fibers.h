@@ -165,7 +165,7 @@ __attribute__((always_inline)) inline void retire_fiber() {
   size3 full = scheduler.cursor.full_size;
   for (unsigned i = 0; i < full.x * full.y * full.z; i++) {
     char* top = region_at(::GALVAN_CPU_FIBER_STACKS + (i + 1) * ::GALVAN_CPU_FIBER_STRIDE);
-    scheduler.fibers[i].context = ::galvan_cpu_context_at(top - 64, body);
+    ::galvan_cpu_aim(&scheduler.fibers[i].context, top, body);
     scheduler.fibers[i].innermost = history_of(i);
   }
   scheduler.group_size = {0, 0, 0};

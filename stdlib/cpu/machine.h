@@ -1,8 +1,14 @@
-// The two things that depend on the processor. Like abi.h, this is written out as it is, so its
+// What depends on the processor. Like abi.h, this is written out as it is, so its
 // conditions are the C++ compiler's own.
 
 // Defined after the kernel, for code before it.
 static inline unsigned galvan_cpu_uses();
+
+#ifdef __F16C__
+constexpr bool galvan_cpu_has_f16c = true;
+#else
+constexpr bool galvan_cpu_has_f16c = false;
+#endif
 
 // Some address in the current stack. It is not volatile: any one serves for a whole function.
 __attribute__((always_inline)) static inline unsigned long galvan_cpu_stack_address() {
@@ -89,10 +95,25 @@ __attribute__((always_inline)) static inline void galvan_cpu_switch(galvan_cpu_c
   // clang-format on
 }
 
-// A context that calls `function`, which must not return, on the stack below `top`.
-static inline galvan_cpu_context galvan_cpu_context_at(char* top, void (*function)()) {
+// Makes `context` call `function`, which must not return, on the stack below `top`.
+__attribute__((always_inline)) static inline void galvan_cpu_aim(galvan_cpu_context* context,
+                                                                 char* top, void (*function)()) {
 #if defined(__x86_64__)
-  top -= 8;  // Where a call would have left its return address.
+  context->stack = top - 72;  // As if a call had left its return address.
+#else
+  context->stack = top - 64;
 #endif
-  return {top, (void*)function, nullptr};
+  context->code = (void*)function;
+  context->frame = nullptr;
+}
+
+// Starts `function` on the worker's main stack, or resumes it, until it calls the host. This is the
+// only code that runs on the host's own stack.
+__attribute__((always_inline)) static inline void galvan_cpu_call(galvan_cpu_worker* worker,
+                                                                  void (*function)()) {
+  if (worker->reason == GALVAN_CPU_START) {
+    galvan_cpu_aim(&worker->kernel, (char*)worker + GALVAN_CPU_FIBER_STACKS, function);
+  }
+  galvan_cpu_switch(&worker->host, &worker->kernel);
+  worker->is_running = 0;
 }

@@ -121,7 +121,8 @@ static void write_epilogue(const build_t* build, gv_text_t* text) {
                  "extern \"C\" __attribute__((visibility(\"default\")))\n"
                  "void " GV_CPU_ENTRY_NAME
                  "(galvan_cpu_worker* worker) {\n"
-                 "  __msl::__galvan::cpu::enter_kernel<__msl::__galvan_kernel, %s>(worker);\n"
+                 "  using namespace __msl;\n"
+                 "  galvan_cpu_call(worker, __galvan::cpu::run_groups<__galvan_kernel, %s>);\n"
                  "}\n",
                  build->request->variant == GALVAN_VARIANT_GENERAL ? "true" : "false");
 }
