@@ -188,9 +188,9 @@ template <bool Fast>
 __GALVAN_INLINE double sine_of_radians(float x, double phase) {
   half_turns angle = {0, phase};
   if constexpr (Fast) {
-    const double amount = x * 0.3183098861837907 + phase;
-    angle.whole = __builtin_rint(amount);
-    angle.fraction = amount - angle.whole;
+    const double amount = x * 0.3183098861837907;
+    angle.whole = __builtin_rint(amount + phase);
+    angle.fraction = amount - angle.whole + phase;
   } else {
     advance_by_pieces(angle, x, 0x517cc1bp-28, 0x727220ap-56, 0x94fe13ap-84, 0xbe8fa9ap-112,
                       0x6ee06dbp-140, 0x14acc9ep-168, 0x21c820fp-196);
