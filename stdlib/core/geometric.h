@@ -78,10 +78,11 @@ __GALVAN_INLINE V faceforward(A normal, B incident, C reference) {
   return (dot)(V(reference), V(incident)) < 0 ? V(normal) : -V(normal);
 }
 
+// Unlike GLSL's, this normalises the normal.
 template <class A, class B, class V = __galvan::geometric_type<A, B>>
 __GALVAN_INLINE V reflect(A incident, B normal) {
   const auto i = __galvan::widen(V(incident)), n = __galvan::widen(V(normal));
-  return V(i - 2 * __galvan::sum_of_products(n, i) * n);
+  return V(i - 2 * __galvan::sum_of_products(n, i) / __galvan::squared_norm(n) * n);
 }
 
 template <class A, class B, class V = __galvan::geometric_type<A, B>>

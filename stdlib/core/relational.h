@@ -17,7 +17,8 @@ struct selected<A, A> {
 #define __GALVAN_PREDICATE(name, count, test)                                    \
   __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(float)) { return test; } \
   __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(half)) { return test; }  \
-  __GALVAN_VECTOR_FORMS_##count(name, real_categories)
+  __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(bfloat)) { return test; } \
+ __GALVAN_VECTOR_FORMS_##count(name, floating_categories)
 
 namespace metal {
 
@@ -26,7 +27,7 @@ __GALVAN_PREDICATE(isinf, 1, __galvan::math_fabs<false>(x) == __builtin_inff())
 __GALVAN_PREDICATE(isnan, 1, x != x)
 __GALVAN_PREDICATE(isnormal, 1,
                    (isfinite)(x) &&
-                       __galvan::math_fabs<false>(x) >= (sizeof(x) == 2 ? 0x1p-14f : 0x1p-126f))
+                       __galvan::math_fabs<false>(x) >= numeric_limits<decltype(x)>::min())
 __GALVAN_PREDICATE(isordered, 2, x == x && y == y)
 __GALVAN_PREDICATE(isunordered, 2, x != x || y != y)
 __GALVAN_PREDICATE(signbit, 1,

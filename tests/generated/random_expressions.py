@@ -65,7 +65,9 @@ def convert(values, scalar):
         whole = np.nan_to_num(values.astype(float), posinf=1e30, neginf=-1e30).ravel().tolist()
         limited = [min(max(int(x), info.min), info.max) for x in whole]
         return np.array(limited, dtype).reshape(values.shape)
-    return (values.astype(np.float32) if is_floating or scalar in FLOATING else values).astype(dtype)
+    return (values.astype(np.float32) if is_floating or scalar in FLOATING else values).astype(
+        dtype
+    )
 
 
 def combine(text, kind, function, *operands):
@@ -241,7 +243,9 @@ class Expressions:
         else:
             functions += [("hadd({}, {})", lambda x, y: (x >> 1) + (y >> 1) + (x & y & 1))]
         text, function = self.rng.choice(functions)
-        return combine(text, kind, function, *[self.make(kind, depth) for _ in range(text.count("{}"))])
+        return combine(
+            text, kind, function, *[self.make(kind, depth) for _ in range(text.count("{}"))]
+        )
 
     def conditional(self, kind, depth):
         if kind.width > 1 and self.rng.random() < 0.5:

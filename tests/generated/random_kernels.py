@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+
 from .random_expressions import (
     BOOL,
     FLOATING,
@@ -198,7 +199,12 @@ def canonical(values):
 def make_input(rng, kind, slot):
     """Whole numbers take all the input's bits; floating ones are small and have a fraction."""
     source = variable(f"x[{slot}]", Type("ulong", 4))
-    bits = combine("{}." + "xyzw"[: kind.width], Type("ulong", kind.width), lambda x: x[:, : kind.width], source)
+    bits = combine(
+        "{}." + "xyzw"[: kind.width],
+        Type("ulong", kind.width),
+        lambda x: x[:, : kind.width],
+        source,
+    )
     if kind.scalar in FLOATING or rng.random() < 0.3:
         whole = cast(Type("float", kind.width), cast(Type("short", kind.width), bits))
         bits = combine("({} / 128)", whole.type, lambda x: x / 128, whole)
@@ -253,7 +259,8 @@ def make_kernel(seed, case_count):
         helpers.append((name, call))
     lines += [
         "kernel void k(device ulong* output, device const ulong4* input,",
-        "              uint2 p [[thread_position_in_grid]], uint lane [[thread_index_in_simdgroup]]) {",
+        "              uint2 p [[thread_position_in_grid]],",
+        "              uint lane [[thread_index_in_simdgroup]]) {",
         f"  device ulong* o = output + (p.y * {threads} + p.x) * {SLOTS};",
         f"  device const ulong4* x = input + p.x * {VARIABLES};",
         "  uint sum = 1;",

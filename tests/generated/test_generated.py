@@ -7,6 +7,7 @@ import os
 
 import numpy as np
 import pytest
+
 from .random_kernels import make_kernel
 
 CASES_PER_KERNEL = 10

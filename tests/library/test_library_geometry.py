@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from .expression_table import NAMES, Table, half, single
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -38,7 +39,7 @@ def add_geometric(table, dtype, width, rng):
         "normalize(a)": a / np.sqrt(dot(a, a)),
         "precise::normalize(a)": a / np.sqrt(dot(a, a)),
         "faceforward(a, b, c)": np.where(dot(c, b) < 0, a, -a),
-        "reflect(a, b)": a - 2 * dot(b, a) * b,
+        "reflect(b, a)": b - 2 * dot(a, b) / dot(a, a) * a,
         "refract(b, c, 1.5f)": refract(b, c, 1.5),
         **({"cross(a, b)": np.cross(a, b)} if width == 3 else {}),
     }

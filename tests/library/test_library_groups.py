@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from .expression_table import NAMES, Table, bfloat, half, single
 
 ROWS = 256
@@ -64,7 +65,9 @@ def add_shuffles(table, prefix, a, b, rng):
             step = delta % modulo
             wanted = row % modulo + sign * step.astype(int)
             is_outside = (wanted < 0) | (wanted >= modulo)
-            expected = np.stack([a, b])[is_outside.astype(int), row - row % modulo + wanted % modulo]
+            expected = np.stack([a, b])[
+                is_outside.astype(int), row - row % modulo + wanted % modulo
+            ]
             table.add(f"{prefix}_shuffle_and_fill_{way}(a, b, c{rest})", [a, b, step], expected)
 
 

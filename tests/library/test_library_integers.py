@@ -4,6 +4,7 @@ import operator
 
 import numpy as np
 import pytest
+
 from .expression_table import INTEGERS, Table, with_edges
 
 ROWS = 2048

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+
 from .expression_table import Table, all_values, half, identical, single, with_edges
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -182,7 +183,11 @@ def samples(dtype, seed):
         columns[1] = [np.where(np.isnan(all_values(half)), half(np.nan), all_values(half))]
     else:
         # Of all floats, these lie nearest to multiples of pi / 2.
-        columns[1][0][-3:] = [float.fromhex("0x1.f37c8ap+95"), float.fromhex("0x1.47d0fep+34"), 252.89821]
+        columns[1][0][-3:] = [
+            float.fromhex("0x1.f37c8ap+95"),
+            float.fromhex("0x1.47d0fep+34"),
+            252.89821,
+        ]
     return columns
 
 
@@ -259,7 +264,9 @@ def add_structural(table, dtype, rng):
     add_function(table, "modf(a, r)", lambda x: np.modf(x)[0], [x], 0, statements=other)
     add_function(table, "r", np.trunc, [x], 0, statements=f"{other} modf(a, r);")
     add_function(table, "sincos(a, r)", np.sin, [x], 4 if dtype == single else 1, statements=other)
-    add_function(table, "r", np.cos, [x], 4 if dtype == single else 1, statements=f"{other} sincos(a, r);")
+    add_function(
+        table, "r", np.cos, [x], 4 if dtype == single else 1, statements=f"{other} sincos(a, r);"
+    )
     below_one = 1 - float(info.epsneg)
     add_function(table, "fract(a)", lambda x: np.minimum(x - np.floor(x), below_one), [x], 0.5)
     add_function(table, "sign(a)", lambda x: np.nan_to_num(np.sign(x)), [x], 0)

@@ -4,6 +4,7 @@ import operator
 
 import numpy as np
 import pytest
+
 from .expression_table import INTEGERS, NAMES, Table, all_values, bfloat, half, identical, single
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -78,12 +79,19 @@ def test_narrow_arithmetic(galvan, device, tmp_path):
         for symbol, function in ARITHMETIC.items():
             add(f"a {symbol} b", [a, b], rounded(function, a, b))
             add(f"a {symbol} b", quads, rounded(function, *quads))
-            add(f"a {symbol} b", [whole, a], rounded(function, whole.astype(single).astype(dtype), a))
+            add(
+                f"a {symbol} b",
+                [whole, a],
+                rounded(function, whole.astype(single).astype(dtype), a),
+            )
             add(f"a {symbol} b", [a, floats], rounded(function, a, floats, single))
             add("a", [a, floats], rounded(function, a, floats), f"a {symbol}= b;")
         for symbol, function in COMPARISONS.items():
             add(f"a {symbol} b", [a, b], rounded(function, a, b, bool))
         add("-a", [a], -a)
+        wide = quads[0].astype(single)
+        table.add("isnan(a) || isinf(a)", quads[:1], ~np.isfinite(wide))
+        table.add("signbit(a)", quads[:1], np.signbit(wide))
         add("++a", [a], rounded(operator.add, a, np.ones(ROWS)))
         add("a * b + a", [a, b], rounded(operator.add, rounded(operator.mul, a, b), a))
     table.check(galvan, device, tmp_path)

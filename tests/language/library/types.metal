@@ -1,7 +1,8 @@
 // Traits, limits, constants and the types of mixed expressions.
 // RUN: k o=zeros:8 --threads 1 --expect o=3,6,16,48,2,0x7bff,0x4248,0x7f7f
-#include <metal_stdlib>
 #include <simd/simd.h>
+
+#include <metal_stdlib>
 using namespace metal;
 
 #define CHECK(...) static_assert(__VA_ARGS__, #__VA_ARGS__)
