@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "msl/translate.h"
 
 enum { BLOCK_SIZE = 256 << 10 };
 #define NS_PER_BYTE 0.05f
@@ -30,6 +31,23 @@ static galvan_status_t read_indirect_grid(gv_cpu_task_t* task) {
   return NULL;
 }
 
+// A kernel that cannot tell how threads are grouped gets longer rows, which vectorise better. Tiles
+// stay narrow enough for the cache, and there stay enough threadgroups to share out.
+static void widen_groups(gv_cpu_task_t* task) {
+  enum { ROW = 8192, TILE_ROW = 64, ENOUGH_GROUPS = 1024, FEWEST_GROUPS = 16, CHEAP_NS = 1000 };
+  const uint32_t needs_shape = GV_USES_THREADGROUP_SHAPE | GV_USES_THREADGROUP_MEMORY;
+  if (task->kernel->has_fibers || (task->kernel->layout.uses & needs_shape)) return;
+  uint32_t width = task->group_size.y == 1 && task->group_size.z == 1 ? ROW : TILE_ROW;
+  while (task->groups.x > 1 && task->group_size.x < width &&
+         task->unit_count > (task->ns_per_unit < CHEAP_NS ? FEWEST_GROUPS : ENOUGH_GROUPS)) {
+    task->unit_count /= task->groups.x;
+    task->groups.x -= task->groups.x / 2;
+    task->unit_count *= task->groups.x;
+    task->group_size.x *= 2;
+    task->ns_per_unit *= 2;
+  }
+}
+
 static galvan_status_t init_dispatch(gv_cpu_task_t* task) {
   const galvan_backend_dispatch_t* dispatch = &task->command->dispatch;
   task->kernel = dispatch->kernel;
@@ -43,6 +61,7 @@ static galvan_status_t init_dispatch(gv_cpu_task_t* task) {
   }
   task->ns_per_unit = atomic_load_explicit(&task->kernel->ns_per_thread, memory_order_relaxed) *
                       (float)gv_cpu_task_group_threads(task);
+  widen_groups(task);
   return NULL;
 }
 

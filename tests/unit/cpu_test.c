@@ -1,0 +1,427 @@
+// The cpu driver: faults, timeouts, threads, stacks and loading. Kernels are compiled once.
+#include <dirent.h>
+#include <fenv.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "drivers/cpu/arch.h"
+#include "drivers/cpu/toolchain.h"
+#include "drivers/cpu/worker.h"
+#include "support/check.h"
+
+// What the `faulty` kernels do, in the last thread of the grid alone.
+enum { BEHAVE, STRAY_WRITE, RECURSE, ASSERT, SPIN, LARGE_FRAME };
+
+static const char source[] =
+    "#include <metal_stdlib>\n"
+    "using namespace metal;\n"
+    "struct Plan { ulong address; uint action; uint last; };\n"
+    "[[gnu::noinline]] uint recurse(uint n) {\n"
+    "  volatile uint frame[64];\n"
+    "  frame[n % 64] = n;\n"
+    "  return n ? recurse(n - 1) + frame[n % 64] : 0;\n"
+    "}\n"
+    "uint act(constant Plan& plan, device volatile uint* o, uint i) {\n"
+    "  if (i != plan.last) return i;\n"
+    "  if (plan.action == 1) *(device uint*)plan.address = 1;\n"
+    "  if (plan.action == 2) return recurse(~0u);\n"
+    "  assert(plan.action != 3);\n"
+    "  while (plan.action == 4) {}\n"
+    "  return plan.action == 5 ? recurse(800) : i;\n"
+    "}\n"
+    "kernel void faulty_loop(device uint* o, constant Plan& plan,\n"
+    "                        uint i [[thread_position_in_grid]]) {\n"
+    "  o[i] = act(plan, o, i);\n"
+    "}\n"
+    "kernel void faulty_fibers(device uint* o, constant Plan& plan,\n"
+    "                          uint i [[thread_position_in_grid]],\n"
+    "                          uint l [[thread_index_in_threadgroup]]) {\n"
+    "  threadgroup uint s[1024];\n"
+    "  s[l ^ 1] = simd_shuffle_xor(act(plan, o, i), 1);\n"
+    "  threadgroup_barrier(mem_flags::mem_threadgroup);\n"
+    "  o[i] = s[l];\n"
+    "}\n"
+    "struct Table { float scale; float values[1]; };\n"
+    "kernel void lookup(device float* o, constant Table& table,\n"
+    "                   uint i [[thread_position_in_grid]]) {\n"
+    "  o[i] = table.scale + table.values[i];\n"
+    "}\n";
+
+static const char* const faulty[] = {"faulty_loop", "faulty_fibers"};
+
+typedef struct plan_t {
+  uint64_t address;
+  uint32_t action;
+  uint32_t last;
+} plan_t;
+
+enum { MAX_THREADS = 1 << 18 };
+
+typedef struct bench_t {
+  galvan_device_t* device;
+  galvan_library_t* library;
+  galvan_kernel_t* kernel;
+  galvan_buffer_t* buffer;
+} bench_t;
+
+static bench_t open_bench(const char* uri, const char* kernel) {
+  bench_t bench;
+  assert_ok(galvan_device_open(uri, NULL, &bench.device));
+  assert_ok(galvan_library_create(bench.device, source, GALVAN_TEXT, NULL, &bench.library));
+  assert_ok(galvan_kernel_create(bench.library, kernel, NULL, &bench.kernel));
+  assert_ok(galvan_buffer_create(
+      bench.device, MAX_THREADS * sizeof(uint32_t),
+      GALVAN_OPTIONS(galvan_buffer_options_t, .storage = GALVAN_STORAGE_SHARED), &bench.buffer));
+  return bench;
+}
+
+static void close_bench(const bench_t* bench) {
+  galvan_buffer_release(bench->buffer);
+  galvan_kernel_release(bench->kernel);
+  galvan_library_release(bench->library);
+  galvan_device_release(bench->device);
+}
+
+static galvan_status_t dispatch(const bench_t* bench, galvan_argument_t second, uint32_t threads) {
+  const galvan_argument_t arguments[] = {galvan_buffer_argument("o", bench->buffer), second};
+  galvan_queue_t* queue = galvan_device_queue(bench->device);
+  GALVAN_TRY(galvan_queue_dispatch(
+      queue, GALVAN_OPTIONS(galvan_dispatch_t, .kernel = bench->kernel, .arguments = arguments,
+                            .argument_count = 2, .grid = galvan_threads(threads, 1, 1),
+                            .group_size = {GV_MIN(threads, 1024), 1, 1})));
+  return galvan_queue_finish(queue, GALVAN_FOREVER);
+}
+
+static galvan_status_t run(const bench_t* bench, uint32_t action, uint32_t threads, void* address) {
+  const plan_t plan = {(uintptr_t)address, action, threads - 1};
+  return dispatch(bench, galvan_bytes_argument("plan", &plan, sizeof plan), threads);
+}
+
+static bool runs_right(const bench_t* bench, uint32_t threads) {
+  uint32_t* values = galvan_buffer_contents(bench->buffer);
+  memset(values, 0xff, threads * sizeof *values);
+  galvan_status_t status = run(bench, BEHAVE, threads, NULL);
+  bool is_right = !status;
+  galvan_status_free(status);
+  for (uint32_t i = 0; i < threads; i++) is_right &= values[i] == i;
+  return is_right;
+}
+
+static void* forbidden_page(void) {
+  void* page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  assert_true(page != MAP_FAILED);
+  return page;
+}
+
+// Faults ------------------------------------------------------------------------------------------
+
+static void faults_fail_the_submission_and_nothing_else(void** state) {
+  (void)state;
+  static const struct {
+    uint32_t action;
+    const char* text;
+  } faults[] = {
+      {STRAY_WRITE, "bad memory access"}, {RECURSE, "stack overflow"}, {ASSERT, "action"}};
+  void* page = forbidden_page();
+  for (size_t k = 0; k < GV_COUNT(faulty); k++) {
+    bench_t bench = open_bench("cpu://?workers=4", faulty[k]);
+    // The small grid faults on the calling thread, and the large one mostly in the pool.
+    for (uint32_t threads = 64; threads <= MAX_THREADS; threads *= 4096) {
+      for (size_t i = 0; i < GV_COUNT(faults); i++) {
+        galvan_status_t status = run(&bench, faults[i].action, threads, page);
+        assert_contains(galvan_status_message(status), faulty[k]);
+        assert_error(status, GALVAN_KERNEL_FAULT, faults[i].text);
+        assert_true(runs_right(&bench, threads));
+      }
+    }
+    close_bench(&bench);
+  }
+  munmap(page, 1);
+}
+
+static void a_timeout_stops_an_endless_kernel(void** state) {
+  (void)state;
+  for (size_t k = 0; k < GV_COUNT(faulty); k++) {
+    bench_t bench = open_bench("cpu://?workers=3&timeout=0.25", faulty[k]);
+    assert_error(run(&bench, SPIN, 8192, NULL), GALVAN_DEADLINE_EXCEEDED, faulty[k]);
+    assert_true(runs_right(&bench, 64));
+    close_bench(&bench);
+  }
+}
+
+static void* volatile host_page;
+static volatile sig_atomic_t host_faults;
+static struct sigaction host_previous;
+
+// Mends its own page, and passes anything else on, as crash reporters and collectors do.
+static void host_handler(int number, siginfo_t* info, void* context) {
+  host_faults++;
+  if (info->si_addr == host_page) {
+    mprotect(host_page, 1, PROT_READ | PROT_WRITE);
+  } else {
+    host_previous.sa_sigaction(number, info, context);
+  }
+}
+
+static void the_hosts_handler_gets_the_hosts_faults(void** state) {
+  (void)state;
+  bench_t bench = open_bench("cpu", "faulty_loop");
+  struct sigaction action = {.sa_flags = SA_SIGINFO};
+  action.sa_sigaction = host_handler;
+  // macOS reports a protected page as a bus error.
+  sigaction(SIGBUS, &action, NULL);
+  sigaction(SIGSEGV, &action, &host_previous);
+  host_page = forbidden_page();
+  assert_error(run(&bench, STRAY_WRITE, 1, host_page), GALVAN_KERNEL_FAULT, "bad memory access");
+  assert_int_equal(host_faults, 0);
+  *(volatile char*)host_page = 1;
+  assert_int_equal(host_faults, 1);
+  munmap(host_page, 1);
+  close_bench(&bench);
+}
+
+static int status_of(pid_t child) {
+  int status = 0;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  return status;
+}
+
+static void a_fault_of_the_hosts_still_ends_the_process(void** state) {
+  (void)state;
+  signal(SIGSEGV, SIG_DFL);
+  signal(SIGILL, SIG_DFL);
+  bench_t bench = open_bench("cpu://?workers=1", "faulty_loop");
+  pid_t child = fork();
+  if (child == 0) {
+    raise(SIGILL);
+    _exit(0);
+  }
+  int status = status_of(child);
+  assert_true(WIFSIGNALED(status));
+  assert_int_equal(WTERMSIG(status), SIGILL);
+  close_bench(&bench);
+}
+
+static void use_after_a_fork_is_an_error(void** state) {
+  (void)state;
+  bench_t bench = open_bench("cpu://?workers=4", "faulty_fibers");
+  assert_true(runs_right(&bench, MAX_THREADS));
+  pid_t child = fork();
+  if (child == 0) {
+    alarm(20);
+    galvan_status_t status = run(&bench, BEHAVE, MAX_THREADS, NULL);
+    _exit(galvan_status_code(status) == GALVAN_FAILED_PRECONDITION ? 0 : 1);
+  }
+  assert_int_equal(status_of(child), 0);
+  assert_true(runs_right(&bench, MAX_THREADS));
+  close_bench(&bench);
+}
+
+// Stacks ------------------------------------------------------------------------------------------
+
+static void overflow_is_found_however_stacks_are_guarded(void** state) {
+  (void)state;
+  bool markers_work = atomic_exchange(&gv_cpu_guard_markers_work, false);
+  int budget = atomic_load(&gv_cpu_guard_budget);
+  for (int guards = 0; guards <= 64; guards += 64) {
+    atomic_store(&gv_cpu_guard_budget, guards);
+    bench_t bench = open_bench("cpu://?workers=1", "faulty_fibers");
+    assert_true(runs_right(&bench, 64));
+    assert_error(run(&bench, LARGE_FRAME, 64, NULL), GALVAN_KERNEL_FAULT, "stack overflow");
+    assert_true(runs_right(&bench, 64));
+    close_bench(&bench);
+    assert_int_equal(atomic_load(&gv_cpu_guard_budget), guards);
+  }
+  atomic_store(&gv_cpu_guard_budget, budget);
+  atomic_store(&gv_cpu_guard_markers_work, markers_work);
+}
+
+static size_t count_lines(const char* path) {
+  FILE* file = fopen(path, "r");
+  if (!file) skip();
+  size_t count = 0;
+  for (int c; (c = getc(file)) != EOF;) count += c == '\n';
+  fclose(file);
+  return count;
+}
+
+static void many_workers_keep_within_the_limit_on_mappings(void** state) {
+  (void)state;
+  size_t before = count_lines("/proc/self/maps");
+  bool markers_work = atomic_exchange(&gv_cpu_guard_markers_work, false);
+  gv_cpu_worker_t* workers[64];
+  for (size_t i = 0; i < GV_COUNT(workers); i++) {
+    assert_ok(gv_cpu_worker_create(&workers[i]));
+    assert_ok(gv_cpu_worker_prepare_stacks(workers[i], 1024));
+  }
+  assert_in_range(count_lines("/proc/self/maps") - before, 64, 65530 / 3);
+  for (size_t i = 0; i < GV_COUNT(workers); i++) gv_cpu_worker_destroy(workers[i]);
+  atomic_store(&gv_cpu_guard_markers_work, markers_work);
+
+  bench_t bench = open_bench("cpu://?workers=64", "faulty_fibers");
+  assert_true(runs_right(&bench, MAX_THREADS));
+  close_bench(&bench);
+}
+
+// Threads -----------------------------------------------------------------------------------------
+
+static size_t count_entries(const char* path) {
+  DIR* directory = opendir(path);
+  if (!directory) skip();
+  size_t count = 0;
+  while (readdir(directory)) count++;
+  closedir(directory);
+  return count;
+}
+
+static void the_pool_starts_only_for_large_work_and_then_sleeps(void** state) {
+  (void)state;
+  bench_t bench = open_bench("cpu://?workers=4", "faulty_fibers");
+  for (int i = 0; i < 10; i++) assert_true(runs_right(&bench, 64));
+  size_t threads = count_entries("/proc/self/task");
+  assert_true(runs_right(&bench, MAX_THREADS));
+  assert_in_range(count_entries("/proc/self/task") - threads, 3, 4);
+  clock_t before = clock();
+  nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+  assert_true(clock() - before < CLOCKS_PER_SEC / 20);
+  close_bench(&bench);
+}
+
+static void* run_often(void* bench) {
+  for (uint32_t i = 1; i <= 20; i++) {
+    if (!runs_right(bench, 2048 * i)) return NULL;
+  }
+  return bench;
+}
+
+static void devices_run_side_by_side(void** state) {
+  (void)state;
+  bench_t benches[4];
+  pthread_t threads[GV_COUNT(benches)];
+  for (size_t i = 0; i < GV_COUNT(benches); i++) {
+    benches[i] = open_bench("cpu://?workers=3", faulty[i % 2]);
+    assert_int_equal(pthread_create(&threads[i], NULL, run_often, &benches[i]), 0);
+  }
+  for (size_t i = 0; i < GV_COUNT(benches); i++) {
+    void* result;
+    pthread_join(threads[i], &result);
+    assert_non_null(result);
+    close_bench(&benches[i]);
+  }
+}
+
+// Arguments and arithmetic
+// --------------------------------------------------------------------------
+
+static void a_constant_can_be_read_past_its_type(void** state) {
+  (void)state;
+  bench_t bench = open_bench("cpu", "lookup");
+  const float table[] = {100, 1, 2, 3, 4};
+  const float* results = galvan_buffer_contents(bench.buffer);
+  assert_ok(dispatch(&bench, galvan_bytes_argument("table", table, sizeof table), 4));
+  assert_memory_equal(results, ((float[]){101, 102, 103, 104}), 4 * sizeof(float));
+  close_bench(&bench);
+}
+
+static void the_hosts_rounding_mode_is_its_own(void** state) {
+  (void)state;
+  bench_t bench = open_bench("cpu://?workers=1", "lookup");
+  const float table[] = {1, 0x1p-30f};
+  fesetround(FE_UPWARD);
+  galvan_status_t status = dispatch(&bench, galvan_bytes_argument("table", table, sizeof table), 1);
+  int mode = fegetround();
+  fesetround(FE_TONEAREST);
+  assert_ok(status);
+  assert_int_equal(mode, FE_UPWARD);
+  assert_true(*(float*)galvan_buffer_contents(bench.buffer) == 1);
+  close_bench(&bench);
+}
+
+// Compilers and loading
+// -----------------------------------------------------------------------------
+
+static void each_load_gets_its_own_code_and_keeps_no_descriptor(void** state) {
+  (void)state;
+  bench_t first = open_bench("cpu://?workers=1", "lookup");
+  size_t descriptors = count_entries("/proc/self/fd");
+  for (size_t i = 0; i < 4; i++) {
+    bench_t bench = open_bench("cpu://?workers=1", faulty[i % 2]);
+    assert_int_equal(count_entries("/proc/self/fd"), descriptors);
+    assert_true(runs_right(&bench, 64));
+    close_bench(&bench);
+  }
+  close_bench(&first);
+}
+
+static galvan_status_t find_toolchain(const char* command, gv_arena_t* arena,
+                                      gv_cpu_toolchain_t* out_toolchain) {
+  const char* before = getenv("GALVAN_CXX");
+  before = before ? gv_arena_string(arena, before) : "";
+  setenv("GALVAN_CXX", command, 1);
+  galvan_status_t status = gv_cpu_toolchain_find(arena, out_toolchain);
+  setenv("GALVAN_CXX", before, 1);
+  return status;
+}
+
+static void the_compilers_command_is_split_without_a_shell(void** state) {
+  (void)state;
+  gv_arena_t arena = {0};
+  gv_cpu_toolchain_t toolchain;
+  assert_ok(find_toolchain("  env 'a b'\t\"it's\"; $HOME ", &arena, &toolchain));
+  assert_int_equal(toolchain.word_count, 4);
+  assert_contains(toolchain.words[0], "/env");
+  assert_string_equal(toolchain.words[1], "a b");
+  assert_string_equal(toolchain.words[2], "it's;");
+  assert_string_equal(toolchain.words[3], "$HOME");
+  assert_error(find_toolchain("env 'a", &arena, &toolchain), GALVAN_INVALID_ARGUMENT, "quote");
+  assert_error(find_toolchain("no-such-c++ -O2", &arena, &toolchain), GALVAN_UNAVAILABLE,
+               "no C++ compiler: GALVAN_CXX is 'no-such-c++ -O2'");
+  assert_error(find_toolchain(" ", &arena, &toolchain), GALVAN_UNAVAILABLE, "no C++ compiler");
+  gv_arena_free(&arena);
+}
+
+static void a_processor_runs_only_its_own_levels(void** state) {
+  (void)state;
+  gv_cpu_host_t host;
+  gv_cpu_host_detect(&host);
+  assert_true(gv_cpu_host_runs(&host, host.native.name));
+  assert_true(gv_cpu_host_runs(&host, host.portable->name));
+  // Plain "native" in a bundle could have meant any machine.
+  assert_false(gv_cpu_host_runs(&host, "native"));
+  assert_false(gv_cpu_host_runs(&host, "native-000000000000"));
+  assert_false(gv_cpu_host_runs(&host, host.level->is_arm ? "x86-64" : "armv8-a"));
+#if defined(__x86_64__) && defined(__linux__)
+  assert_true(__builtin_cpu_supports("avx2") || !gv_cpu_host_runs(&host, "x86-64-v3"));
+  assert_int_equal(gv_cpu_host_runs(&host, "x86-64-v4"), !!__builtin_cpu_supports("avx512bw"));
+#endif
+  const gv_cpu_arch_t* arch;
+  assert_error(gv_cpu_arch_find(&host, "z80", &arch), GALVAN_INVALID_ARGUMENT, "x86-64-v3");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(faults_fail_the_submission_and_nothing_else),
+      cmocka_unit_test(a_timeout_stops_an_endless_kernel),
+      cmocka_unit_test(the_hosts_handler_gets_the_hosts_faults),
+      cmocka_unit_test(a_fault_of_the_hosts_still_ends_the_process),
+      cmocka_unit_test(use_after_a_fork_is_an_error),
+      cmocka_unit_test(overflow_is_found_however_stacks_are_guarded),
+      cmocka_unit_test(many_workers_keep_within_the_limit_on_mappings),
+      cmocka_unit_test(the_pool_starts_only_for_large_work_and_then_sleeps),
+      cmocka_unit_test(devices_run_side_by_side),
+      cmocka_unit_test(a_constant_can_be_read_past_its_type),
+      cmocka_unit_test(the_hosts_rounding_mode_is_its_own),
+      cmocka_unit_test(each_load_gets_its_own_code_and_keeps_no_descriptor),
+      cmocka_unit_test(the_compilers_command_is_split_without_a_shell),
+      cmocka_unit_test(a_processor_runs_only_its_own_levels),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
