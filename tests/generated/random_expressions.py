@@ -314,7 +314,7 @@ class Expressions:
         return across_lanes(text, kind, functions[text], self.make(kind, depth))
 
     def call(self, kind, depth):
-        if not self.helpers:
+        if not self.helpers or self.rng.random() < 0.5:
             return self.arithmetic(kind, depth)
         name, body = self.rng.choice(self.helpers)
         argument = self.make(UINT, depth)

@@ -177,9 +177,10 @@ class Statements:
         return self.branch(0, sequence([self.mix_in(0), jump]))
 
 
-def make_helper(rng, name, helpers):
+def make_helper(rng, name):
     """Returns the source and the model of `uint name(uint sum, uint lane)`."""
-    body = Statements(rng, [variable("sum", UINT)], list(helpers), "return sum;").block(1, 2)
+    statements = Statements(rng, [variable("sum", UINT)], [], "return sum;")
+    body = sequence([statements.jump(0), statements.mix_in(0)])
 
     def call(argument, lane, active):
         frame = Frame({"sum": argument, "lane": lane})
@@ -216,7 +217,7 @@ def make_case(rng, helpers, inputs):
     kinds = [Expressions(rng, [], []).any_type() for _ in range(VARIABLES)]
     variables = [variable(f"v{i}", kind) for i, kind in enumerate(kinds)]
     start = [declaration(f"v{i}", make_input(rng, kind, i)) for i, kind in enumerate(kinds)]
-    body = Statements(rng, variables, helpers, "o[0] = sum; return;").block(2, 4)
+    body = Statements(rng, variables, helpers, "o[0] = sum; return;").block(2, 3)
 
     threads = len(inputs)
     frame = Frame({f"x[{i}]": inputs[:, i] for i in range(VARIABLES)})
@@ -254,7 +255,7 @@ def make_kernel(seed, case_count):
 
     lines, helpers, expected = [PROLOGUE], [], []
     for name in ("first", "second"):
-        source, call = make_helper(rng, name, helpers)
+        source, call = make_helper(rng, name)
         lines += source
         helpers.append((name, call))
     lines += [

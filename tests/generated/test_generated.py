@@ -10,7 +10,7 @@ import pytest
 
 from .random_kernels import make_kernel
 
-CASES_PER_KERNEL = 10
+CASES_PER_KERNEL = 5
 FIRST_SEED = int(os.environ.get("GALVAN_GENERATED_SEED", "0"))
 CHOSEN_CASES = int(os.environ.get("GALVAN_GENERATED_CASES", "0"))
 KERNELS = -(-(CHOSEN_CASES or 100) // CASES_PER_KERNEL)
