@@ -154,10 +154,8 @@ typedef enum galvan_backend_command_kind_t {
   GALVAN_COMMAND_FILL = 2,
   GALVAN_COMMAND_COPY = 3,
   GALVAN_COMMAND_UPDATE = 4,
+  GALVAN_COMMAND_MATMUL = 5,  // Only one that `matmul_accepts` accepted.
 } galvan_backend_command_kind_t;
-
-// Only one that `matmul_accepts` accepted.
-#define GALVAN_COMMAND_MATMUL ((galvan_backend_command_kind_t)5)
 
 typedef struct galvan_backend_command_t {
   const struct galvan_backend_command_t* next;

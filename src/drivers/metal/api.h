@@ -32,20 +32,20 @@ typedef struct gv_ns_version_t {
   int64_t major, minor, patch;
 } gv_ns_version_t;
 
-typedef struct gv_block_descriptor_t {
+typedef struct gv_objc_block_descriptor_t {
   uintptr_t reserved;
   uintptr_t size;  // Of the block with its captures.
   const char* signature;
-} gv_block_descriptor_t;
+} gv_objc_block_descriptor_t;
 
 // The head of a block. Its captures follow, and `invoke` takes the block first.
-typedef struct gv_block_t {
+typedef struct gv_objc_block_t {
   void* isa;
   int32_t flags;
   int32_t reserved;
   void (*invoke)(void);
-  const gv_block_descriptor_t* descriptor;
-} gv_block_t;
+  const gv_objc_block_descriptor_t* descriptor;
+} gv_objc_block_t;
 
 #define GV_BLOCK_HAS_SIGNATURE (1 << 30)
 
@@ -53,6 +53,8 @@ typedef struct gv_block_t {
 
 // X(Apple's name, value). Each is an enumerator with the prefix GV_.
 #define GV_METAL_CONSTANTS(X) \
+  X(MPSDataTypeFloat16, 268435472) \
+  X(MPSDataTypeFloat32, 268435488) \
   X(MTLArgumentBuffersTier2, 1) \
   X(MTLBarrierScopeBuffers, 1) \
   X(MTLBindingAccessReadOnly, 0) \
@@ -115,6 +117,7 @@ typedef struct gv_block_t {
 #define GV_FOUNDATION_PATH "/System/Library/Frameworks/Foundation.framework/Foundation"
 #define GV_GRAPHICS_PATH "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
 #define GV_METAL_PATH "/System/Library/Frameworks/Metal.framework/Metal"
+#define GV_MPS_PATH "/System/Library/Frameworks/MetalPerformanceShaders.framework/MetalPerformanceShaders"
 
 // X(library, symbol, is optional, result, parameters...). Each is a member of gv_objc.
 #define GV_METAL_FUNCTIONS(X) \
@@ -128,8 +131,11 @@ typedef struct gv_block_t {
   X(GV_OBJC_PATH, objc_release, false, void, gv_id_t) \
   X(GV_OBJC_PATH, objc_autoreleasePoolPush, false, void*, void) \
   X(GV_OBJC_PATH, objc_autoreleasePoolPop, false, void, void*) \
-  X(GV_SYSTEM_PATH, dispatch_data_create, false, gv_id_t, const void*, uint64_t, gv_id_t, gv_block_t*) \
+  X(GV_SYSTEM_PATH, dispatch_data_create, false, gv_id_t, const void*, uint64_t, gv_id_t, gv_objc_block_t*) \
   X(GV_SYSTEM_PATH, dispatch_release, false, void, gv_id_t)
+
+// Likewise, but loaded only for the first matrix product.
+#define GV_MPS_FUNCTIONS(X) X(GV_MPS_PATH, MPSSupportsMTLDevice, false, gv_bool_t, gv_id_t)
 
 // X(name, owner, selector, macOS that it needs, result, receiver, parameters...). Each becomes the
 // function gv_send_<name>. A name that has "new", "alloc" or "init" in it gives a reference to release.
@@ -157,10 +163,11 @@ typedef struct gv_block_t {
   X(max_threadgroup_memory, MTLDevice, "maxThreadgroupMemoryLength", 13, uint64_t, gv_id_t) \
   X(max_threads, MTLDevice, "maxThreadsPerThreadgroup", 13, gv_mtl_size_t, gv_id_t) \
   X(new_queue, MTLDevice, "newCommandQueueWithMaxCommandBufferCount:", 13, gv_id_t, gv_id_t, uint64_t) \
+  X(new_event, MTLDevice, "newEvent", 13, gv_id_t, gv_id_t) \
   X(new_fence, MTLDevice, "newFence", 13, gv_id_t, gv_id_t) \
   X(new_buffer, MTLDevice, "newBufferWithLength:options:", 13, gv_id_t, gv_id_t, uint64_t, uint64_t) \
   X(new_buffer_of_bytes, MTLDevice, "newBufferWithBytes:length:options:", 13, gv_id_t, gv_id_t, const void*, uint64_t, uint64_t) \
-  X(new_buffer_no_copy, MTLDevice, "newBufferWithBytesNoCopy:length:options:deallocator:", 13, gv_id_t, gv_id_t, void*, uint64_t, uint64_t, gv_block_t*) \
+  X(new_buffer_no_copy, MTLDevice, "newBufferWithBytesNoCopy:length:options:deallocator:", 13, gv_id_t, gv_id_t, void*, uint64_t, uint64_t, gv_objc_block_t*) \
   X(new_library_of_source, MTLDevice, "newLibraryWithSource:options:error:", 13, gv_id_t, gv_id_t, gv_id_t, gv_id_t, gv_id_t*) \
   X(new_library_of_data, MTLDevice, "newLibraryWithData:error:", 13, gv_id_t, gv_id_t, gv_id_t, gv_id_t*) \
   X(new_pipeline, MTLDevice, "newComputePipelineStateWithFunction:options:reflection:error:", 13, gv_id_t, gv_id_t, gv_id_t, uint64_t, gv_id_t*, gv_id_t*) \
@@ -227,7 +234,7 @@ typedef struct gv_block_t {
   \
   X(set_log_level, MTLLogStateDescriptor, "setLevel:", 15, void, gv_id_t, int64_t) \
   X(set_log_size, MTLLogStateDescriptor, "setBufferSize:", 15, void, gv_id_t, int64_t) \
-  X(add_log_handler, MTLLogState, "addLogHandler:", 15, void, gv_id_t, gv_block_t*) \
+  X(add_log_handler, MTLLogState, "addLogHandler:", 15, void, gv_id_t, gv_objc_block_t*) \
   X(set_log_state, MTLCommandBufferDescriptor, "setLogState:", 15, void, gv_id_t, gv_id_t) \
   \
   X(queue_device, MTLCommandQueue, "device", 13, gv_id_t, gv_id_t) \
@@ -235,7 +242,9 @@ typedef struct gv_block_t {
   X(described_command_buffer, MTLCommandQueue, "commandBufferWithDescriptor:", 13, gv_id_t, gv_id_t, gv_id_t) \
   X(compute_encoder, MTLCommandBuffer, "computeCommandEncoderWithDispatchType:", 13, gv_id_t, gv_id_t, uint64_t) \
   X(blit_encoder, MTLCommandBuffer, "blitCommandEncoder", 13, gv_id_t, gv_id_t) \
-  X(add_completed_handler, MTLCommandBuffer, "addCompletedHandler:", 13, void, gv_id_t, gv_block_t*) \
+  X(signal_event, MTLCommandBuffer, "encodeSignalEvent:value:", 13, void, gv_id_t, gv_id_t, uint64_t) \
+  X(wait_for_event, MTLCommandBuffer, "encodeWaitForEvent:value:", 13, void, gv_id_t, gv_id_t, uint64_t) \
+  X(add_completed_handler, MTLCommandBuffer, "addCompletedHandler:", 13, void, gv_id_t, gv_objc_block_t*) \
   X(commit, MTLCommandBuffer, "commit", 13, void, gv_id_t) \
   X(status, MTLCommandBuffer, "status", 13, uint64_t, gv_id_t) \
   X(error, MTLCommandBuffer, "error", 13, gv_id_t, gv_id_t) \
@@ -257,7 +266,13 @@ typedef struct gv_block_t {
   X(blit_update, MTLBlitCommandEncoder, "updateFence:", 13, void, gv_id_t, gv_id_t) \
   X(fill, MTLBlitCommandEncoder, "fillBuffer:range:value:", 13, void, gv_id_t, gv_id_t, gv_ns_range_t, uint8_t) \
   X(copy, MTLBlitCommandEncoder, "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:", 13, void, gv_id_t, gv_id_t, uint64_t, gv_id_t, uint64_t, uint64_t) \
-  X(synchronize, MTLBlitCommandEncoder, "synchronizeResource:", 13, void, gv_id_t, gv_id_t)
+  X(synchronize, MTLBlitCommandEncoder, "synchronizeResource:", 13, void, gv_id_t, gv_id_t) \
+  \
+  X(matrix_descriptor, MPSMatrixDescriptor, "matrixDescriptorWithRows:columns:matrices:rowBytes:matrixBytes:dataType:", 13, gv_id_t, gv_id_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint32_t) \
+  X(init_matrix, MPSMatrix, "initWithBuffer:offset:descriptor:", 13, gv_id_t, gv_id_t, gv_id_t, uint64_t, gv_id_t) \
+  X(init_product, MPSMatrixMultiplication, "initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:", 13, gv_id_t, gv_id_t, gv_id_t, gv_bool_t, gv_bool_t, uint64_t, uint64_t, uint64_t, double, double) \
+  X(set_batch_size, MPSMatrixMultiplication, "setBatchSize:", 13, void, gv_id_t, uint64_t) \
+  X(encode_product, MPSMatrixMultiplication, "encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:", 13, void, gv_id_t, gv_id_t, gv_id_t, gv_id_t, gv_id_t)
 
 // clang-format on
 

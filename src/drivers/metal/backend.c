@@ -1,8 +1,8 @@
 #include "drivers/metal/backend.h"
 
 #include "base/memory.h"
+#include "drivers/metal/encoder.h"
 #include "drivers/metal/library.h"
-#include "drivers/metal/memory.h"
 #include "drivers/metal/queue.h"
 
 enum { KEY_PRIVATE_STORAGE };
@@ -80,4 +80,5 @@ const galvan_backend_t gv_metal_backend = {
     .queue_destroy = gv_metal_queue_destroy,
     .queue_execute = gv_metal_queue_execute,
     .queue_await = gv_metal_queue_await,
+    .matmul_accepts = gv_metal_matmul_accepts,
 };

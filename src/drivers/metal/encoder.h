@@ -13,6 +13,12 @@ typedef struct gv_metal_bound_t {
   uint64_t threadgroup_total;
 } gv_metal_bound_t;
 
+// A queue's event, for ordering what MPS encodes.
+typedef struct gv_metal_event_t {
+  gv_id_t handle;  // Nil until it is needed.
+  uint64_t value;
+} gv_metal_event_t;
+
 // Fill in the first members, and leave the rest zero.
 typedef struct gv_metal_encoder_t {
   gv_metal_device_t* device;
@@ -23,6 +29,7 @@ typedef struct gv_metal_encoder_t {
   // the queue's fence, and waits for it if an earlier one may still be running.
   gv_id_t fence;
   bool must_wait;
+  gv_metal_event_t* event;
   bool is_concurrent;  // Some commands may overlap.
 
   gv_id_t compute;  // At most one of the two is open.
@@ -41,7 +48,7 @@ galvan_status_t gv_metal_encode_synchronize(gv_metal_encoder_t* encoder,
 // Ends the open encoder, if there is one.
 void gv_metal_encoder_end(gv_metal_encoder_t* encoder);
 
-// For transfer.c.
+// For transfer.c and matmul.c.
 galvan_status_t gv_metal_encoder_open_blit(gv_metal_encoder_t* encoder);
 galvan_status_t gv_metal_encode_dispatch(gv_metal_encoder_t* encoder,
                                          const galvan_backend_dispatch_t* dispatch);
@@ -49,5 +56,9 @@ galvan_status_t gv_metal_encode_dispatch(gv_metal_encoder_t* encoder,
 // A fill, a copy or an update.
 galvan_status_t gv_metal_encode_transfer(gv_metal_encoder_t* encoder,
                                          const galvan_backend_command_t* command);
+
+bool gv_metal_matmul_accepts(void* state, const galvan_backend_matmul_t* matmul);
+galvan_status_t gv_metal_encode_matmul(gv_metal_encoder_t* encoder,
+                                       const galvan_backend_matmul_t* matmul);
 
 #endif  // GALVAN_DRIVERS_METAL_ENCODER_H

@@ -8,14 +8,14 @@
 
 // Metal can keep the block longer than the kernel, so it holds the name itself.
 typedef struct log_block_t {
-  gv_block_t head;
+  gv_objc_block_t head;
   galvan_log_fn_t log;
   void* user_data;
   char kernel[256];
 } log_block_t;
 
-static const gv_block_descriptor_t log_block_descriptor = {0, sizeof(log_block_t),
-                                                           "v40@?0@8@16q24@32"};
+static const gv_objc_block_descriptor_t log_block_descriptor = {0, sizeof(log_block_t),
+                                                                "v40@?0@8@16q24@32"};
 
 static void on_message(const log_block_t* block, gv_id_t subsystem, gv_id_t category, int64_t level,
                        gv_id_t message) {

@@ -21,6 +21,11 @@ static bool add(gv_metal_managed_set_t* set, const galvan_backend_work_t* work,
 static bool add_command(gv_metal_managed_set_t* set, const galvan_backend_work_t* work,
                         const galvan_backend_command_t* command) {
   if (command->kind == GALVAN_COMMAND_NOTHING) return true;
+  if (command->kind == GALVAN_COMMAND_MATMUL) {
+    const galvan_backend_matmul_t* matmul = command->matmul;
+    return add(set, work, matmul->a.span, false) && add(set, work, matmul->b.span, false) &&
+           add(set, work, matmul->c.span, true);
+  }
   if (command->kind == GALVAN_COMMAND_COPY && !add(set, work, command->source, false)) return false;
   if (command->kind != GALVAN_COMMAND_DISPATCH) return add(set, work, command->target, true);
   const galvan_backend_dispatch_t* dispatch = &command->dispatch;

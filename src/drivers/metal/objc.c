@@ -12,10 +12,13 @@ gv_objc_t gv_objc;
 #define DESCRIBE_FUNCTION(library, symbol, is_optional, ...) \
   {library, {#symbol, offsetof(gv_objc_t, symbol), is_optional}},
 
-static const struct {
+typedef struct import_t {
   const char* path;
   gv_symbol_t symbol;
-} symbols[] = {
+} import_t;
+
+static const import_t mps_imports[] = {GV_MPS_FUNCTIONS(DESCRIBE_FUNCTION)};
+static const import_t imports[] = {
     GV_METAL_FUNCTIONS(DESCRIBE_FUNCTION)  //
     {GV_SYSTEM_PATH, {"_NSConcreteStackBlock", offsetof(gv_objc_t, stack_block_class), false}},
 };
@@ -57,27 +60,49 @@ static galvan_status_t open_frameworks(void) {
   return open_library(GV_GRAPHICS_PATH, &library);
 }
 
-static galvan_status_t load(void) {
-  GALVAN_TRY(open_frameworks());
-  for (size_t i = 0; i < GV_COUNT(symbols); ++i) {
+static galvan_status_t bind(const import_t* list, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
     void* library;
-    GALVAN_TRY(open_library(symbols[i].path, &library));
-    GALVAN_TRY(gv_dynamic_library_bind(library, &symbols[i].symbol, 1, &gv_objc));
+    GALVAN_TRY(open_library(list[i].path, &library));
+    GALVAN_TRY(gv_dynamic_library_bind(library, &list[i].symbol, 1, &gv_objc));
   }
+  return NULL;
+}
+
+static galvan_status_t load_metal(void) {
+  GALVAN_TRY(open_frameworks());
+  GALVAN_TRY(bind(imports, GV_COUNT(imports)));
   for (size_t i = 0; i < GV_COUNT(methods); ++i) {
     gv_objc.selectors[i] = gv_objc.sel_registerName(methods[i].selector);
   }
   return gv_objc_read_version(&gv_objc.version);
 }
 
-galvan_status_t gv_objc_load(void) {
+static galvan_status_t load_mps(void) {
+  GALVAN_TRY(bind(mps_imports, GV_COUNT(mps_imports)));
+  gv_objc.matrix_descriptor_class = gv_objc.objc_getClass("MPSMatrixDescriptor");
+  gv_objc.matrix_class = gv_objc.objc_getClass("MPSMatrix");
+  gv_objc.product_class = gv_objc.objc_getClass("MPSMatrixMultiplication");
+  return NULL;
+}
+
+static galvan_status_t load_once(galvan_status_t (*load)(void), bool* is_loaded) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  static bool is_loaded;
   pthread_mutex_lock(&mutex);
-  galvan_status_t status = is_loaded ? NULL : load();
-  is_loaded = !status;
+  galvan_status_t status = *is_loaded ? NULL : load();
+  *is_loaded = !status;
   pthread_mutex_unlock(&mutex);
   return status;
+}
+
+galvan_status_t gv_objc_load(void) {
+  static bool is_loaded;
+  return load_once(load_metal, &is_loaded);
+}
+
+galvan_status_t gv_objc_load_mps(void) {
+  static bool is_loaded;
+  return load_once(load_mps, &is_loaded);
 }
 
 bool gv_objc_can(gv_id_t object, gv_method_t method) {
@@ -103,6 +128,7 @@ const char* gv_objc_error_text(gv_id_t error) {
   return error ? gv_objc_text(gv_send_error_description(error)) : "Metal gave no reason";
 }
 
-gv_block_t gv_objc_block(void (*invoke)(void), const gv_block_descriptor_t* descriptor) {
-  return (gv_block_t){gv_objc.stack_block_class, GV_BLOCK_HAS_SIGNATURE, 0, invoke, descriptor};
+gv_objc_block_t gv_objc_block(void (*invoke)(void), const gv_objc_block_descriptor_t* descriptor) {
+  return (gv_objc_block_t){gv_objc.stack_block_class, GV_BLOCK_HAS_SIGNATURE, 0, invoke,
+                           descriptor};
 }

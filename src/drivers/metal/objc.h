@@ -14,7 +14,9 @@ typedef enum gv_method_t { GV_METAL_METHODS(GV_DECLARE_METHOD) GV_METHOD_COUNT }
 
 typedef struct gv_objc_t {
   GV_METAL_FUNCTIONS(GV_DECLARE_FUNCTION)
+  GV_MPS_FUNCTIONS(GV_DECLARE_FUNCTION)
   void* stack_block_class;
+  gv_id_t matrix_descriptor_class, matrix_class, product_class;  // Of MPS.
   gv_sel_t selectors[GV_METHOD_COUNT];
   galvan_os_version_t version;
 } gv_objc_t;
@@ -24,6 +26,9 @@ extern gv_objc_t gv_objc;
 
 // Returns UNAVAILABLE on a system without Metal. Thread-safe.
 galvan_status_t gv_objc_load(void);
+
+// Adds Metal Performance Shaders. Thread-safe.
+galvan_status_t gv_objc_load_mps(void);
 
 // `path` as the driver opens it: under GALVAN_METAL_ROOT, if that is set.
 galvan_status_t gv_objc_system_path(const char* path, galvan_blob_t* out_path);
@@ -45,7 +50,7 @@ const char* gv_objc_text(gv_id_t string);
 const char* gv_objc_error_text(gv_id_t error);
 
 // The head of a block on the stack, whose captures Metal copies bytewise.
-gv_block_t gv_objc_block(void (*invoke)(void), const gv_block_descriptor_t* descriptor);
+gv_objc_block_t gv_objc_block(void (*invoke)(void), const gv_objc_block_descriptor_t* descriptor);
 
 // Each entry point of the driver runs between these two.
 static inline void* gv_objc_push(void) { return gv_objc.objc_autoreleasePoolPush(); }
@@ -56,12 +61,12 @@ static inline gv_id_t gv_objc_retain(gv_id_t object) { return gv_objc.objc_retai
 static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object); }
 
 // objc_msgSend must be called through each method's exact type. These macros spell out the
-// parameters, their types and the arguments of a method, from its receiver and up to five more.
-#define GV_BY_COUNT(_1, _2, _3, _4, _5, _6, count, ...) count
+// parameters, their types and the arguments of a method, from its receiver and up to eight more.
+#define GV_BY_COUNT(_1, _2, _3, _4, _5, _6, _7, _8, _9, count, ...) count
 #define GV_JOIN(a, b) a##b
 #define GV_CHOOSE(prefix, count) GV_JOIN(prefix, count)
 #define GV_SPELL(prefix, ...) \
-  GV_CHOOSE(prefix, GV_BY_COUNT(__VA_ARGS__, 5, 4, 3, 2, 1, 0, ))(__VA_ARGS__)
+  GV_CHOOSE(prefix, GV_BY_COUNT(__VA_ARGS__, 8, 7, 6, 5, 4, 3, 2, 1, 0, ))(__VA_ARGS__)
 
 #define GV_PARAMETERS_0(R) R self
 #define GV_PARAMETERS_1(R, A) R self, A a
@@ -69,6 +74,8 @@ static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object
 #define GV_PARAMETERS_3(R, A, B, C) R self, A a, B b, C c
 #define GV_PARAMETERS_4(R, A, B, C, D) R self, A a, B b, C c, D d
 #define GV_PARAMETERS_5(R, A, B, C, D, E) R self, A a, B b, C c, D d, E e
+#define GV_PARAMETERS_6(R, A, B, C, D, E, F) R self, A a, B b, C c, D d, E e, F f
+#define GV_PARAMETERS_8(R, A, B, C, D, E, F, G, H) R self, A a, B b, C c, D d, E e, F f, G g, H h
 
 #define GV_TYPES_0(R) R, gv_sel_t
 #define GV_TYPES_1(R, ...) R, gv_sel_t, __VA_ARGS__
@@ -76,6 +83,8 @@ static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object
 #define GV_TYPES_3 GV_TYPES_1
 #define GV_TYPES_4 GV_TYPES_1
 #define GV_TYPES_5 GV_TYPES_1
+#define GV_TYPES_6 GV_TYPES_1
+#define GV_TYPES_8 GV_TYPES_1
 
 #define GV_ARGUMENTS_0(...) self, selector
 #define GV_ARGUMENTS_1(...) self, selector, a
@@ -83,6 +92,8 @@ static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object
 #define GV_ARGUMENTS_3(...) self, selector, a, b, c
 #define GV_ARGUMENTS_4(...) self, selector, a, b, c, d
 #define GV_ARGUMENTS_5(...) self, selector, a, b, c, d, e
+#define GV_ARGUMENTS_6(...) self, selector, a, b, c, d, e, f
+#define GV_ARGUMENTS_8(...) self, selector, a, b, c, d, e, f, g, h
 
 #define GV_DEFINE_METHOD(name, owner, selector_name, macos, result, ...)       \
   static inline result gv_send_##name(GV_SPELL(GV_PARAMETERS_, __VA_ARGS__)) { \

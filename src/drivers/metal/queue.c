@@ -33,6 +33,7 @@ struct gv_metal_queue_t {
   gv_id_t handle;
   gv_id_t fence;
   bool is_fence_armed;  // Some encoder has updated it.
+  gv_metal_event_t event;
   size_t capacity;
 
   pthread_mutex_t mutex;
@@ -91,6 +92,7 @@ galvan_status_t gv_metal_queue_create(void* state, galvan_native_t native, void*
 void gv_metal_queue_destroy(void* state) {
   gv_metal_queue_t* queue = state;
   void* pool = gv_objc_push();
+  gv_objc_release(queue->event.handle);
   gv_objc_release(queue->fence);
   gv_objc_release(queue->handle);
   gv_objc_pop(pool);
@@ -106,14 +108,14 @@ gv_id_t gv_metal_queue_handle(const gv_metal_queue_t* queue) { return queue->han
 // Completion --------------------------------------------------------------------------------------
 
 typedef struct completion_block_t {
-  gv_block_t head;
+  gv_objc_block_t head;
   gv_metal_queue_t* queue;
   flight_t* flight;
   galvan_timing_t* timing;  // Or NULL.
 } completion_block_t;
 
-static const gv_block_descriptor_t completion_descriptor = {0, sizeof(completion_block_t),
-                                                            "v16@?0@8"};
+static const gv_objc_block_descriptor_t completion_descriptor = {0, sizeof(completion_block_t),
+                                                                 "v16@?0@8"};
 
 // Metal counts seconds on a clock that stops while the machine sleeps.
 static uint64_t to_host_time(double seconds) {
@@ -232,7 +234,7 @@ static galvan_status_t commit_batch(gv_metal_queue_t* queue, flight_t* flight,
                                     galvan_timing_t* timing,
                                     const galvan_backend_command_t** next) {
   gv_metal_encoder_t encoder = {
-      .device = queue->device, .work = flight->work, .fence = queue->fence};
+      .device = queue->device, .work = flight->work, .fence = queue->fence, .event = &queue->event};
   const galvan_backend_command_t* end = end_of_batch(flight->work, *next, &encoder.is_concurrent);
   GALVAN_TRY(begin_batch(queue, flight, log_descriptor_of(*next), &encoder));
   galvan_status_t status = NULL;
