@@ -6,6 +6,7 @@ of URIs, all of which must work; without it, cuda and metal are skipped where th
 
 import functools
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -16,6 +17,16 @@ BUILD = ROOT / os.environ.get("GALVAN_BUILD", "build")
 CHOSEN_DEVICES = os.environ.get("GALVAN_TEST_DEVICES", "").split()
 
 os.environ.setdefault("GALVAN_CACHE_DIR", str(BUILD / "test-cache"))
+
+
+def skip_if_metal_lacks_a_feature(command, error):
+    """Some of Apple's GPUs must refuse some kernels. GALVAN_TEST_LACKS lists the reasons."""
+    refusal = re.search(r" needs (?:the capability )?([\w, ]+), which .* lacks", error)
+    if not refusal or not any(re.fullmatch(r"metal([:?].*)?", word) for word in command):
+        return
+    if "GALVAN_TEST_LACKS" in os.environ:
+        assert set(refusal[1].split(", ")) <= set(os.environ["GALVAN_TEST_LACKS"].split()), error
+    pytest.skip(f"rightly refused: the kernel{refusal[0]}")
 
 
 class Program:
@@ -45,6 +56,8 @@ class Program:
         )
         # A sanitizer's report exits with 1 too, and must not pass for an expected error.
         is_sound = "==ERROR: " not in result.stderr and ": runtime error: " not in result.stderr
+        if is_sound and status == 0 and result.returncode == 1:
+            skip_if_metal_lacks_a_feature(command, result.stderr)
         if not is_sound or status not in (None, result.returncode):
             pytest.fail(
                 f"{subprocess.list2cmdline(command)}\n"
