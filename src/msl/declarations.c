@@ -76,6 +76,15 @@ static void read_operator(reader_t* reader) {
   }
 }
 
+// As in `typedef void (name)(int)`.
+static bool is_enclosed_name(const reader_t* reader) {
+  const gv_unit_t* unit = reader->unit;
+  return gv_word(unit, reader->candidate) != GV_OPERATOR &&
+         gv_word(unit, reader->at + 1) == GV_NAME &&
+         gv_word(unit, reader->at + 2) == GV_CLOSE_PAREN &&
+         gv_word(unit, reader->at + 3) == GV_OPEN_PAREN;
+}
+
 static void read_parentheses(reader_t* reader) {
   const gv_unit_t* unit = reader->unit;
   gv_declaration_t* declaration = reader->declaration;
@@ -87,6 +96,8 @@ static void read_parentheses(reader_t* reader) {
     if (name < inside.end) reader->candidate = name;
     accept_declarator(reader);
     if (gv_word(unit, name + 1) == GV_OPEN_PAREN) declaration->parameters = name + 1;
+  } else if (is_enclosed_name(reader)) {
+    reader->candidate = reader->at + 1;
   } else if (reader->candidate != GV_NOWHERE) {
     if (declaration->declarators.count == 0) declaration->parameters = reader->at;
     accept_declarator(reader);

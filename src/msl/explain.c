@@ -94,23 +94,52 @@ static void speak_msl(char* text) {
 }
 
 // The last token written at or before the column; with a column of 0, the line's first.
-static const gv_token_t* find_token(const explainer_t* explainer, const char* file,
-                                    size_t file_length, unsigned long line, unsigned long column) {
-  const gv_source_map_t* map = explainer->map;
-  size_t name_length = strlen(explainer->file_name);
-  bool is_generated = file_length >= name_length && memcmp(file + file_length - name_length,
-                                                           explainer->file_name, name_length) == 0;
-  if (is_generated == map->names_lines) return NULL;
+static const gv_token_t* find_in_text(const gv_source_map_t* map, unsigned long line,
+                                      unsigned long column) {
+  size_t low = 0;
+  for (size_t high = map->count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (map->first_line + map->marks[middle].line < line) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
   const gv_token_t* found = NULL;
-  for (const gv_mark_t* mark = map->marks; mark < map->marks + map->count; mark++) {
-    const char* path = mark->token->file->path;
-    bool is_on_line = is_generated ? map->first_line + mark->line == line
-                                   : mark->token->line == line && strlen(path) == file_length &&
-                                         memcmp(path, file, file_length) == 0;
-    if (is_on_line && (!found || mark->column <= column)) found = mark->token;
-    if (found && !is_on_line) break;
+  for (; low < map->count && map->first_line + map->marks[low].line == line; low++) {
+    if (found && map->marks[low].column > column) break;
+    found = map->marks[low].token;
   }
   return found;
+}
+
+const gv_token_t* gv_translation_origin(const gv_translation_t* translation, uint32_t line,
+                                        uint32_t column) {
+  return find_in_text(translation->source_map, line, column);
+}
+
+// After `#line`, a compiler gives the user's file and line, but the column in the text.
+static const gv_token_t* find_in_source(const gv_source_map_t* map, const char* file,
+                                        size_t file_length, unsigned long line,
+                                        unsigned long column) {
+  for (size_t i = 0; i < map->count; i++) {
+    const gv_token_t* token = map->marks[i].token;
+    if (token->line == line && strlen(token->file->path) == file_length &&
+        memcmp(token->file->path, file, file_length) == 0) {
+      return find_in_text(map, map->first_line + map->marks[i].line, column);
+    }
+  }
+  return NULL;
+}
+
+static const gv_token_t* find_token(const explainer_t* explainer, const char* file,
+                                    size_t file_length, unsigned long line, unsigned long column) {
+  if (explainer->map->names_lines)
+    return find_in_source(explainer->map, file, file_length, line, column);
+  size_t length = strlen(explainer->file_name);
+  bool is_generated = file_length >= length &&
+                      memcmp(file + file_length - length, explainer->file_name, length) == 0;
+  return is_generated ? find_in_text(explainer->map, line, column) : NULL;
 }
 
 // Reads "file:line:column: " or "file(line): " and returns what follows it, or NULL.

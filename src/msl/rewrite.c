@@ -92,6 +92,7 @@ static void rewrite_declarators(gv_rewriter_t* rewriter) {
     gv_rewrite_words(rewriter, declaration->range);
     if (declaration->body != GV_NOWHERE) make_inline(rewriter, declaration);
     if (declaration->kind == GV_DECLARES_VARIABLE) gv_rewrite_variable(rewriter, declaration);
+    gv_rewrite_anonymous_structs(rewriter, declaration);
     gv_rewrite_struct(rewriter, declaration,
                       rewriter->reach->user.kept[i] == GV_KEPT_FOR_SIGNATURE);
   }

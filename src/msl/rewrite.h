@@ -41,6 +41,8 @@ typedef struct gv_rewriter_t {
   // The layout record's strings, and the names of the threadgroup variables by ordinal.
   GV_LIST(const char*) strings;
   GV_LIST(uint32_t) variables;
+  uint32_t*
+      variable_ends;  // By atom: where the threadgroup variable of that name goes out of scope.
 
   GV_LIST(const char*) ambiguous_swizzles;  // Those that also name a struct's member.
 
@@ -83,7 +85,9 @@ const galvan_backend_constant_t* gv_constant_value(const gv_rewriter_t* rewriter
                                                    const gv_function_constant_t* constant);
 
 // rewrite_threadgroup.c: the statement with `threadgroup` at `at`, if it declares variables.
-void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at);
+void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block_end);
+// Has the lambda that may start at `at` share the threadgroup variables that it names.
+void gv_capture_threadgroup(gv_rewriter_t* rewriter, uint32_t at);
 
 // rewrite_overloads.c: keeps one of each set that differs only by address space.
 void gv_merge_overloads(gv_rewriter_t* rewriter, const gv_declaration_t* declarations,
@@ -94,6 +98,9 @@ void gv_rewrite_struct(gv_rewriter_t* rewriter, const gv_declaration_t* declarat
                        bool describes_layout);
 
 void gv_note_local_struct(gv_rewriter_t* rewriter, uint32_t tag);
+
+// rewrite_anonymous.c
+void gv_rewrite_anonymous_structs(gv_rewriter_t* rewriter, const gv_declaration_t* declaration);
 
 // rewrite_expressions.c
 void gv_rewrite_expressions(gv_rewriter_t* rewriter, gv_range_t range);

@@ -9,6 +9,7 @@ typedef struct walk_t {
   gv_rewriter_t* rewriter;
   const gv_unit_t* unit;
   uint32_t start;  // Of the operand, or of the condition, that is being read.
+  uint32_t end;
   size_t first_conditional;
   bool in_braces;
   bool in_function;
@@ -223,6 +224,7 @@ static void walk_group(walk_t* walk, uint32_t open) {
   walk_range(&inner, gv_inside(unit, open));
 
   if (word == GV_OPEN_PAREN && !walk->in_type) gv_rewrite_cast(walk->rewriter, open);
+  if (word == GV_OPEN_BRACKET) gv_capture_threadgroup(walk->rewriter, open);
   if (word == GV_OPEN_BRACE) gv_rewrite_designators(walk->rewriter, open, walk->in_function);
   bool ends_statement = word == GV_OPEN_PAREN ? gv_is_control(before) || before == GV_CONSTEXPR
                         : word == GV_OPEN_BRACKET
@@ -245,7 +247,7 @@ static void visit(walk_t* walk, uint32_t at) {
     case GV_DOT:
     case GV_ARROW: gv_rewrite_swizzle(rewriter, at); break;
     case GV_THREADGROUP:
-      if (walk->in_braces) gv_rewrite_threadgroup(rewriter, at);
+      if (walk->in_braces) gv_rewrite_threadgroup(rewriter, at, walk->end);
       break;
     case GV_STRUCT:
       if (walk->in_braces && walk->in_function) gv_note_local_struct(rewriter, at);
@@ -279,6 +281,7 @@ static void visit(walk_t* walk, uint32_t at) {
 
 static void walk_range(walk_t* walk, gv_range_t range) {
   walk->start = range.begin;
+  walk->end = range.end;
   walk->first_conditional = walk->rewriter->conditionals.count;
   for (uint32_t at = range.begin; at < range.end; at = gv_next(walk->unit, at)) {
     if (gv_opens(walk->unit, at)) {

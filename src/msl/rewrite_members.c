@@ -146,11 +146,46 @@ void gv_rewrite_swizzle(gv_rewriter_t* rewriter, uint32_t dot) {
                                  spell_components(rewriter->context, swizzle)));
 }
 
+// `T a[N] = {[1 ... 3] = x};` becomes `T a[N] = {}; fill(a, 1, 3, x);`.
+static void rewrite_array_designators(gv_rewriter_t* rewriter, uint32_t brace) {
+  const gv_unit_t* unit = rewriter->unit;
+  gv_range_t list = gv_inside(unit, brace);
+  if (gv_word(unit, brace - 1) != GV_ASSIGN || gv_word(unit, brace - 2) != GV_CLOSE_BRACKET ||
+      gv_word(unit, list.end + 1) != GV_SEMICOLON ||
+      gv_word(unit, gv_next(unit, list.begin)) != GV_ASSIGN) {
+    return;
+  }
+  uint32_t name = unit->partners[brace - 2] - 1;
+  if (gv_word(unit, name) != GV_NAME || name + 3 == brace - 1) return;
+  gv_replace(rewriter, gv_one(brace), "{};");
+  gv_replace(rewriter, gv_one(list.end), "");
+  for (gv_range_t item; gv_take_item(unit, &list, &item);) {
+    uint32_t assign = gv_next(unit, item.begin);
+    if (gv_word(unit, item.begin) != GV_OPEN_BRACKET || gv_word(unit, assign) != GV_ASSIGN) {
+      gv_msl_fail(rewriter->context, GALVAN_UNSUPPORTED, gv_token(unit, item.begin),
+                  "write every initializer in this list as '[index] = value'");
+    }
+    uint32_t ellipsis = gv_find(unit, gv_inside(unit, item.begin), GV_ELLIPSIS);
+    bool is_range = ellipsis + 1 < assign;
+    gv_wrap(rewriter, item,
+            gv_msl_format(rewriter->context, "__galvan::fill<%s>(%s, ", is_range ? "true" : "false",
+                          gv_spelling(unit, name)),
+            ");");
+    gv_replace(rewriter, gv_one(item.begin), "");
+    if (is_range) gv_replace(rewriter, gv_one(ellipsis), ",");
+    gv_replace(rewriter, (gv_range_t){assign - 1, assign + 1}, is_range ? "," : ", 0,");
+    if (item.end < list.end) gv_replace(rewriter, gv_one(item.end), "");
+  }
+}
+
 // Only clang takes designators in any order, and NVRTC takes none. `{.a = 1, .b = 2}` becomes an
 // object that converts to any struct, by running `s.a = 1; s.b = 2;` on a zeroed one.
 void gv_rewrite_designators(gv_rewriter_t* rewriter, uint32_t brace, bool in_function) {
   const gv_unit_t* unit = rewriter->unit;
-  if (rewriter->dialect == GV_DIALECT_CLANG || gv_word(unit, brace + 1) != GV_DOT) return;
+  if (rewriter->dialect == GV_DIALECT_CLANG) return;
+  if (in_function && gv_word(unit, brace + 1) == GV_OPEN_BRACKET)
+    rewrite_array_designators(rewriter, brace);
+  if (gv_word(unit, brace + 1) != GV_DOT) return;
   gv_range_t list = gv_inside(unit, brace);
   gv_replace(rewriter, gv_one(brace),
              in_function ? "(__galvan::designate([&](auto& __object) {"

@@ -61,6 +61,8 @@ static overload_t measure(const gv_unit_t* unit, const gv_declaration_t* declara
   overload_t overload = {declaration, (uint64_t)(uintptr_t)declaration->scope};
   overload.shape = mix(overload.shape, declaration->body == GV_NOWHERE);
   uint32_t body = find_body(unit, declaration);
+  uint32_t unqualified =
+      gv_is_constructor(unit, declaration) ? gv_next(unit, declaration->parameters) : GV_NOWHERE;
   uint64_t position = 0;  // Which of the signature's types a qualifier belongs to.
   for (uint32_t at = declaration->range.begin; at < declaration->range.end; at++) {
     gv_word_t word = gv_word(unit, at);
@@ -71,6 +73,7 @@ static overload_t measure(const gv_unit_t* unit, const gv_declaration_t* declara
       }
     } else if (gv_is_space(word) || word == GV_CONST) {
       if (at < declaration->name && at >= declaration->specifiers) continue;
+      if (at >= unqualified) is_const = false;
       if (is_const) overload.constness = mix(overload.constness, position);
       if (word != GV_CONST) overload.spaces = mix(overload.spaces, position << 8 | word);
       overload.has_constant |= word == GV_CONSTANT;

@@ -87,6 +87,14 @@ static void rewrite_specialization(gv_rewriter_t* rewriter, const gv_declaration
   }
 }
 
+// A constructor of `constant` objects cannot be `const`.
+static void rewrite_constructor(gv_rewriter_t* rewriter, const gv_declaration_t* member) {
+  const gv_unit_t* unit = rewriter->unit;
+  if (!gv_is_constructor(unit, member)) return;
+  uint32_t qualifier = gv_next(unit, member->parameters);
+  if (gv_word(unit, qualifier) == GV_CONSTANT) gv_replace(rewriter, gv_one(qualifier), "");
+}
+
 void gv_rewrite_struct(gv_rewriter_t* rewriter, const gv_declaration_t* declaration,
                        bool describes_layout) {
   if (!defines_struct(rewriter->unit, declaration)) return;
@@ -102,6 +110,7 @@ void gv_rewrite_struct(gv_rewriter_t* rewriter, const gv_declaration_t* declarat
       gv_rewrite_static_member(rewriter, member);
     }
     rewrite_specialization(rewriter, member);
+    rewrite_constructor(rewriter, member);
     gv_rewrite_struct(rewriter, member, describes_layout && !anonymous);
   }
   gv_merge_overloads(rewriter, members.items, members.count);

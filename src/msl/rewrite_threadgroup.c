@@ -104,17 +104,23 @@ static bool declares_shared(const gv_unit_t* unit, gv_range_t list, bool base_is
   return false;
 }
 
-static void define_variables(gv_rewriter_t* rewriter, gv_range_t type, gv_range_t list) {
+static void define_variables(gv_rewriter_t* rewriter, gv_range_t type, gv_range_t list,
+                             uint32_t block_end) {
   const gv_unit_t* unit = rewriter->unit;
   const char* base = gv_msl_format(rewriter->context, "__base_%zu", rewriter->variables.count);
   const char* alignment = take_alignment(rewriter, type, "1");
   uint32_t storage_class = gv_find(unit, type, GV_STATIC);
   if (storage_class < type.end) gv_replace(rewriter, gv_one(storage_class), "");
   gv_wrap(rewriter, type, "typedef ", gv_msl_format(rewriter->context, " %s;", base));
+  if (!rewriter->variable_ends)
+    rewriter->variable_ends =
+        gv_msl_allocate(rewriter->context, unit->atom_count, sizeof(uint32_t));
   bool base_is_shared = gv_contains(unit, type, GV_THREADGROUP);
   for (gv_range_t item; gv_take_item(unit, &list, &item);) {
     if (is_shared(unit, item, base_is_shared)) {
       define_variable(rewriter, item, base, alignment);
+      rewriter->variable_ends[gv_token(unit, gv_find(unit, item, GV_NAME))->atom->index] =
+          block_end;
     } else {
       gv_wrap(rewriter, item, gv_msl_format(rewriter->context, " %s ", base), "");
     }
@@ -122,12 +128,12 @@ static void define_variables(gv_rewriter_t* rewriter, gv_range_t type, gv_range_
   }
 }
 
-void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at) {
+void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block_end) {
   const gv_unit_t* unit = rewriter->unit;
   uint32_t start = find_start(unit, at);
   if (start == GV_NOWHERE || gv_contains(unit, (gv_range_t){start, at}, GV_THREADGROUP)) return;
-  uint32_t limit = rewriter->declaration->range.end;
-  uint32_t declarators = find_end_of_type(unit, (gv_range_t){start, limit});
+
+  uint32_t declarators = find_end_of_type(unit, (gv_range_t){start, block_end});
   if (declarators == GV_NOWHERE || gv_word(unit, declarators) == GV_OPEN_BRACE) {
     gv_msl_fail(rewriter->context, GALVAN_UNSUPPORTED, gv_token(unit, at),
                 "a threadgroup variable needs a type that is defined before it");
@@ -135,9 +141,9 @@ void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at) {
   gv_range_t type = {start, declarators};
   gv_range_t list = {declarators, declarators};
   // A member function that returns a pointer ends at its body.
-  while (list.end < limit && gv_word(unit, list.end) != GV_SEMICOLON) {
+  while (list.end < block_end && gv_word(unit, list.end) != GV_SEMICOLON) {
     gv_word_t word = gv_word(unit, list.end);
-    if (word == GV_CLOSE_BRACE || word == GV_OPERATOR) return;
+    if (word == GV_OPERATOR) return;
     if (word == GV_OPEN_BRACE && gv_word(unit, gv_next(unit, list.end)) != GV_SEMICOLON &&
         gv_word(unit, gv_next(unit, list.end)) != GV_COMMA) {
       return;
@@ -146,6 +152,36 @@ void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at) {
   }
   if (!gv_contains(unit, type, GV_TYPEDEF) &&
       declares_shared(unit, list, gv_contains(unit, type, GV_THREADGROUP))) {
-    define_variables(rewriter, type, list);
+    define_variables(rewriter, type, list, block_end);
   }
+}
+
+static bool is_listed(const gv_pieces_t* pieces, const char* name) {
+  for (size_t i = 0; i < pieces->count; i++) {
+    if (pieces->items[i] == name) return true;
+  }
+  return false;
+}
+
+// In MSL such a variable is static, so a lambda needs no capture and `[=]` makes no copy.
+void gv_capture_threadgroup(gv_rewriter_t* rewriter, uint32_t at) {
+  enum { MAX_NAMES = 256 };
+  const gv_unit_t* unit = rewriter->unit;
+  uint32_t body = rewriter->variable_ends ? gv_lambda_body(unit, at) : GV_NOWHERE;
+  if (body == GV_NOWHERE) return;
+  gv_range_t captures = gv_inside(unit, at);
+  if (gv_word(unit, at + 1) == GV_AMPERSAND && gv_word(unit, at + 2) != GV_NAME) return;
+  gv_pieces_t seen = {0};
+  gv_pieces_t added = {0};
+  for (uint32_t i = at; i < unit->partners[body] && seen.count < MAX_NAMES; i++) {
+    const gv_atom_t* name = unit->tokens[i].atom;
+    if (rewriter->variable_ends[name->index] <= at || is_listed(&seen, name->text)) continue;
+    GV_LIST_PUSH(rewriter->context, &seen, name->text);
+    if (i < body) continue;  // A capture or a parameter has the name.
+    bool is_first = added.count == 0 && gv_is_empty(captures);
+    const char* capture =
+        gv_msl_format(rewriter->context, "%s&%s", is_first ? "" : ", ", name->text);
+    GV_LIST_PUSH(rewriter->context, &added, capture);
+  }
+  gv_wrap(rewriter, gv_one(captures.end), gv_join(rewriter->context, &added), "");
 }

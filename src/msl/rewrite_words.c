@@ -155,7 +155,9 @@ static void rewrite_word(gv_rewriter_t* rewriter, uint32_t at) {
       }
       break;
     case GV_SPECIFIER:
-      if (gv_spelled(unit, at, "register")) gv_replace(rewriter, gv_one(at), "");
+      if (gv_spelled(unit, at, "register") || gv_spelled(unit, at, "__extension__")) {
+        gv_replace(rewriter, gv_one(at), "");
+      }
       break;
     default: break;
   }

@@ -92,6 +92,12 @@ uint32_t gv_declared_name(const gv_unit_t* unit, gv_range_t declaration) {
   return GV_NOWHERE;
 }
 
+bool gv_is_constructor(const gv_unit_t* unit, const gv_declaration_t* declaration) {
+  gv_range_t range = {declaration->specifiers, declaration->range.end};
+  return declaration->kind == GV_DECLARES_FUNCTION &&
+         gv_type_name(unit, range) == declaration->name;
+}
+
 static bool continues_type(gv_word_t word) {
   return word == GV_NAME || word == GV_SCOPE || word == GV_STRUCT || word == GV_TEMPLATE ||
          word == GV_DECLTYPE || gv_is_specifier(word) || gv_is_fundamental(word);

@@ -56,6 +56,11 @@ galvan_status_t gv_translate(gv_translator_t* translator, const gv_target_t* tar
 
 void gv_translation_free(gv_translation_t* translation);
 
+// The source token written at, or last before, this position on its line of the text, which must
+// not be for `debug`. NULL in the library, the prologue and the epilogue.
+const gv_token_t* gv_translation_origin(const gv_translation_t* translation, uint32_t line,
+                                        uint32_t column);
+
 // Turns the log of a compiler that refused the text, which it knew as `file_name`, into a
 // COMPILE_ERROR with the user's files, lines and columns, and MSL's names for types.
 galvan_status_t gv_translation_explain(const gv_translation_t* translation, const char* file_name,

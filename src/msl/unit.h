@@ -184,6 +184,8 @@ uint32_t gv_name_begin(const gv_unit_t* unit, uint32_t last);
 uint32_t gv_type_name(const gv_unit_t* unit, gv_range_t declaration);
 uint32_t gv_declared_name(const gv_unit_t* unit, gv_range_t declaration);
 
+bool gv_is_constructor(const gv_unit_t* unit, const gv_declaration_t* declaration);
+
 // Whether the `constant` at `at` qualifies a type that is `const` already.
 bool gv_is_already_const(const gv_unit_t* unit, uint32_t at);
 

@@ -12,6 +12,12 @@ struct identity_type {
 template <class T>
 using identity = typename identity_type<T>::type;
 
+// T, though the compiler cannot tell until it knows `On`.
+template <class T, class On>
+struct dependent_type : identity_type<T> {};
+template <class T, class On>
+using dependent = typename dependent_type<T, On>::type;
+
 template <class T>
 struct plain_type : identity_type<T> {};
 template <class T>
@@ -116,6 +122,11 @@ __GALVAN_INLINE constexpr void assign_list(T& target, const identity<T>& value) 
   } else {
     for (unsigned long i = 0; i < extent<T>; ++i) assign_list(target[i], value[i]);
   }
+}
+
+template <bool IsRange, class T, unsigned long N>
+__GALVAN_INLINE constexpr void fill(T (&array)[N], int first, int last, const identity<T>& value) {
+  for (int i = first; i <= (IsRange ? last : first); ++i) assign_list(array[i], value);
 }
 
 }  // namespace __galvan
