@@ -1,8 +1,8 @@
 // 8x8 matrix products on tensor cores.
 //
 // With the lanes renumbered (launch.h), a matrix is already laid out as the upper half of the A, C
-// and D operands of `mma.m16n8k8`. B is the same, transposed. Only the products are volatile, so
-// that work on an operand is shared by all the products that use it.
+// and D operands of `mma.m16n8k8`. B is the same, transposed; the assembler shares that work
+// among the products that use it.
 #pragma once
 
 namespace __galvan {
@@ -35,7 +35,7 @@ inline unsigned tile_word(metal::vec<T, 2> tile) {
 }
 
 inline unsigned transpose_tile(unsigned tile) {
-  asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(tile) : "r"(tile));
+  asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;" : "=r"(tile) : "r"(tile));
   return tile;
 }
 
@@ -48,12 +48,15 @@ inline tile_floats transpose_tile(tile_floats tile) {
 }
 
 // The comment in it is for src/drivers/cuda/fuse.c, which joins neighbouring products.
-#define GALVAN_NARROW_PRODUCT(type)                                                         \
-  asm volatile("{ .reg .f32 unused<2>; mma.sync.aligned.m16n8k8.row.col.f32." type "." type \
-               ".f32 {%0, %1, unused0, unused1}, {%2, %6}, {%3}, {%4, %5, %7, %7}; }"       \
-               " // galvan.product " type " %0 %1 %2 %3 %4 %5"                              \
-               : "=f"(d.x), "=f"(d.y)                                                       \
-               : "r"(a), "r"(transpose_tile(b)), "f"(c.x), "f"(c.y), "r"(0), "f"(0.0f))
+#define GALVAN_NARROW_PRODUCT(type)                                                       \
+  asm volatile(                                                                           \
+      "{ .reg .f32 unused<2>; .reg .b32 b; movmatrix.sync.aligned.m8n8.trans.b16 b, %3; " \
+      "mma.sync.aligned.m16n8k8.row.col.f32." type "." type                               \
+      ".f32 "                                                                             \
+      "{%0, %1, unused0, unused1}, {%2, 0}, {b}, {%4, %5, 0f00000000, 0f00000000}; }"     \
+      " // galvan.product " type " %0 %1 %2 %3 %4 %5"                                     \
+      : "=f"(d.x), "=f"(d.y)                                                              \
+      : "r"(a), "r"(b), "f"(c.x), "f"(c.y))
 
 template <tile_format Format>
 inline tile_floats multiply_narrow_tiles(unsigned a, unsigned b, tile_floats c) {

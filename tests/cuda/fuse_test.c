@@ -22,14 +22,18 @@ static void check_fused(const char* ptx, int capability, const char* instruction
 
 static void products_join(void** state) {
   (void)state;
-  check_fused(FIRST "\tadd.f32 %x, %c0, %a0;\n\tld.shared::cta.b32 %a1, [%p];\n" BESIDE, 75,
-              "[%p];\n\t{ .reg .f32 unused<2>; mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 "
-              "{%d0, %d1, %d2, %d3}, {%a0, %a1}, {%b0}, {%c0, %c1, %c2, %c3}; }");
+  check_fused(
+      FIRST "\tadd.f32 %x, %c0, %a0;\n\tld.shared::cta.b32 %a1, [%p];\n" BESIDE, 75,
+      "[%p];\n\t{ .reg .f32 unused<2>; .reg .b32 b<2>; movmatrix.sync.aligned.m8n8.trans.b16 b0, "
+      "%b0; mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 "
+      "{%d0, %d1, %d2, %d3}, {%a0, %a1}, {b0}, {%c0, %c1, %c2, %c3}; }");
   check_fused(FIRST BESIDE AFTER AFTER_BESIDE, 80,
-              "m16n8k16.row.col.f32.f16.f16.f32 {%e0, %e1, %e2, %e3}, {%a2, %a3, %a0, %a1}, "
-              "{%b1, %b0}, {%c0, %c1, %c2, %c3};");
+              "b0, %b1; movmatrix.sync.aligned.m8n8.trans.b16 b1, %b0; "
+              "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%e0, %e1, %e2, %e3}, {%a2, %a3, "
+              "%a0, %a1}, "
+              "{b0, b1}, {%c0, %c1, %c2, %c3};");
   check_fused(FIRST AFTER ".func other()\n\tmov.f32 %d0, 0;\n", 80,
-              "{%e0, %e1, unused0, unused1}, {%a2, 0, %a0, 0}, {%b1, %b0}, "
+              "{%e0, %e1, unused0, unused1}, {%a2, 0, %a0, 0}, {b0, b1}, "
               "{%c0, %c1, 0f00000000, 0f00000000};");
 }
 

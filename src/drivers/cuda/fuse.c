@@ -3,7 +3,8 @@
 // to the one that alone accumulates onto it. The earlier of the two always moves down to the later,
 // which is safe when nothing between them uses its result or changes its operands.
 //
-// stdlib/cuda/matrix.h ends each product's line with "// galvan.product TYPE D0 D1 A B C0 C1".
+// stdlib/cuda/matrix.h ends each product's line with "// galvan.product TYPE D0 D1 A B C0 C1",
+// where B is not yet transposed.
 #include "drivers/cuda/fuse.h"
 
 #include <string.h>
@@ -246,14 +247,17 @@ static void write_product(gv_text_t* text, const product_t* product) {
   static const char* const zero_words[] = {"0", "0", "0", "0"};
   static const char* const zero_floats[] = {"", "", "0f00000000", "0f00000000"};
   size_t depth = product->is_chained ? 2 : 1;
-  gv_text_format(text, "\t{ .reg .f32 unused<2>; mma.sync.aligned.m16n8k%zu.row.col.f32.%s.%s.f32",
-                 8 * depth, product->type, product->type);
+  gv_text_string(text, "\t{ .reg .f32 unused<2>; .reg .b32 b<2>;");
+  for (size_t i = 0; i < depth; i++) {
+    gv_text_format(text, " movmatrix.sync.aligned.m8n8.trans.b16 b%zu, %.*s;", i,
+                   product->b[i]->length, product->b[i]->name);
+  }
+  gv_text_format(text, " mma.sync.aligned.m16n8k%zu.row.col.f32.%s.%s.f32", 8 * depth,
+                 product->type, product->type);
   write_list(text, product->d, 4, unused);
   gv_text_char(text, ',');
   write_list(text, product->a, 2 * depth, zero_words);
-  gv_text_char(text, ',');
-  write_list(text, product->b, depth, zero_words);
-  gv_text_char(text, ',');
+  gv_text_string(text, product->is_chained ? ", {b0, b1}," : ", {b0},");
   write_list(text, product->c, 4, zero_floats);
   gv_text_string(text, "; }");
 }
