@@ -318,7 +318,7 @@ galvan_status_t gv_nvrtc_assemble(const gv_nvrtc_request_t* request,
   gv_text_string(&assembly, "\n.func __galvan_after() {");
   gv_text_string(&source, "extern \"C\" __global__ void __galvan_before() { asm volatile(");
   gv_text_c_literal(&source, gv_text_get(&assembly));
-  gv_text_string(&source, " ::: \"memory\"); }\n");
+  gv_text_string(&source, " :: \"n\"(0)); }\n");
   gv_nvrtc_request_t wrapped = *request;
   wrapped.source = gv_text_get(&source);
   galvan_status_t status = assembly.failed || source.failed

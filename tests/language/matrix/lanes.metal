@@ -30,7 +30,7 @@ kernel void lanes(device atomic_uint* o, uint lane [[thread_index_in_simdgroup]]
     count(o, 8, simd_prefix_exclusive_sum(1u) == lane - lane / 3);
     count(o, 9, simd_sum(1.0f) == width - width / 3);
   }
-  count(o, 10, simd_sum(1l << 32) == long(width) << 32);
+  count(o, 10, all(simd_sum(float2(1, 2)) == float2(width, 2 * width)));
   if (width < 32) return;
 
   // Row r of the square of (r + c) is 8rc + 28(r + c) + 140.
