@@ -52,8 +52,11 @@ inline unsigned to_hardware_index(unsigned index) {
   return (index & ~14u) | (index & 8) >> 2 | (index & 6) << 1;
 }
 
+// Not `__cvta_global_to_generic`: NVRTC 13.0 can loop for ever over atomics on its result.
 inline void* global_pointer(unsigned long long address) {
-  return ::__cvta_global_to_generic(address);
+  void* pointer = reinterpret_cast<void*>(address);
+  __builtin_assume(::__isGlobal(pointer));
+  return pointer;
 }
 
 inline unsigned char* dynamic_threadgroup_memory() {
