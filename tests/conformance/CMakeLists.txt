@@ -1,0 +1,22 @@
+# `conformance_suite [URI [PATTERN]]` runs the cases that every driver must pass; see suite.h.
+add_library(conformance_fixture STATIC fixture.c heap.c mock.c)
+target_link_libraries(conformance_fixture PUBLIC galvan_test_support)
+
+file(GLOB cases CONFIGURE_DEPENDS *_cases.c)
+galvan_test_program(conformance_suite main.c ${cases})
+galvan_test_program(conformance_faults faults.c)
+galvan_test_program(conformance_registry registry_test.c)
+galvan_test_program(conformance_backend backend_test.c)
+foreach(program conformance_suite conformance_faults conformance_registry conformance_backend)
+  target_link_libraries(${program} PRIVATE conformance_fixture)
+endforeach()
+
+galvan_test(conformance_registry COMMAND conformance_registry)
+galvan_test(conformance_backend COMMAND conformance_backend)
+foreach(driver cpu cuda mock)
+  galvan_test(conformance_${driver} COMMAND conformance_suite ${driver})
+endforeach()
+foreach(driver cpu cuda)
+  galvan_test(conformance_faults_${driver} COMMAND conformance_faults ${driver})
+  galvan_test(conformance_full_${driver} COMMAND conformance_suite ${driver} --full LABELS full)
+endforeach()
