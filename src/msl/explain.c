@@ -56,20 +56,22 @@ static void rename_words(char* text) {
   }
 }
 
-// `vec<float, 4, true>` becomes `packed_float4`, and `matrix<float, 2, 4>` becomes `float2x4`.
+// `vec<float[4], true>` becomes `packed_float4`, and `matrix<float, 2, 4>` becomes `float2x4`.
 static void rename_template(char* text, const char* opening) {
   for (char* at = text; (at = strstr(at, opening)); at++) {
     char* element = at + strlen(opening);
     size_t length = strspn(element, "abcdefghijklmnopqrstuvwxyz");
     char* rest = element + length;
     char* close = strchr(rest, '>');
-    if (!close || length > 8 || !gv_starts_with(rest, ", ") || rest[2] < '2' || rest[2] > '4')
+    char* width = rest + strspn(rest, ", [");
+    if (!close || length > 8 || width == rest || *width < '2' || *width > '4' ||
+        !strchr("],>", width[1]))
       continue;
     char name[32];
-    char* end = stpcpy(name, gv_starts_with(rest + 3, ", true") ? "packed_" : "");
+    char* end = stpcpy(name, gv_starts_with(width + 1, "], true") ? "packed_" : "");
     memcpy(end, element, length);
     end += length;
-    *end++ = rest[2];
+    *end++ = *width;
     if (opening[0] == 'm' && close - rest == 6) end = stpncpy(stpcpy(end, "x"), rest + 5, 1);
     if (end - name > close - at) continue;
     memcpy(at, name, (size_t)(end - name));

@@ -21,6 +21,18 @@ static const char* const preambles[] = {
     [GV_DIALECT_NVRTC] = "",
 };
 
+// Compilers know this class by its name in ::std. As in Metal, its elements are not const.
+static const char initializer_list[] =
+    "namespace std { template <class T> class initializer_list {\n"
+    "  const T* first; decltype(sizeof 0) count;\n"
+    "  constexpr initializer_list(const T* p, decltype(sizeof 0) n) : first(p), count(n) {}\n"
+    " public:\n"
+    "  constexpr initializer_list() : first(nullptr), count(0) {}\n"
+    "  constexpr auto size() const { return count; }\n"
+    "  constexpr T* begin() const { return const_cast<T*>(first); }\n"
+    "  constexpr T* end() const { return begin() + count; }\n"
+    "}; }\n";
+
 // Names that are free in MSL, but that some C++ compiler defines as macros.
 static bool may_be_macro(const char* name) {
   static const char* const names[] = {"linux", "unix", "i386", "NULL", "assert", "offsetof"};
@@ -87,6 +99,7 @@ static void write_whole(gv_msl_context_t* context, job_t* job, const gv_reach_t*
   gv_writer_t* writer = &job->whole;
   if (job->target->prologue) gv_write(writer, job->target->prologue);
   gv_write_line_break(writer);
+  gv_write(writer, initializer_list);
   gv_write_format(writer,
                   "%snamespace __msl {\nnamespace __galvan { constexpr int math_mode = %d; }\n",
                   preambles[job->target->dialect], (int)job->translation->math);

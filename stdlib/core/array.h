@@ -1,7 +1,10 @@
-// array<T, N>.
+// array and initializer_list.
 #pragma once
 
 namespace metal {
+
+template <class T>
+using initializer_list = ::std::initializer_list<T>;
 
 template <class T, unsigned long N>
 struct array {

@@ -12,7 +12,7 @@ __GALVAN_INLINE float sum_of_products(metal::vec<float, N> a, metal::vec<float, 
 }
 
 template <class T, int N, bool P>
-__GALVAN_INLINE metal::vec<float, N> widen(__vector::vec<T, N, P> v) {
+__GALVAN_INLINE metal::vec<float, N> widen(__vector::vec<T[N], P> v) {
   return metal::vec<float, N>(v);
 }
 
@@ -30,11 +30,11 @@ using geometric_type = typename call_type<real_categories, A...>::__unpacked;
 // The functions that take a square root, and so have fast and precise forms.
 #define __GALVAN_ROOT_FUNCTIONS(is_fast)                                        \
   __GALVAN_VECTOR_TEMPLATE(real_categories)                                     \
-  __GALVAN_INLINE T length(__vector::vec<T, N, P> x) {                          \
+  __GALVAN_INLINE T length(__vector::vec<T[N], P> x) {                          \
     return T(__galvan::math_sqrt<is_fast>(__galvan::squared_norm(x)));          \
   }                                                                             \
   __GALVAN_VECTOR_TEMPLATE(real_categories)                                     \
-  __GALVAN_INLINE vec<T, N> normalize(__vector::vec<T, N, P> x) {               \
+  __GALVAN_INLINE vec<T, N> normalize(__vector::vec<T[N], P> x) {               \
     return vec<T, N>(__galvan::widen(x) *                                       \
                      __galvan::math_rsqrt<is_fast>(__galvan::squared_norm(x))); \
   }                                                                             \
@@ -59,7 +59,7 @@ __GALVAN_INLINE __vector::element_of<V> dot(A x, B y) {
 }
 
 __GALVAN_VECTOR_TEMPLATE(real_categories)
-__GALVAN_INLINE T length_squared(__vector::vec<T, N, P> x) { return T(__galvan::squared_norm(x)); }
+__GALVAN_INLINE T length_squared(__vector::vec<T[N], P> x) { return T(__galvan::squared_norm(x)); }
 
 template <class A, class B, class V = __galvan::geometric_type<A, B>>
 __GALVAN_INLINE __vector::element_of<V> distance_squared(A x, B y) {

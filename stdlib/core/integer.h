@@ -140,11 +140,11 @@ __GALVAN_EACH_INTEGER(__GALVAN_IRREGULAR_FORMS, 0)
 __GALVAN_VECTOR_FORMS_2(absdiff, integer_categories)
 
 __GALVAN_VECTOR_TEMPLATE(integer_categories)
-__GALVAN_INLINE vec<T, N> extract_bits(__vector::vec<T, N, P> x, unsigned offset, unsigned count) {
+__GALVAN_INLINE vec<T, N> extract_bits(__vector::vec<T[N], P> x, unsigned offset, unsigned count) {
   return __GALVAN_MAP(extract_bits, x, vec<unsigned, N>(offset), vec<unsigned, N>(count));
 }
 __GALVAN_VECTOR_TEMPLATE(integer_categories)
-__GALVAN_INLINE vec<T, N> insert_bits(__vector::vec<T, N, P> base,
+__GALVAN_INLINE vec<T, N> insert_bits(__vector::vec<T[N], P> base,
                                       __galvan::require<true, vec<T, N>> insert, unsigned offset,
                                       unsigned count) {
   return __GALVAN_MAP(insert_bits, base, insert, vec<unsigned, N>(offset), vec<unsigned, N>(count));

@@ -100,7 +100,7 @@ __GALVAN_INLINE float __metal_ldexp(float x, int exponent, bool = false) {
   }
 #define __GALVAN_VECTOR_TWO_RESULTS(name, Second)                                    \
   __GALVAN_VECTOR_TEMPLATE(real_categories)                                          \
-  __GALVAN_INLINE vec<T, N> name(__vector::vec<T, N, P> x, vec<Second, N>& result) { \
+  __GALVAN_INLINE vec<T, N> name(__vector::vec<T[N], P> x, vec<Second, N>& result) { \
     for (int i = 0; i < N; ++i) x[i] = (name)(x[i], result[i]);                      \
     return x;                                                                        \
   }
@@ -120,7 +120,7 @@ __GALVAN_INLINE float __metal_ldexp(float x, int exponent, bool = false) {
   __GALVAN_VECTOR_TWO_RESULTS(sincos, T)                                    \
   __GALVAN_VECTOR_FORMS_1(ilogb, real_categories)                           \
   template <class T, int N, bool P, class Exponent>                         \
-  __GALVAN_INLINE auto ldexp(__vector::vec<T, N, P> x, Exponent exponent) { \
+  __GALVAN_INLINE auto ldexp(__vector::vec<T[N], P> x, Exponent exponent) { \
     return __GALVAN_MAP(ldexp, x, vec<int, N>(exponent));                   \
   }
 
@@ -148,8 +148,8 @@ __GALVAN_INLINE half fma(half x, half y, half z) {
   return half(__galvan::from_bits(), __galvan::half_fma(x.__bits, y.__bits, z.__bits));
 }
 __GALVAN_VECTOR_TEMPLATE(real_categories)
-__GALVAN_INLINE vec<T, N> fma(__vector::vec<T, N, P> a, __vector::vec<T, N, P> b,
-                              __vector::vec<T, N, P> c) {
+__GALVAN_INLINE vec<T, N> fma(__vector::vec<T[N], P> a, __vector::vec<T[N], P> b,
+                              __vector::vec<T[N], P> c) {
   if constexpr (__vector::is_paired<vec<T, N>>) {
     return __vector::paired_arithmetic<'f', vec<T, N>>(a, b, c);
   } else {

@@ -71,14 +71,14 @@ __GALVAN_INLINE constexpr matrix<T, C, R> operator-(matrix<T, C, R> m) {
 }
 
 template <class T, int C, int R, bool P>
-__GALVAN_INLINE constexpr vec<T, R> operator*(matrix<T, C, R> m, __vector::vec<T, C, P> v) {
+__GALVAN_INLINE constexpr vec<T, R> operator*(matrix<T, C, R> m, __vector::vec<T[C], P> v) {
   vec<T, R> sum = m[0] * v[0];
   for (int i = 1; i < C; ++i) sum += m[i] * v[i];
   return sum;
 }
 
 template <class T, int C, int R, bool P>
-__GALVAN_INLINE constexpr vec<T, C> operator*(__vector::vec<T, R, P> v, matrix<T, C, R> m) {
+__GALVAN_INLINE constexpr vec<T, C> operator*(__vector::vec<T[R], P> v, matrix<T, C, R> m) {
   vec<T, C> result{};
   for (int i = 0; i < C; ++i) {
     result[i] = v[0] * m[i][0];
@@ -95,7 +95,7 @@ __GALVAN_INLINE constexpr matrix<T, C, R> operator*(matrix<T, K, R> a, matrix<T,
 }
 
 template <class T, int N, bool P>
-__GALVAN_INLINE constexpr __vector::vec<T, N, P>& operator*=(__vector::vec<T, N, P>& v,
+__GALVAN_INLINE constexpr __vector::vec<T[N], P>& operator*=(__vector::vec<T[N], P>& v,
                                                              matrix<T, N, N> m) {
   return v = v * m;
 }

@@ -44,19 +44,19 @@ enum : int {
 
 #define __GALVAN_VECTOR_FORMS_1(name, categories) \
   __GALVAN_VECTOR_TEMPLATE(categories)            \
-  __GALVAN_INLINE constexpr auto name(__vector::vec<T, N, P> a) { return __GALVAN_MAP(name, a); }
+  __GALVAN_INLINE constexpr auto name(__vector::vec<T[N], P> a) { return __GALVAN_MAP(name, a); }
 
 #define __GALVAN_VECTOR_FORMS_2(name, categories)                                           \
   __GALVAN_VECTOR_TEMPLATE(categories)                                                      \
-  __GALVAN_INLINE constexpr auto name(__vector::vec<T, N, P> a, __vector::vec<T, N, P> b) { \
+  __GALVAN_INLINE constexpr auto name(__vector::vec<T[N], P> a, __vector::vec<T[N], P> b) { \
     return __GALVAN_MAP(name, a, b);                                                        \
   }                                                                                         \
   __GALVAN_MIXED_FORM(name, 2, categories)
 
 #define __GALVAN_VECTOR_FORMS_3(name, categories)                                         \
   __GALVAN_VECTOR_TEMPLATE(categories)                                                    \
-  __GALVAN_INLINE constexpr auto name(__vector::vec<T, N, P> a, __vector::vec<T, N, P> b, \
-                                      __vector::vec<T, N, P> c) {                         \
+  __GALVAN_INLINE constexpr auto name(__vector::vec<T[N], P> a, __vector::vec<T[N], P> b, \
+                                      __vector::vec<T[N], P> c) {                         \
     return __GALVAN_MAP(name, a, b, c);                                                   \
   }                                                                                       \
   __GALVAN_MIXED_FORM(name, 3, categories)

@@ -14,11 +14,11 @@ struct selected<A, A> {
 
 }  // namespace __galvan
 
-#define __GALVAN_PREDICATE(name, count, test)                                    \
-  __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(float)) { return test; } \
-  __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(half)) { return test; }  \
+#define __GALVAN_PREDICATE(name, count, test)                                     \
+  __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(float)) { return test; }  \
+  __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(half)) { return test; }   \
   __GALVAN_INLINE bool name(__GALVAN_PARAMETERS_##count(bfloat)) { return test; } \
- __GALVAN_VECTOR_FORMS_##count(name, floating_categories)
+  __GALVAN_VECTOR_FORMS_##count(name, floating_categories)
 
 namespace metal {
 
@@ -38,13 +38,13 @@ constexpr bool all(bool x) { return x; }
 constexpr bool any(bool x) { return x; }
 
 template <int N, bool P>
-__GALVAN_INLINE constexpr bool all(__vector::vec<bool, N, P> x) {
+__GALVAN_INLINE constexpr bool all(__vector::vec<bool[N], P> x) {
   bool result = true;
   for (int i = 0; i < N; ++i) result &= x[i];
   return result;
 }
 template <int N, bool P>
-__GALVAN_INLINE constexpr bool any(__vector::vec<bool, N, P> x) {
+__GALVAN_INLINE constexpr bool any(__vector::vec<bool[N], P> x) {
   bool result = false;
   for (int i = 0; i < N; ++i) result |= x[i];
   return result;
@@ -61,7 +61,7 @@ template <class A, class B, int N, bool P,
           __galvan::require<__galvan::is_operand<A> && __galvan::is_operand<B>> = 0,
           class T = __vector::element_of<typename __galvan::selected<A, B>::type>>
 __GALVAN_INLINE constexpr vec<T, N> select(A if_false, B if_true,
-                                           __vector::vec<bool, N, P> condition) {
+                                           __vector::vec<bool[N], P> condition) {
   return __vector::map_components<N>([](T a, T b, bool c) __GALVAN_ALWAYS { return c ? b : a; },
                                      vec<T, N>(if_false), vec<T, N>(if_true), condition);
 }

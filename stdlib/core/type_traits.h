@@ -76,6 +76,12 @@ template <class... B>
 constexpr bool disjunction_v = disjunction<B...>::value;
 __GALVAN_TRAIT(negation, !T::value)
 
+// Apple's private spellings, which MLX uses.
+template <class... B>
+using _conjunction = conjunction<B...>;
+template <class... B>
+using _disjunction = disjunction<B...>;
+
 template <class A, class B>
 struct is_same : bool_constant<__galvan::same<A, B>> {};
 template <class A, class B>
@@ -121,8 +127,8 @@ struct with_element {
   using type = Element;
 };
 template <class T, int N, bool P, class Element>
-struct with_element<__vector::vec<T, N, P>, Element> {
-  using type = __vector::vec<Element, N, P>;
+struct with_element<__vector::vec<T[N], P>, Element> {
+  using type = __vector::vec<Element[N], P>;
 };
 
 template <unsigned long Size>

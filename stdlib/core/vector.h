@@ -6,7 +6,9 @@ namespace __vector {
 
 using __galvan::require;
 
-template <class T, int N, bool Packed = false>
+// The width is spelled as an array bound, which a template parameter of any integer type can
+// deduce, as it can the width of Apple's vectors.
+template <class Elements, bool Packed = false>
 struct vec;
 
 template <class T>
@@ -16,7 +18,7 @@ struct shape {
   static constexpr bool is_vector = false;
 };
 template <class T, int N, bool Packed>
-struct shape<vec<T, N, Packed>> {
+struct shape<vec<T[N], Packed>> {
   using element = T;
   static constexpr int width = N;
   static constexpr bool is_vector = true;
@@ -109,7 +111,7 @@ constexpr int total_width<exactly, Part...> = 0;
 // The vector of `f` applied to the vectors' first components, their second ones, and so on.
 template <int N, class F, class... V>
 __GALVAN_INLINE constexpr auto map_components(F f, V... v) {
-  using Result = vec<decltype(f(element_of<V>()...)), N>;
+  using Result = vec<decltype(f(element_of<V>()...))[N]>;
   if constexpr (N == 2) {
     return Result(exactly(), f(v.x...), f(v.y...));
   } else if constexpr (N == 3) {
@@ -142,13 +144,19 @@ struct count_up : count_up<N - 1, N - 1, I...> {};
 template <int... I>
 struct count_up<0, I...> : index_list<I...> {};
 
+// C++ cannot rank a class's conversion to float above its conversion to a vector. Kernels overload
+// on float and float2, their complex type, so a half or bfloat becomes a float2 only explicitly.
+template <class S, class T, int N>
+constexpr bool yields_to_float =
+    N == 2 && __galvan::same<T, float>&& __galvan::is_in<S, __galvan::narrow_categories>;
+
 template <class V, int... I>
 struct swizzle_target;
 
 template <class T, int N, bool Packed>
-struct vec : components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))> {
+struct vec<T[N], Packed> : components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))> {
   using __base = components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))>;
-  using __unpacked = vec<T, N>;
+  using __unpacked = vec<T[N]>;
   static constexpr int __width = N;
 
   vec() = default;
@@ -156,8 +164,15 @@ struct vec : components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))> {
   template <class... E>
   __GALVAN_ALWAYS constexpr vec(exactly, E... e) : __base(e...) {}
 
-  template <class S, require<__galvan::is_in<S, __galvan::scalar_categories>> = 0>
+  template <class S, require<__galvan::is_in<S, __galvan::scalar_categories> &&
+                             !yields_to_float<S, T, N>> = 0>
   __GALVAN_ALWAYS constexpr vec(S s) : __base(__galvan::convert<T>(s)) {}
+  template <class S, require<yields_to_float<S, T, N>, char> = 0>
+  __GALVAN_ALWAYS constexpr explicit vec(S s) : __base(s) {}
+  template <class S, require<yields_to_float<S, T, N>> = 0>
+  __GALVAN_ALWAYS constexpr vec& operator=(S s) {
+    return *this = vec(s);
+  }
 
   template <class S, class... Rest,
             require<(N > 1 && sizeof...(Rest) == N - 1 && total_width<S, Rest...> == N)> = 0>
@@ -171,15 +186,15 @@ struct vec : components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))> {
 
   // Packed and unpacked vectors convert implicitly; a change of element type is explicit.
   template <bool P, require<P != Packed> = 0>
-  __GALVAN_ALWAYS constexpr vec(const vec<T, N, P>& v) : vec(__copy(count_up<N>(), v)) {}
+  __GALVAN_ALWAYS constexpr vec(const vec<T[N], P>& v) : vec(__copy(count_up<N>(), v)) {}
   template <class U, bool P, require<!__galvan::same<T, U>> = 0>
-  __GALVAN_ALWAYS constexpr explicit vec(vec<U, N, P> v) : vec(__copy(count_up<N>(), v)) {}
+  __GALVAN_ALWAYS constexpr explicit vec(vec<U[N], P> v) : vec(__copy(count_up<N>(), v)) {}
 
   // These are templates so that the class stays trivially copyable.
   template <bool P>
-  vec(const volatile vec<T, N, P>& v) : vec(__copy(count_up<N>(), v)) {}
+  vec(const volatile vec<T[N], P>& v) : vec(__copy(count_up<N>(), v)) {}
   template <bool P, require<P == Packed> = 0>
-  vec& operator=(const volatile vec<T, N, P>& v) {
+  vec& operator=(const volatile vec<T[N], P>& v) {
     return *this = vec(v);
   }
   template <class = void>
@@ -197,11 +212,11 @@ struct vec : components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))> {
   }
 
   template <int... I>
-  __GALVAN_ALWAYS constexpr vec<T, sizeof...(I)> __swizzle() const {
+  __GALVAN_ALWAYS constexpr vec<T[sizeof...(I)]> __swizzle() const {
     return {exactly(), component<I>(*this)...};
   }
   template <int... I>
-  vec<T, sizeof...(I)> __swizzle() const volatile {
+  vec<T[sizeof...(I)]> __swizzle() const volatile {
     return {exactly(), component<I>(*this)...};
   }
   template <int... I>
@@ -223,10 +238,10 @@ struct vec : components<T, N, sizeof(T) * (Packed ? 1 : slot_count(N))> {
 }  // namespace __vector
 
 namespace metal {
-template <class T, int N>
-using vec = __vector::vec<T, N, false>;
-template <class T, int N>
-using packed_vec = __vector::vec<T, N, true>;
+template <class T, auto N>
+using vec = __vector::vec<T[N], false>;
+template <class T, auto N>
+using packed_vec = __vector::vec<T[N], true>;
 }  // namespace metal
 
 #define __GALVAN_VECTOR_NAME(name, ...)    \
@@ -235,12 +250,12 @@ using packed_vec = __vector::vec<T, N, true>;
   using __msl::name;                       \
   }
 #define __GALVAN_VECTOR_NAMES(name, T)               \
-  __GALVAN_VECTOR_NAME(name##2, T, 2)                \
-  __GALVAN_VECTOR_NAME(name##3, T, 3)                \
-  __GALVAN_VECTOR_NAME(name##4, T, 4)                \
-  __GALVAN_VECTOR_NAME(packed_##name##2, T, 2, true) \
-  __GALVAN_VECTOR_NAME(packed_##name##3, T, 3, true) \
-  __GALVAN_VECTOR_NAME(packed_##name##4, T, 4, true)
+  __GALVAN_VECTOR_NAME(name##2, T[2])                \
+  __GALVAN_VECTOR_NAME(name##3, T[3])                \
+  __GALVAN_VECTOR_NAME(name##4, T[4])                \
+  __GALVAN_VECTOR_NAME(packed_##name##2, T[2], true) \
+  __GALVAN_VECTOR_NAME(packed_##name##3, T[3], true) \
+  __GALVAN_VECTOR_NAME(packed_##name##4, T[4], true)
 
 __GALVAN_VECTOR_NAMES(bool, bool)
 __GALVAN_VECTOR_NAMES(char, char)

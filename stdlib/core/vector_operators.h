@@ -7,18 +7,18 @@ namespace __vector {
 template <class A, class B, bool IsShift = false, class = int>
 struct operands {};
 template <class T, class U, int N, bool P, bool Q, bool IsShift>
-struct operands<vec<T, N, P>, vec<U, N, Q>, IsShift, require<IsShift || __galvan::same<T, U>>> {
-  using type = vec<T, N>;
+struct operands<vec<T[N], P>, vec<U[N], Q>, IsShift, require<IsShift || __galvan::same<T, U>>> {
+  using type = vec<T[N]>;
 };
 template <class T, int N, bool P, class S, bool IsShift>
-struct operands<vec<T, N, P>, S, IsShift,
+struct operands<vec<T[N], P>, S, IsShift,
                 require<__galvan::is_in<S, __galvan::scalar_categories>>> {
-  using type = vec<T, N>;
+  using type = vec<T[N]>;
 };
 template <class S, class T, int N, bool P, bool IsShift>
-struct operands<S, vec<T, N, P>, IsShift,
+struct operands<S, vec<T[N], P>, IsShift,
                 require<__galvan::is_in<S, __galvan::scalar_categories>>> {
-  using type = vec<T, N>;
+  using type = vec<T[N]>;
 };
 
 // Integer division gives some value where a CPU's instruction would trap.
@@ -64,7 +64,7 @@ __GALVAN_INLINE V paired_arithmetic(V a, V b, V c) {
     using T = element_of<V>;                                                               \
     if constexpr (can_pair && is_paired<V>) {                                              \
       if (!__builtin_is_constant_evaluated()) {                                            \
-        return paired_arithmetic<#op[0], V>(left, right, right);                           \
+        return paired_arithmetic<#op[0]>(V(left), V(right), V(right));                     \
       }                                                                                    \
     }                                                                                      \
     return map_components<V::__width>([](T a, T b) __GALVAN_ALWAYS { return expression; }, \
@@ -82,12 +82,12 @@ __GALVAN_INLINE V paired_arithmetic(V a, V b, V c) {
 
 #define __GALVAN_VECTOR_PREFIX(op, expression)                                   \
   template <class T, int N, bool P>                                              \
-  __GALVAN_INLINE constexpr auto operator op(vec<T, N, P> v) {                   \
+  __GALVAN_INLINE constexpr auto operator op(vec<T[N], P> v) {                   \
     return map_components<N>([](T a) __GALVAN_ALWAYS { return expression; }, v); \
   }
 
 template <class T, int N, bool P>
-__GALVAN_INLINE constexpr vec<T, N> operator+(vec<T, N, P> v) {
+__GALVAN_INLINE constexpr vec<T[N]> operator+(vec<T[N], P> v) {
   return v;
 }
 __GALVAN_VECTOR_PREFIX(-, T(-a))
@@ -117,12 +117,12 @@ __GALVAN_VECTOR_OPERATOR(||, false, false, a || b)
 
 #define __GALVAN_VECTOR_STEP(op, assign)                  \
   template <class T, int N, bool P>                       \
-  constexpr vec<T, N, P>& operator op(vec<T, N, P>& v) {  \
+  constexpr vec<T[N], P>& operator op(vec<T[N], P>& v) {  \
     return v assign 1;                                    \
   }                                                       \
   template <class T, int N, bool P>                       \
-  constexpr vec<T, N> operator op(vec<T, N, P>& v, int) { \
-    const vec<T, N> before = v;                           \
+  constexpr vec<T[N]> operator op(vec<T[N], P>& v, int) { \
+    const vec<T[N]> before = v;                           \
     v assign 1;                                           \
     return before;                                        \
   }
@@ -139,7 +139,7 @@ __GALVAN_VECTOR_STEP(--, -=)
 template <class V, int... I>
 struct swizzle_target {
   static_assert(((1 << I) + ...) == ((1 << I) | ...), "an assigned swizzle repeats a component");
-  using Value = vec<element_of<V>, sizeof...(I)>;
+  using Value = vec<element_of<V>[sizeof...(I)]>;
   V& whole;
 
   __GALVAN_ALWAYS constexpr Value current() const { return whole.template __swizzle<I...>(); }

@@ -91,13 +91,13 @@ template <class T, unsigned long N>
 struct description<metal::array<T, N>>
     : sequence_description<metal::array<T, N>, kind_array, 0, 0, N, T> {};
 template <class T, int N, bool Packed>
-struct description<__vector::vec<T, N, Packed>>
-    : sequence_description<__vector::vec<T, N, Packed>, kind_vector, scalar_code<T>(),
+struct description<__vector::vec<T[N], Packed>>
+    : sequence_description<__vector::vec<T[N], Packed>, kind_vector, scalar_code<T>(),
                            Packed ? flavor_packed : flavor_plain, N, T> {};
 template <class T, int Columns, int Rows>
 struct description<metal::matrix<T, Columns, Rows>>
     : sequence_description<metal::matrix<T, Columns, Rows>, kind_matrix, scalar_code<T>(), 0,
-                           Columns, __vector::vec<T, Rows, false>> {};
+                           Columns, __vector::vec<T[Rows], false>> {};
 template <class T>
 struct description<metal::atomic<T>> {
   type_header<T, kind_scalar, scalar_code<T>(), flavor_atomic, 1> header;

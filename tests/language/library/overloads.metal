@@ -1,5 +1,5 @@
 // Users' own functions and classes meet the library as they would if its types were built in.
-// RUN: k o=zeros:9 x=2,3 --threads 1 --math safe --expect o=3,-1,100,2,7,5,4,6,32
+// RUN: k o=zeros:12 x=2,3 --threads 1 --math safe --expect o=3,-1,100,2,7,5,4,6,32,1,3,5
 #include <metal_stdlib>
 
 namespace own {
@@ -25,6 +25,24 @@ using void_t = void;
 inline bfloat sqrt(bfloat x) { return bfloat(__metal_sqrt(float(x), __METAL_MAYBE_FAST_MATH__)); }
 inline bfloat simd_sum(bfloat x) { return bfloat(__metal_simd_sum(float(x))); }
 }  // namespace metal
+
+int parts(float) { return 1; }
+int parts(float2) { return 2; }
+
+template <class T>
+int width(T) {
+  return 1;
+}
+template <ushort N>
+int width(vec<bool, N>) {
+  return N;
+}
+
+float total(initializer_list<float> terms) {
+  float sum = 0;
+  for (float term : terms) sum += term;
+  return sum;
+}
 
 struct Float {
   float value;
@@ -58,4 +76,7 @@ kernel void k(device float* o, constant float* x) {
   o[6] = shaky;
   o[7] = float2(shaky_pair).y;
   o[8] = __metal_get_simdgroup_size(ushort());
+  o[9] = parts(from_float);
+  o[10] = width(bool3(true));
+  o[11] = total({x[0], x[1]});
 }

@@ -25,6 +25,7 @@ kernel void k(device uint* o) {
   CHECK(!is_convertible_v<half, bfloat> && !is_convertible_v<bfloat, half>);
   CHECK(is_convertible_v<packed_float3, float3> && !is_convertible_v<half3, float3>);
   CHECK(conjunction_v<true_type, negation<false_type>> && !disjunction_v<false_type>);
+  CHECK(_disjunction<false_type, true_type>::value && !_conjunction<false_type>::value);
 
   CHECK(limits<char>::min() == -128 && limits<ushort>::max() == 65535 && limits<bool>::max());
   CHECK(limits<long>::lowest() == LONG_MIN && limits<ulong>::max() == ULONG_MAX);
