@@ -29,7 +29,7 @@ void fixture_open(const char* uri);
 void fixture_close(void);
 int fixture_end_case(void** state);
 
-#define CASE(name) static void name(void** state __attribute__((unused)))
+#define CASE(name) static void name(void** cmocka_state __attribute__((unused)))
 #define ENTRY(name) cmocka_unit_test_teardown(name, fixture_end_case)
 
 // Opens the URI under test, with `query` ("key=value&...", or NULL) added.

@@ -1,0 +1,243 @@
+// Matrix products: by the vendor's library where the backend accepts them, or else matmul.metal.
+#include "base/memory.h"
+#include "base/status.h"
+#include "hal/command_buffer.h"
+#include "ops/ops.h"
+#include "ops/tensor.h"
+#include "ops/walk.h"
+
+enum { A, B, C, kMatrices };
+enum { kLargestBatch = 65535, kLargestPartCount = 1 << 20 };
+
+static const char* const names[kMatrices] = {"'a'", "'b'", "'c'"};
+
+// These two mirror matmul.metal.
+typedef struct layout_t {
+  int64_t start, batch_stride, row_stride, column_stride;
+} layout_t;
+
+typedef struct product_t {
+  uint32_t m, n, k, unused;
+  float alpha, beta;
+  layout_t layouts[kMatrices];
+} product_t;
+
+typedef struct recorder_t {
+  galvan_ops_t* ops;
+  galvan_command_buffer_t* commands;
+  galvan_scalar_t scalar;
+  galvan_range_t ranges[kMatrices];
+  product_t product;
+} recorder_t;
+
+// Checking ----------------------------------------------------------------------------------------
+
+static uint64_t rows_of(const galvan_tensor_t* matrix) { return matrix->shape[matrix->rank - 2]; }
+
+static uint64_t columns_of(const galvan_tensor_t* matrix) {
+  return matrix->shape[matrix->rank - 1];
+}
+
+static galvan_status_t check_matrix(const galvan_tensor_t* const* matrices, size_t which) {
+  const galvan_tensor_t* matrix = matrices[which];
+  GALVAN_TRY(gv_tensor_check(matrix, names[which], which == C));
+  GALVAN_TRY(gv_tensor_check_type(matrix, names[which], matrices[A], names[A]));
+  if (matrix->scalar < GALVAN_SCALAR_FLOAT16) {
+    return galvan_status_create(GALVAN_UNSUPPORTED, "%s holds %s, not float, half or bfloat",
+                                names[which], galvan_scalar_name(matrix->scalar));
+  }
+  if (matrix->rank < 2) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%s, of shape %s, is not a matrix",
+                                names[which], gv_shape_text(matrix->rank, matrix->shape).text);
+  }
+  if (rows_of(matrix) <= INT32_MAX && columns_of(matrix) <= INT32_MAX) return NULL;
+  return galvan_status_create(GALVAN_OUT_OF_RANGE, "%s has 2^31 or more rows or columns",
+                              names[which]);
+}
+
+static galvan_status_t check_shapes(const galvan_tensor_t* const* matrices) {
+  for (size_t i = 0; i < kMatrices; i++) GALVAN_TRY(check_matrix(matrices, i));
+  const galvan_tensor_t* a = matrices[A];
+  const galvan_tensor_t* b = matrices[B];
+  const galvan_tensor_t* c = matrices[C];
+  if (columns_of(a) == rows_of(b) && rows_of(a) == rows_of(c) && columns_of(b) == columns_of(c)) {
+    return NULL;
+  }
+  return galvan_status_create(GALVAN_INVALID_ARGUMENT, "cannot multiply %s by %s into %s",
+                              gv_shape_text(a->rank, a->shape).text,
+                              gv_shape_text(b->rank, b->shape).text,
+                              gv_shape_text(c->rank, c->shape).text);
+}
+
+static galvan_status_t walk_batches(const galvan_tensor_t* const* matrices, gv_walk_t* walk) {
+  static const char* const batches[kMatrices] = {"the batch of 'a'", "the batch of 'b'",
+                                                 "the batch of 'c'"};
+  gv_walk_init(walk, matrices[C]->rank - 2, matrices[C]->shape);
+  for (size_t i = 0; i < kMatrices; i++) {
+    galvan_tensor_t batch = *matrices[i];
+    batch.rank -= 2;
+    GALVAN_TRY(gv_walk_broadcast(walk, i, 0, walk->rank, &batch, batches[i]));
+  }
+  return NULL;
+}
+
+// The vendor's library ----------------------------------------------------------------------------
+
+// Describes a matrix as row-major, if it is that. The stride of a single row or column is free.
+static bool describe_rows(uint32_t rows, uint32_t columns, int64_t row_stride,
+                          int64_t column_stride, uint64_t* out_row_stride) {
+  if (rows == 1) row_stride = columns;
+  *out_row_stride = (uint64_t)row_stride;
+  return (columns == 1 || column_stride == 1) && row_stride >= columns && row_stride <= INT32_MAX;
+}
+
+static bool describe(uint32_t rows, uint32_t columns, layout_t layout,
+                     galvan_backend_matrix_t* out_matrix) {
+  out_matrix->batch_stride = (uint64_t)layout.batch_stride;
+  uint64_t* stride = &out_matrix->row_stride;
+  if (layout.batch_stride < 0) return false;
+  if (describe_rows(rows, columns, layout.row_stride, layout.column_stride, stride)) return true;
+  out_matrix->is_transposed = true;
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): swapping them is the point.
+  return describe_rows(columns, rows, layout.column_stride, layout.row_stride, stride);
+}
+
+static bool vendor_accepts(const recorder_t* recorder, uint32_t batch_count,
+                           galvan_backend_matmul_t* out_matmul) {
+  const galvan_device_t* device = recorder->ops->device;
+  const product_t* product = &recorder->product;
+  if (!recorder->ops->uses_vendor_library || !device->backend->matmul_accepts) return false;
+  *out_matmul =
+      (galvan_backend_matmul_t){recorder->scalar, product->m,     product->n,   product->k,
+                                batch_count,      product->alpha, product->beta};
+  return product->k && describe(product->m, product->k, product->layouts[A], &out_matmul->a) &&
+         describe(product->k, product->n, product->layouts[B], &out_matmul->b) &&
+         describe(product->m, product->n, product->layouts[C], &out_matmul->c) &&
+         !out_matmul->c.is_transposed && device->backend->matmul_accepts(device->state, out_matmul);
+}
+
+static galvan_status_t record_vendor(const recorder_t* recorder,
+                                     const galvan_backend_matmul_t* matmul) {
+  if (!recorder->commands) return NULL;
+  galvan_range_t ranges[kMatrices];
+  for (size_t i = 0; i < kMatrices; i++) {
+    uint64_t skipped =
+        (uint64_t)recorder->product.layouts[i].start * galvan_scalar_size(recorder->scalar);
+    ranges[i] = recorder->ranges[i];
+    ranges[i].length -= skipped;
+    if (__builtin_add_overflow(ranges[i].offset, skipped, &ranges[i].offset)) {
+      return galvan_status_create(GALVAN_OUT_OF_RANGE, "the offset of %s overflows", names[i]);
+    }
+  }
+  return gv_command_buffer_matmul(recorder->commands, matmul, ranges);
+}
+
+// Our own kernels ---------------------------------------------------------------------------------
+
+static uint32_t divide_up(uint32_t value, uint32_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+static galvan_status_t record_own(const recorder_t* recorder, uint32_t batch_count) {
+  const product_t* product = &recorder->product;
+  // A tile would mostly repeat itself for so few rows or columns.
+  bool uses_dots = GV_MIN(product->m, product->n) < 4 && product->layouts[A].column_stride == 1 &&
+                   product->layouts[B].row_stride == 1;
+  galvan_kernel_t* kernel = NULL;
+  GALVAN_TRY(gv_ops_kernel(recorder->ops, GV_OPS_MATMUL, &kernel, "%s_%s",
+                           uses_dots ? "dots" : "tiles", galvan_scalar_name(recorder->scalar)));
+  if (!recorder->commands) return NULL;
+
+  uint32_t across = divide_up(product->n, uses_dots ? 1 : 8);
+  uint32_t down = divide_up(product->m, uses_dots ? 1 : 4);
+  galvan_size_t group = {gv_ops_group_size(kernel, 64), 1, 1};
+  while (group.y < down && (group.x > 8 || group.x / 2 >= across)) {
+    group = (galvan_size_t){group.x / 2, group.y * 2, 1};
+  }
+  const galvan_argument_t arguments[] = {
+      gv_ops_argument("a", recorder->ranges[A], GALVAN_ACCESS_READ),
+      gv_ops_argument("b", recorder->ranges[B], GALVAN_ACCESS_READ),
+      gv_ops_argument("c", recorder->ranges[C], GALVAN_ACCESS_READ_WRITE),
+      galvan_bytes_argument("product", product, sizeof *product),
+  };
+  galvan_grid_t grid =
+      galvan_groups(divide_up(across, group.x), divide_up(down, group.y), batch_count);
+  return galvan_command_buffer_dispatch(
+      recorder->commands,
+      GALVAN_OPTIONS(galvan_dispatch_t, .kernel = kernel, .arguments = arguments,
+                     .argument_count = GV_COUNT(arguments), .grid = grid, .group_size = group));
+}
+
+// Recording ---------------------------------------------------------------------------------------
+
+static galvan_status_t record_batch(void* context, const gv_walk_t* part) {
+  recorder_t* recorder = context;
+  for (size_t i = 0; i < kMatrices; i++) {
+    recorder->product.layouts[i].start = part->starts[i];
+    recorder->product.layouts[i].batch_stride = part->axes[0].strides[i];
+  }
+  uint32_t batch_count = (uint32_t)part->axes[0].size;
+  galvan_backend_matmul_t matmul;
+  if (vendor_accepts(recorder, batch_count, &matmul)) return record_vendor(recorder, &matmul);
+  return record_own(recorder, batch_count);
+}
+
+static layout_t transposed(layout_t layout) {
+  return (layout_t){.row_stride = layout.column_stride, .column_stride = layout.row_stride};
+}
+
+// Turns a product into a column-major `c` into that of the transposes, whose result is row-major.
+static void transpose_product(recorder_t* recorder, gv_walk_t* walk) {
+  recorder_t old = *recorder;
+  gv_walk_t old_walk = *walk;
+  recorder->product.m = old.product.n;
+  recorder->product.n = old.product.m;
+  for (size_t i = 0; i < kMatrices; i++) {
+    size_t other = i == C ? C : A + B - i;
+    recorder->product.layouts[i] = transposed(old.product.layouts[other]);
+    recorder->ranges[i] = old.ranges[other];
+    walk->starts[i] = old_walk.starts[other];
+    for (uint32_t j = 0; j < walk->rank; j++) {
+      walk->axes[j].strides[i] = old_walk.axes[j].strides[other];
+    }
+  }
+}
+
+static galvan_status_t record(recorder_t* recorder, const galvan_tensor_t* const* matrices) {
+  gv_walk_t walk;
+  GALVAN_TRY(gv_ops_check_commands(recorder->ops, recorder->commands));
+  GALVAN_TRY(check_shapes(matrices));
+  GALVAN_TRY(walk_batches(matrices, &walk));
+  for (size_t i = 0; i < kMatrices; i++) {
+    const int64_t* strides = matrices[i]->strides + matrices[i]->rank - 2;
+    recorder->product.layouts[i] =
+        (layout_t){.row_stride = strides[0], .column_stride = strides[1]};
+    if (recorder->commands)
+      GALVAN_TRY(gv_tensor_range(matrices[i], names[i], &recorder->ranges[i]));
+  }
+  uint64_t count = gv_shape_count(matrices[C]->rank, matrices[C]->shape);
+  if (count == 0) return NULL;
+  if (count == UINT64_MAX) return galvan_status_create(GALVAN_OUT_OF_RANGE, "'c' is too large");
+  product_t* product = &recorder->product;
+  recorder->scalar = matrices[C]->scalar;
+  product->m = (uint32_t)rows_of(matrices[C]);
+  product->n = (uint32_t)columns_of(matrices[C]);
+  product->k = (uint32_t)columns_of(matrices[A]);
+  if (product->n > 1 && product->layouts[C].column_stride != 1) transpose_product(recorder, &walk);
+  gv_walk_simplify(&walk);
+  if (gv_walk_count(&walk) / GV_MIN(walk.axes[walk.rank - 1].size, kLargestBatch) >
+      kLargestPartCount) {
+    return galvan_status_create(GALVAN_OUT_OF_RANGE,
+                                "the batch needs more than 2^20 commands; make it contiguous");
+  }
+  return gv_walk_split(&walk, kLargestBatch, 1, record_batch, recorder);
+}
+
+galvan_status_t galvan_ops_matmul(galvan_ops_t* ops, galvan_command_buffer_t* commands, float alpha,
+                                  const galvan_tensor_t* a, const galvan_tensor_t* b, float beta,
+                                  const galvan_tensor_t* c) {
+  GV_REQUIRE(ops);
+  const galvan_tensor_t* matrices[kMatrices] = {a, b, c};
+  recorder_t recorder = {ops, commands, .product = {.alpha = alpha, .beta = beta}};
+  return galvan_status_annotate(record(&recorder, matrices), "in the operation 'matmul'");
+}

@@ -1,0 +1,227 @@
+#include "ops/plan.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "ops/tensor.h"
+
+static const uint64_t kLargestWalk = UINT64_C(1) << 44;
+
+// These three mirror indexing.metal, which explains them.
+typedef struct dimension_t {
+  uint32_t size, magic, shift, unused;
+  int64_t strides[kWalkOperands];
+} dimension_t;
+
+typedef struct index_t {
+  int64_t start, extent, stride;
+  uint32_t scalar, unused;
+} index_t;
+
+typedef struct plan_t {
+  uint32_t count, rank, index_count, indexes_target, from_scalar, to_scalar, row_length, unused;
+  int64_t from_start, to_start;
+  dimension_t dimensions[GALVAN_MAX_RANK];
+  index_t indices[GALVAN_MAX_RANK];
+} plan_t;
+
+// Reports -----------------------------------------------------------------------------------------
+
+typedef struct report_t {
+  uint32_t is_claimed;
+  uint32_t number;
+  uint64_t index;
+} report_t;
+
+typedef struct checker_t {
+  galvan_buffer_t* report;
+  const char* operation;
+  struct {
+    uint32_t dimension;
+    uint64_t extent;
+    bool is_unsigned;
+  } indices[GALVAN_MAX_RANK];
+} checker_t;
+
+static galvan_status_t check_report(void* user_data) {
+  const checker_t* checker = user_data;
+  report_t* shared = galvan_buffer_contents(checker->report);
+  report_t report = *shared;
+  if (!report.is_claimed) return NULL;
+  *shared = (report_t){0};
+  uint32_t number = report.number % GALVAN_MAX_RANK;
+  bool is_negative = !checker->indices[number].is_unsigned && report.index > INT64_MAX;
+  return galvan_status_create(
+      GALVAN_OUT_OF_RANGE,
+      "%s: index %s%" PRIu64 " is out of range for dimension %u, whose size is %" PRIu64,
+      checker->operation, is_negative ? "-" : "", is_negative ? -report.index : report.index,
+      checker->indices[number].dimension, checker->indices[number].extent);
+}
+
+static void release_checker(void* user_data) {
+  checker_t* checker = user_data;
+  galvan_buffer_release(checker->report);
+  gv_free(checker);
+}
+
+static const galvan_tensor_t* indexed_tensor(const gv_transfer_t* transfer) {
+  return transfer->indexes_target ? transfer->to : transfer->from;
+}
+
+// Gives the buffer for the kernel's report, which the command buffer keeps.
+static galvan_status_t add_check(galvan_command_buffer_t* commands, const gv_transfer_t* transfer,
+                                 galvan_buffer_t** out_report) {
+  checker_t* checker = gv_allocate(sizeof *checker);
+  if (!checker) return gv_out_of_memory();
+  checker->operation = transfer->operation;
+  for (uint32_t i = 0; i < transfer->index_count; i++) {
+    const gv_index_t* index = &transfer->indices[i];
+    checker->indices[i].dimension = index->dimension;
+    checker->indices[i].extent = indexed_tensor(transfer)->shape[index->dimension];
+    checker->indices[i].is_unsigned = index->tensor->scalar == GALVAN_SCALAR_UINT64;
+  }
+  galvan_status_t status =
+      galvan_buffer_create(galvan_command_buffer_device(commands), sizeof(report_t),
+                           GALVAN_OPTIONS(galvan_buffer_options_t, .storage = GALVAN_STORAGE_SHARED,
+                                          .contents = &(report_t){0}),
+                           &checker->report);
+  *out_report = checker->report;
+  galvan_callback_t check = {check_report, release_checker, checker};
+  if (!status) status = galvan_command_buffer_check(commands, check);
+  if (status) release_checker(checker);
+  return status;
+}
+
+// Dispatches --------------------------------------------------------------------------------------
+
+enum { kPlanArgument = 2, kReportArgument = 3, kIndexArguments = 4 };
+
+typedef struct recorder_t {
+  galvan_command_buffer_t* commands;
+  const gv_transfer_t* transfer;
+  galvan_kernel_t* kernel;
+  galvan_argument_t arguments[kIndexArguments + GALVAN_MAX_RANK];
+  size_t argument_count;
+} recorder_t;
+
+static bool converts(const gv_transfer_t* transfer) {
+  return transfer->from->scalar != transfer->to->scalar;
+}
+
+// For 0 <= n < 2^31, n / size is (mulhi(n, magic) + n) >> shift.
+static dimension_t make_dimension(const gv_axis_t* axis) {
+  dimension_t dimension = {.size = (uint32_t)axis->size};
+  while ((UINT64_C(1) << dimension.shift) < axis->size) dimension.shift++;
+  uint64_t excess = (UINT64_C(1) << dimension.shift) - axis->size;
+  dimension.magic = (uint32_t)((excess << 32) / axis->size + 1);
+  memcpy(dimension.strides, axis->strides, sizeof dimension.strides);
+  return dimension;
+}
+
+// Lets each thread take 16 bytes of the innermost axis, if that pays. Returns the row's length.
+static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
+  static const int64_t contiguous[kWalkOperands] = {[kFrom] = 1, [kTo] = 1};
+  uint64_t lanes = 16 / galvan_scalar_size(transfer->to->scalar);
+  uint64_t length = axis->size;
+  if (transfer->accumulates || converts(transfer) || (length % lanes && length < 16 * lanes) ||
+      memcmp(axis->strides, contiguous, sizeof contiguous) != 0) {
+    return 0;
+  }
+  axis->size = (length + lanes - 1) / lanes;
+  axis->strides[kFrom] = axis->strides[kTo] = (int64_t)lanes;
+  return (uint32_t)length;
+}
+
+static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk) {
+  plan_t plan = {
+      .rank = walk.rank,
+      .index_count = transfer->index_count,
+      .indexes_target = transfer->indexes_target,
+      .from_scalar = transfer->from->scalar,
+      .to_scalar = transfer->to->scalar,
+      .from_start = walk.starts[kFrom],
+      .to_start = walk.starts[kTo],
+  };
+  plan.row_length = widen_rows(transfer, &walk.axes[walk.rank - 1]);
+  plan.count = (uint32_t)gv_walk_count(&walk);
+  for (uint32_t i = 0; i < walk.rank; i++) {
+    plan.dimensions[i] = make_dimension(&walk.axes[walk.rank - 1 - i]);
+  }
+  const galvan_tensor_t* indexed = indexed_tensor(transfer);
+  for (uint32_t i = 0; i < transfer->index_count; i++) {
+    const gv_index_t* index = &transfer->indices[i];
+    plan.indices[i] =
+        (index_t){walk.starts[kFirstIndex + i], (int64_t)indexed->shape[index->dimension],
+                  indexed->strides[index->dimension], index->tensor->scalar};
+  }
+  return plan;
+}
+
+static galvan_status_t record_part(void* context, const gv_walk_t* part) {
+  recorder_t* recorder = context;
+  plan_t plan = make_plan(recorder->transfer, *part);
+  uint32_t group = gv_ops_group_size(recorder->kernel, 256);
+  recorder->arguments[kPlanArgument] = galvan_bytes_argument("plan", &plan, sizeof plan);
+  return galvan_command_buffer_dispatch(
+      recorder->commands,
+      GALVAN_OPTIONS(galvan_dispatch_t, .kernel = recorder->kernel,
+                     .arguments = recorder->arguments, .argument_count = recorder->argument_count,
+                     .grid = galvan_groups((plan.count + group - 1) / group, 1, 1),
+                     .group_size = {group, 1, 1}));
+}
+
+static galvan_status_t bind_tensors(const galvan_ops_t* ops, recorder_t* recorder) {
+  static const char* const index_names[] = {"i0", "i1", "i2", "i3", "i4", "i5", "i6", "i7"};
+  const gv_transfer_t* transfer = recorder->transfer;
+  galvan_argument_t* arguments = recorder->arguments;
+  galvan_range_t range;
+  GALVAN_TRY(gv_tensor_range(transfer->from, transfer->from_name, &range));
+  arguments[kFrom] = gv_ops_argument("from", range, GALVAN_ACCESS_READ);
+  GALVAN_TRY(gv_tensor_range(transfer->to, transfer->to_name, &range));
+  arguments[kTo] = gv_ops_argument("to", range, GALVAN_ACCESS_READ_WRITE);
+  arguments[kReportArgument] =
+      gv_ops_argument("report", galvan_whole(ops->empty), GALVAN_ACCESS_READ_WRITE);
+  for (uint32_t i = 0; i < GALVAN_MAX_RANK; i++) {
+    range = galvan_whole(ops->empty);
+    if (i < transfer->index_count) {
+      GALVAN_TRY(gv_tensor_range(transfer->indices[i].tensor, "an index array", &range));
+    }
+    arguments[kIndexArguments + i] = gv_ops_argument(index_names[i], range, GALVAN_ACCESS_READ);
+  }
+  recorder->argument_count = converts(transfer) ? kPlanArgument + 1 : GV_COUNT(recorder->arguments);
+  return NULL;
+}
+
+static galvan_status_t find_kernel(galvan_ops_t* ops, const gv_transfer_t* transfer,
+                                   galvan_kernel_t** out_kernel) {
+  size_t from_size = galvan_scalar_size(transfer->from->scalar);
+  size_t to_size = galvan_scalar_size(transfer->to->scalar);
+  if (converts(transfer)) {
+    return gv_ops_kernel(ops, GV_OPS_INDEXING, out_kernel, "convert_%zu_%zu", from_size, to_size);
+  }
+  return gv_ops_kernel(ops, GV_OPS_INDEXING, out_kernel, "%s_%zu",
+                       transfer->accumulates ? "accumulate" : "move", to_size);
+}
+
+galvan_status_t gv_transfer_record(galvan_ops_t* ops, galvan_command_buffer_t* commands,
+                                   gv_transfer_t* transfer) {
+  recorder_t recorder = {commands, transfer};
+  uint64_t count = gv_walk_count(&transfer->walk);
+  if (count > kLargestWalk) {
+    return galvan_status_create(GALVAN_OUT_OF_RANGE,
+                                "the operation covers more than 2^44 elements");
+  }
+  GALVAN_TRY(gv_ops_check_commands(ops, commands));
+  if (commands) GALVAN_TRY(bind_tensors(ops, &recorder));
+  if (commands && count == 0) return NULL;
+  GALVAN_TRY(find_kernel(ops, transfer, &recorder.kernel));
+  if (!commands) return NULL;
+  if (transfer->index_count) {
+    GALVAN_TRY(add_check(commands, transfer, &recorder.arguments[kReportArgument].range.buffer));
+  }
+  if (!transfer->indexes_target) gv_walk_sort(&transfer->walk, kTo);
+  gv_walk_simplify(&transfer->walk);
+  return gv_walk_split(&transfer->walk, ops->dispatch_limit, GALVAN_MAX_RANK, record_part,
+                       &recorder);
+}
