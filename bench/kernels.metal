@@ -237,18 +237,23 @@ kernel void matmul_half(device const half* a, device const half* b, device float
 #pragma unroll
   for (uint i = 0; i < 32; i++) sums[i / 4][i % 4] = make_filled_simdgroup_matrix<float, 8>(0.0f);
 
-  for (uint k = 0; k < n; k += DEPTH) {
-    uint4 a_next[2], b_next[2];
-    for (uint i = 0; i < 2; i++) {
-      a_next[i] = *(device const uint4*)(a + i * 64 * n + k);
-      b_next[i] = *(device const uint4*)(b + (k + i * 16) * n);
-    }
+  uint4 a_next[2], b_next[2];
+  for (uint i = 0; i < 2; i++) {
+    a_next[i] = *(device const uint4*)(a + i * 64 * n);
+    b_next[i] = *(device const uint4*)(b + i * 16 * n);
+  }
+  for (uint k = DEPTH; k <= n; k += DEPTH) {
     threadgroup_barrier(mem_flags::mem_threadgroup);
     for (uint i = 0; i < 2; i++) {
       a_words[(t / 4 + i * 64) * (A_STRIDE / 8) + t % 4] = a_next[i];
       b_words[(t / 16 + i * 16) * (B_STRIDE / 8) + t % 16] = b_next[i];
     }
     threadgroup_barrier(mem_flags::mem_threadgroup);
+    // The next tiles are on their way while these are multiplied.
+    for (uint i = 0, next = min(k, n - DEPTH); i < 2; i++) {
+      a_next[i] = *(device const uint4*)(a + i * 64 * n + next);
+      b_next[i] = *(device const uint4*)(b + (next + i * 16) * n);
+    }
 #pragma unroll
     for (uint step = 0; step < DEPTH; step += 8) {
       simdgroup_half8x8 left[8], right[4];

@@ -77,6 +77,9 @@ constexpr unsigned launch_bound() {
   return declared < 1024 ? declared : 0;
 }
 
+// How many such blocks must fit on a multiprocessor; 0 leaves that to the compiler.
+constexpr unsigned launch_blocks = ::__galvan_variant >> 54 & 1 ? 2 : 0;
+
 template <class Kernel>
 struct kernel_thread : thread_place {
   const launch_parameters<Kernel>* passed;

@@ -48,3 +48,5 @@ inline void report(const unsigned char* record, unsigned size) {
 }
 
 }  // namespace __galvan
+
+[[noreturn]] inline void __builtin_trap() { __galvan::trap(); }

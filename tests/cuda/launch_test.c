@@ -75,7 +75,7 @@ static void a_kernel_with_many_registers_runs_in_large_groups(void** state) {
   enum { THREADS = 2048 };
   galvan_kernel_t* hoard = make_kernel(device, "hoard");
   galvan_buffer_t* out = make_words(device, THREADS);
-  for (uint32_t size = 1024, rounds = 120; size >= 128; size -= 448, rounds++) {
+  for (uint32_t size = 128, rounds = 120; size <= 1024; size += 448, rounds++) {
     assert_ok(run(DISPATCH(.kernel = hoard, .grid = galvan_threads(THREADS, 1, 1),
                            .group_size = {size, 1, 1},
                            ARGUMENTS(galvan_buffer_argument("out", out),

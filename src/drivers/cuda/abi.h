@@ -24,6 +24,7 @@ enum {
 #define GV_CUDA_VARIANT_ADDRESSES (UINT64_C(1) << 49)  // Passes nothing by value.
 // Leaves registers for this many times GV_CUDA_BOUND_STEP threads in a block.
 #define GV_CUDA_VARIANT_BOUND(steps) ((uint64_t)(steps) << 50)
+#define GV_CUDA_VARIANT_PAIRED (UINT64_C(1) << 54)  // And for two such blocks at once.
 
 // The start of a kernel's parameters.
 typedef struct gv_cuda_header_t {

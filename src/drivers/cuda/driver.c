@@ -109,10 +109,10 @@ static const char* example_chips(int capability) {
 }
 
 static gv_cu_result_t describe_gpu(int ordinal, gv_cuda_gpu_t* gpu) {
-  int attributes[] = {GV_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
-                      GV_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
-                      GV_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-                      GV_CU_DEVICE_ATTRIBUTE_INTEGRATED};
+  int attributes[] = {
+      GV_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+      GV_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, GV_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+      GV_CU_DEVICE_ATTRIBUTE_INTEGRATED, GV_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR};
   int values[GV_COUNT(attributes)] = {0};
   gv_cu_uuid_t uuid = {{0}};
   size_t memory_size = 0;
@@ -124,6 +124,7 @@ static gv_cu_result_t describe_gpu(int ordinal, gv_cuda_gpu_t* gpu) {
     result = gv_cu.device_attribute(&values[i], attributes[i], gpu->handle);
   }
   gpu->capability = values[0] * 10 + values[1];
+  gpu->resident_threads = (uint32_t)values[4];
   (void)snprintf(gpu->family, sizeof gpu->family, "sm_%d", gpu->capability);
   gpu->limits = limits;
   gpu->limits.max_buffer_size = memory_size;

@@ -21,7 +21,8 @@ typedef struct gv_cuda_gpu_t {
   galvan_device_info_t info;
   galvan_limits_t limits;
   int handle;
-  int capability;  // 90 for sm_90.
+  int capability;             // 90 for sm_90.
+  uint32_t resident_threads;  // On one multiprocessor.
   char name[256];
   char path[48];
   char family[16];

@@ -10,6 +10,9 @@
 // CUDA's limits on a launch's shape. A block of up to 256 threads always has enough registers.
 enum { MAX_GRID_HEIGHT = 65535, MAX_BLOCK_DEPTH = 64, UNBOUNDED_THREADS = 256 };
 
+// A multiprocessor's registers, and how many of a thread's the compiler can usually do without.
+enum { REGISTER_COUNT = 65536, SPARE_REGISTERS = 8 };
+
 static bool read_signature(gv_cuda_kernel_t* kernel, const char* binary, size_t size,
                            const char** out_slots) {
   static const uint64_t magic[] = GV_CUDA_SIGNATURE_MAGIC;
@@ -54,7 +57,7 @@ static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t*
   memcpy(aligned, binary, size);
   char symbol[GV_CUDA_SYMBOL_SIZE];
   gv_cuda_symbol(kernel->sighting.name, symbol);
-  int max_threads = 0;
+  int max_threads = 0, registers = 0;
   bool pushed = gv_cuda_enter(device);
   gv_cu_result_t result = gv_cu.module_load(&kernel->module, aligned);
   if (!result) result = gv_cu.module_function(&kernel->function, kernel->module, symbol);
@@ -62,8 +65,12 @@ static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t*
     result = gv_cu.function_attribute(&max_threads, GV_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                                       kernel->function);
   }
+  if (!result)
+    result = gv_cu.function_attribute(&registers, GV_CU_FUNC_ATTRIBUTE_NUM_REGS, kernel->function);
   gv_cuda_leave(pushed);
   gv_free(aligned);
+  kernel->gpu = device->gpu;
+  kernel->registers = (uint32_t)registers;
   kernel->max_threads = (uint32_t)max_threads;
   return gv_cuda_check(device, result, "loading the cubin");
 }
@@ -150,15 +157,26 @@ static bool needs_flat_grid(const gv_cuda_kernel_t* kernel,
          ((kernel->uses & GV_USES_LANES) && edges_split_warps(dispatch));
 }
 
+// Whether a few registers too many keep a second block off each multiprocessor, which then idles
+// whenever the first waits.
+static bool narrowly_misses_pairing(const gv_cuda_kernel_t* kernel, uint32_t threads) {
+  uint32_t allowed = REGISTER_COUNT / (2 * threads) / 8 * 8;
+  return 2 * threads <= kernel->gpu->resident_threads && kernel->registers > allowed &&
+         kernel->registers <= allowed + SPARE_REGISTERS;
+}
+
 uint64_t gv_cuda_kernel_variant(const galvan_backend_dispatch_t* dispatch) {
   const gv_cuda_kernel_t* kernel = dispatch->kernel;
   if (kernel->is_general) return 0;
   uint64_t variant = argument_variant(kernel, dispatch);
   if (needs_flat_grid(kernel, dispatch)) variant |= GV_CUDA_VARIANT_FLAT;
-  // Another variant can need more registers than this one does, so it is always bounded.
   uint32_t threads = dispatch->group_size.x * dispatch->group_size.y * dispatch->group_size.z;
-  if (threads > (variant ? UNBOUNDED_THREADS : kernel->max_threads)) {
-    variant |= GV_CUDA_VARIANT_BOUND((threads + GV_CUDA_BOUND_STEP - 1) / GV_CUDA_BOUND_STEP);
+  uint32_t steps = (threads + GV_CUDA_BOUND_STEP - 1) / GV_CUDA_BOUND_STEP;
+  if (threads > UNBOUNDED_THREADS && narrowly_misses_pairing(kernel, steps * GV_CUDA_BOUND_STEP)) {
+    variant |= GV_CUDA_VARIANT_PAIRED;
   }
+  // Another variant can need more registers than this one does, so it is always bounded.
+  if (threads > (variant ? UNBOUNDED_THREADS : kernel->max_threads))
+    variant |= GV_CUDA_VARIANT_BOUND(steps);
   return variant;
 }

@@ -14,6 +14,8 @@ typedef struct gv_cuda_kernel_t {
   gv_cuda_sighting_t sighting;
   uint32_t uses;         // GV_USES_ bits.
   uint32_t max_threads;  // That its registers allow in a block.
+  uint32_t registers;
+  const gv_cuda_gpu_t* gpu;
   bool is_general;
 } gv_cuda_kernel_t;
 

@@ -6,12 +6,7 @@
 #include "drivers/cuda/copy.h"
 #include "drivers/cuda/memory.h"
 
-enum {
-  BYTES_ALIGNMENT = 32,
-  MAX_GRID_HEIGHT = 65535,
-  RESIDENT_THREADS = 2048,
-  RESIDENT_BLOCKS = 32
-};
+enum { BYTES_ALIGNMENT = 32, MAX_GRID_HEIGHT = 65535, RESIDENT_BLOCKS = 32 };
 
 static size_t staged_argument_size(const galvan_backend_dispatch_t* dispatch, size_t index) {
   const gv_cuda_kernel_t* kernel = dispatch->kernel;
@@ -114,7 +109,7 @@ static galvan_status_t choose_shape(const gv_cuda_device_t* device,
   shape->grid[1] = shape->grid[2] = 1;
   if (dispatch->grid_kind != GALVAN_GRID_INDIRECT) return flatten_grid(dispatch, shape->grid);
   shape->grid[0] = device->gpu->info.compute_units *
-                   GV_MIN(RESIDENT_THREADS / threads, (unsigned)RESIDENT_BLOCKS);
+                   GV_MIN(device->gpu->resident_threads / threads, (unsigned)RESIDENT_BLOCKS);
   return NULL;
 }
 
