@@ -148,6 +148,25 @@ CASE(a_product_orders_and_replays_like_any_command) {
                GALVAN_OUT_OF_RANGE, "(slot 0)");
 }
 
+// With no slots, a driver can lower the products too. The first two may overlap.
+CASE(products_of_fixed_buffers_replay) {
+  const shape_t square = SHAPE(2, 2);
+  galvan_tensor_t step =
+      matrix_of(galvan_whole(new_buffer(the.device, 16, (float[]){1, 1, 1, 0})), square);
+  galvan_tensor_t state =
+      matrix_of(galvan_whole(new_buffer(the.device, 16, (float[]){1, 0, 0, 1})), square);
+  galvan_tensor_t next = matrix_of(galvan_whole(new_words(4, 0, 0)), square);
+  galvan_tensor_t total = matrix_of(galvan_whole(new_words(4, 0, 0)), square);
+  galvan_command_buffer_t* commands = new_fill(the.device, next.range, 0);
+  assert_ok(galvan_ops_matmul(ops, commands, 1, &state, &step, 1, &next));
+  assert_ok(galvan_ops_matmul(ops, commands, 1, &state, &step, 1, &total));
+  assert_ok(galvan_command_buffer_copy(commands, next.range, state.range));
+  for (size_t i = 0; i < 5; i++) assert_ok(SUBMIT(the.queue, .commands = commands));
+  float values[4];
+  assert_ok(galvan_buffer_read(total.range.buffer, 0, values, 16));
+  assert_memory_equal(values, ((float[]){19, 12, 12, 7}), 16);
+}
+
 CASE(mismatched_products_are_refused) {
   galvan_range_t all = galvan_whole(new_words(64, 0, 0));
   galvan_command_buffer_t* commands = new_commands(the.device);
@@ -177,6 +196,7 @@ int run_matmul_cases(void) {
       ENTRY(products_by_the_vendors_library_where_it_accepts_them),
       ENTRY(products_by_our_own_kernels),
       ENTRY(a_product_orders_and_replays_like_any_command),
+      ENTRY(products_of_fixed_buffers_replay),
       ENTRY(mismatched_products_are_refused),
   };
   return cmocka_run_group_tests_name("matmul", cases, NULL, NULL);

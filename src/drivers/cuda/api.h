@@ -55,6 +55,7 @@ typedef int gv_cu_result_t;
   X(CU_MEMHOSTREGISTER_DEVICEMAP, 2)                          \
   X(CU_MEMHOSTREGISTER_READ_ONLY, 8)                          \
   X(CU_STREAM_NON_BLOCKING, 1)                                \
+  X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                        \
   X(CU_EVENT_DISABLE_TIMING, 2)                               \
   X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
   X(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC, 1)                \
@@ -148,10 +149,14 @@ typedef struct gv_cu_edge_t {
   X(event_query, cuEventQuery, 0, (gv_cu_event_t))                                                 \
   X(event_synchronize, cuEventSynchronize, 0, (gv_cu_event_t))                                     \
   X(event_elapsed, cuEventElapsedTime, 0, (float*, gv_cu_event_t, gv_cu_event_t))                  \
+  X(capture_begin, cuStreamBeginCapture_v2, 0, (gv_cu_stream_t, int))                              \
+  X(capture_end, cuStreamEndCapture, 0, (gv_cu_stream_t, gv_cu_graph_t*))                          \
   X(graph_create, cuGraphCreate, 0, (gv_cu_graph_t*, unsigned))                                    \
   X(graph_destroy, cuGraphDestroy, 0, (gv_cu_graph_t))                                             \
   X(graph_add_kernel, cuGraphAddKernelNode_v2, 0,                                                  \
     (gv_cu_node_t*, gv_cu_graph_t, const gv_cu_node_t*, size_t, const gv_cu_kernel_node_t*))       \
+  X(graph_add_child, cuGraphAddChildGraphNode, 0,                                                  \
+    (gv_cu_node_t*, gv_cu_graph_t, const gv_cu_node_t*, size_t, gv_cu_graph_t))                    \
   X(graph_add_empty, cuGraphAddEmptyNode, 0,                                                       \
     (gv_cu_node_t*, gv_cu_graph_t, const gv_cu_node_t*, size_t))                                   \
   X(graph_add_edges, cuGraphAddDependencies_v2, 1,                                                 \

@@ -1,5 +1,6 @@
 #include "drivers/cuda/backend.h"
 
+#include "drivers/cuda/blas.h"
 #include "drivers/cuda/compile.h"
 #include "drivers/cuda/graph.h"
 #include "drivers/cuda/kernel.h"
@@ -48,4 +49,5 @@ const galvan_backend_t gv_cuda_backend = {
     .queue_execute = gv_cuda_queue_execute,
     .queue_await = gv_cuda_queue_await,
     .lowered_destroy = gv_cuda_graph_destroy,
+    .matmul_accepts = gv_cuda_matmul_accepts,
 };

@@ -121,6 +121,11 @@ static galvan_status_t start_command(execution_t* execution,
                                      const galvan_backend_command_t* command, size_t index) {
   if (command->kind == GALVAN_COMMAND_NOTHING) return NULL;
   if (command->kind == GALVAN_COMMAND_UPDATE) return start_update(execution, command);
+  if (command->kind == GALVAN_COMMAND_MATMUL) {
+    gv_cuda_queue_t* queue = execution->queue;
+    return gv_cuda_blas_start(&queue->blas, queue->device, execution->work, command->matmul,
+                              queue->stream);
+  }
   if (command->kind == GALVAN_COMMAND_DISPATCH && gv_cuda_needs_counts(&command->dispatch)) {
     return start_after_reading_counts(execution, command, index);
   }

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "drivers/cuda/blas.h"
 #include "drivers/cuda/launch.h"
 #include "drivers/cuda/memory.h"
 #include "msl/translate.h"
@@ -33,12 +34,14 @@ typedef struct graph_t {
   size_t binding_count;
   gv_cuda_kernel_t** kernels;  // Each once.
   size_t kernel_count;
+  gv_cuda_blas_t blas;
 } graph_t;
 
 static void free_graph(graph_t* graph) {
   if (graph->executable) gv_cu.executable_destroy(graph->executable);
   if (graph->graph) gv_cu.graph_destroy(graph->graph);
   if (graph->staging) gv_cu.free(graph->staging);
+  gv_cuda_blas_free(&graph->blas);
   gv_arena_free(&graph->arena);
   gv_free(graph);
 }
@@ -50,11 +53,14 @@ void gv_cuda_graph_destroy(void* device, void* lowered) {
   gv_cuda_leave(pushed);
 }
 
-// Reports and grids that the host reads need the host at each submission.
+// Reports and grids that the host reads need the host at each submission, and what cuBLAS
+// starts cannot be patched.
 static bool suits_a_graph(const galvan_backend_work_t* work) {
   size_t launches = 0;
   for (const galvan_backend_command_t* command = work->commands; command; command = command->next) {
     launches += command->kind != GALVAN_COMMAND_NOTHING;
+    const galvan_backend_matmul_t* matmul = command->matmul;
+    if (matmul && (matmul->a.span.slot || matmul->b.span.slot || matmul->c.span.slot)) return false;
     if (command->kind != GALVAN_COMMAND_DISPATCH) continue;
     const gv_cuda_kernel_t* kernel = command->dispatch.kernel;
     if ((kernel->uses & GV_USES_REPORTS) || gv_cuda_needs_counts(&command->dispatch)) return false;
@@ -125,6 +131,7 @@ typedef struct builder_t {
   size_t stage_size;
   gv_cu_node_t before;  // The one node that this stage waits for, or NULL.
   bool before_is_kernel;
+  bool stage_has_product;
 } builder_t;
 
 static gv_cu_result_t end_stage(builder_t* builder) {
@@ -132,7 +139,8 @@ static gv_cu_result_t end_stage(builder_t* builder) {
   if (size == 0) return 0;
   builder->stage_size = 0;
   builder->before = builder->stage[0];
-  builder->before_is_kernel = size == 1;
+  builder->before_is_kernel = size == 1 && !builder->stage_has_product;
+  builder->stage_has_product = false;
   if (size == 1) return 0;
   return gv_cu.graph_add_empty(&builder->before, builder->graph->graph, builder->stage, size);
 }
@@ -161,12 +169,31 @@ static bool remember_kernel(builder_t* builder, gv_cuda_kernel_t* kernel) {
   return gv_map_put(&builder->seen_kernels, entry, sizeof(void*), kernel);
 }
 
+// Products share the graph's one workspace, so a stage holds at most one.
+static galvan_status_t add_product(builder_t* builder, const galvan_backend_matmul_t* matmul) {
+  gv_cu_graph_t child = NULL;
+  gv_cu_node_t node = NULL;
+  GALVAN_TRY(
+      gv_cuda_blas_capture(&builder->graph->blas, builder->device, builder->work, matmul, &child));
+  gv_cu_result_t result = builder->stage_has_product ? end_stage(builder) : 0;
+  size_t count = builder->before != NULL;
+  if (!result) {
+    result = gv_cu.graph_add_child(&node, builder->graph->graph, count ? &builder->before : NULL,
+                                   count, child);
+  }
+  gv_cu.graph_destroy(child);
+  builder->stage[builder->stage_size++] = node;
+  builder->stage_has_product = true;
+  return gv_cuda_check(builder->device, result, "building a graph");
+}
+
 static galvan_status_t add_command(builder_t* builder, const galvan_backend_command_t* command) {
   gv_cuda_device_t* device = builder->device;
   graph_t* graph = builder->graph;
   if (!command->may_overlap)
     GALVAN_TRY(gv_cuda_check(device, end_stage(builder), "building a graph"));
   if (command->kind == GALVAN_COMMAND_NOTHING) return NULL;
+  if (command->kind == GALVAN_COMMAND_MATMUL) return add_product(builder, command->matmul);
   if (command->kind == GALVAN_COMMAND_DISPATCH &&
       !remember_kernel(builder, command->dispatch.kernel)) {
     return gv_out_of_memory();

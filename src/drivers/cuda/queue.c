@@ -69,6 +69,7 @@ void gv_cuda_queue_destroy(void* state) {
   free_markers(queue->spare_markers);
   for (size_t i = 0; i < queue->spare_report_count; i++) gv_cu.host_free(queue->spare_reports[i]);
   gv_cuda_clock_free(&queue->clock);
+  gv_cuda_blas_free(&queue->blas);
   if (queue->staging) gv_cu.free(queue->staging);
   if (queue->owns_stream) gv_cu.stream_destroy(queue->stream);
   gv_cuda_leave(pushed);

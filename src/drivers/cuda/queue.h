@@ -3,6 +3,7 @@
 #define GALVAN_DRIVERS_CUDA_QUEUE_H
 
 #include "drivers/cuda/abi.h"
+#include "drivers/cuda/blas.h"
 #include "drivers/cuda/device.h"
 #include "drivers/cuda/timing.h"
 
@@ -27,6 +28,7 @@ typedef struct gv_cuda_queue_t {
   _Atomic uint64_t submitted;
   gv_cu_address_t staging;  // For one command at a time.
   gv_cuda_clock_t clock;
+  gv_cuda_blas_t blas;
 
   pthread_mutex_t mutex;      // Guards all below.
   gv_cuda_marker_t* markers;  // Oldest first.
