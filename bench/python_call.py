@@ -94,9 +94,9 @@ def microseconds_per_call(cases: dict[str, Case]) -> dict[str, float]:
     return {name: statistics.median(times[1:]) for name, times in samples.items()}
 
 
-def import_milliseconds() -> float:
+def import_milliseconds(statement: str) -> float:
     script = (
-        "import numpy, time; t = time.perf_counter(); import galvan; print(time.perf_counter() - t)"
+        f"import numpy, time; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
     )
     runs = [subprocess.check_output([sys.executable, "-c", script]) for _ in range(5)]
     return statistics.median(float(seconds) * 1e3 for seconds in runs)
@@ -110,7 +110,8 @@ def main() -> None:
     costs = microseconds_per_call(cpu_cases() | (cuda_cases() if has_cuda else {}))
     figures = {f"{name} (us per call)": cost for name, cost in costs.items()}
     figures |= {f"{a} / {b}": costs[a] / costs[b] for a, b in RATIOS if has_cuda}
-    figures["import galvan after NumPy (ms)"] = import_milliseconds()
+    for statement in "import galvan", "from galvan import *":
+        figures[f"{statement}, after NumPy (ms)"] = import_milliseconds(statement)
     if as_json:
         print(json.dumps(figures))
     else:

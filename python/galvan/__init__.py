@@ -1,16 +1,7 @@
 """Run Metal compute kernels on Apple GPUs, NVIDIA GPUs and any CPU."""
 
-import atexit as _atexit
-
-from galvan import _core
-from galvan._array import Array, asarray, empty, zeros
-from galvan._commands import CommandBuffer, Slot
-from galvan._device import Device, Queue, Semaphore, devices
-from galvan._errors import CompileError, Error
-from galvan._findings import Finding
-from galvan._kernel import Kernel, Library, compile
-from galvan._metal_kernel import metal_kernel
-from galvan._shader import compile_shader, load_metallib
+import importlib as _importlib
+import typing as _typing
 
 __all__ = [
     "Array",
@@ -31,8 +22,44 @@ __all__ = [
     "empty",
     "load_metallib",
     "metal_kernel",
+    "ops",
     "zeros",
 ]
-__version__: str = _core.version
 
-_atexit.register(_core.prepare_exit)
+if _typing.TYPE_CHECKING:
+    from galvan import ops
+    from galvan._array import Array, asarray, empty, zeros
+    from galvan._commands import CommandBuffer
+    from galvan._device import Device, Queue, Semaphore, devices
+    from galvan._errors import CompileError, Error
+    from galvan._findings import Finding
+    from galvan._kernel import Kernel, Library, Slot, compile
+    from galvan._metal_kernel import metal_kernel
+    from galvan._shader import compile_shader, load_metallib
+
+    __version__: str
+else:
+    # Each part is imported on first use, so the `galvan` program starts without NumPy.
+    _MODULES = {
+        "_array": ["Array", "asarray", "empty", "zeros"],
+        "_commands": ["CommandBuffer"],
+        "_core": ["__version__"],
+        "_device": ["Device", "Queue", "Semaphore", "devices"],
+        "_errors": ["CompileError", "Error"],
+        "_findings": ["Finding"],
+        "_kernel": ["Kernel", "Library", "Slot", "compile"],
+        "_metal_kernel": ["metal_kernel"],
+        "_shader": ["compile_shader", "load_metallib"],
+    }
+
+    def __getattr__(name):
+        if name == "ops":
+            return _importlib.import_module("galvan.ops")
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(_importlib.import_module(f"galvan.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'galvan' has no attribute '{name}'")
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -18,8 +18,6 @@ from galvan._peers import Peer
 from galvan._reflection import Parameter
 from galvan._values import scalar_bytes
 
-__all__ = ["CommandBuffer", "Slot"]
-
 _COPIED_FROM = 256  # Bytes of a wide pattern that a fill writes before it doubles them.
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import functools
 import operator
@@ -24,6 +25,8 @@ DRIVERS = {"metal": METAL, "cuda": CUDA, "cpu": CPU}
 HOST = (CPU, 0)
 
 _FOREVER = 2**64 - 1
+
+atexit.register(_core.prepare_exit)
 
 _devices_by_request: dict[str, Device] = {}
 _devices_by_uri: dict[str, Device] = {}
@@ -160,7 +163,7 @@ class Queue:
 
 
 class Device:
-    """The device at a URI such as "cpu", "cuda://1" or "cpu://?threads=4".
+    """The device at a URI such as "cpu", "cuda://1" or "cpu://?workers=4".
 
     Without one it is GALVAN_DEVICE, or else the first available of metal, cuda and cpu. URIs that
     mean the same give the same object.

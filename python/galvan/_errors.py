@@ -4,18 +4,24 @@
 class Error(RuntimeError):
     """A failure in the runtime. `code` names its kind, such as "UNAVAILABLE" or "KERNEL_FAULT"."""
 
+    __module__ = "galvan"
     code: str = "INTERNAL"
 
 
 class CompileError(Error):
     """A mistake in a kernel's source. The message has the file and the line."""
 
+    __module__ = "galvan"
     code = "COMPILE_ERROR"
+
+
+class OutOfRangeError(ValueError, IndexError):
+    """The runtime has one code for a size past a limit and for an index past an array."""
 
 
 _EXCEPTIONS: dict[str, type[Exception]] = {
     "INVALID_ARGUMENT": ValueError,
-    "OUT_OF_RANGE": ValueError,
+    "OUT_OF_RANGE": OutOfRangeError,
     "RESOURCE_EXHAUSTED": MemoryError,
     "DEADLINE_EXCEEDED": TimeoutError,
     "COMPILE_ERROR": CompileError,

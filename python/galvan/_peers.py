@@ -87,8 +87,12 @@ class View:
         """A NumPy array of the same memory, which must be the host's."""
         if self.size == 0:
             return np.empty(self.shape, self.dtype)
-        span = _HostBytes(self.pointer + self.low, self.high - self.low, self.read_only, self.owner)
-        return np.ndarray(self.shape, self.dtype, np.asarray(span), -self.low, self.strides)
+        return np.ndarray(self.shape, self.dtype, self.numpy_span(), -self.low, self.strides)
+
+    def numpy_span(self) -> NDArray:
+        """The bytes from the lowest to the highest, of an array on the host that has some."""
+        size = self.high - self.low
+        return np.asarray(_HostBytes(self.pointer + self.low, size, self.read_only, self.owner))
 
 
 def view_of_numpy(array: NDArray) -> View:

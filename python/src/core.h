@@ -44,6 +44,7 @@ typedef enum gv_kind_t {
   GV_LIBRARY,
   GV_KERNEL,
   GV_COMMANDS,
+  GV_OPS,
   GV_QUEUE,
   GV_SEMAPHORE,
 } gv_kind_t;
@@ -61,13 +62,14 @@ PyObject* gv_handle(galvan_status_t status, gv_kind_t kind, void* object);
 void* gv_unwrap(PyObject* handle, gv_kind_t kind);
 
 // Converters for "O&".
-int gv_to_device(PyObject* handle, void* out_device);
-int gv_to_buffer(PyObject* handle, void* out_buffer);
-int gv_to_library(PyObject* handle, void* out_library);
-int gv_to_kernel(PyObject* handle, void* out_kernel);
-int gv_to_commands(PyObject* handle, void* out_commands);
-int gv_to_queue(PyObject* handle, void* out_queue);
-int gv_to_semaphore(PyObject* handle, void* out_semaphore);
+int gv_to_device(PyObject* handle, void* out);
+int gv_to_buffer(PyObject* handle, void* out);
+int gv_to_library(PyObject* handle, void* out);
+int gv_to_kernel(PyObject* handle, void* out);
+int gv_to_commands(PyObject* handle, void* out);
+int gv_to_ops(PyObject* handle, void* out);
+int gv_to_queue(PyObject* handle, void* out);
+int gv_to_semaphore(PyObject* handle, void* out);
 int gv_to_u64(PyObject* number, void* out_value);
 // From (buffer or slot index, offset, length) to a galvan_range_t.
 int gv_to_range(PyObject* tuple, void* out_range);
@@ -118,6 +120,7 @@ extern PyMethodDef gv_device_functions[];
 extern PyMethodDef gv_dlpack_functions[];
 extern PyMethodDef gv_library_functions[];
 extern PyMethodDef gv_memory_functions[];
+extern PyMethodDef gv_ops_functions[];
 extern PyMethodDef gv_owner_functions[];
 extern PyMethodDef gv_queue_functions[];
 extern PyMethodDef gv_wait_functions[];

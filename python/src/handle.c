@@ -1,13 +1,14 @@
 // Galvan's objects as capsules, and the guard against using them after a fork.
+#include <galvan/ops.h>
 #include <pthread.h>
 
 #include "core.h"
 
 static const char* const kind_names[] = {
-    [GV_DEVICE] = "galvan.device",       [GV_BUFFER] = "galvan.buffer",
-    [GV_LIBRARY] = "galvan.library",     [GV_KERNEL] = "galvan.kernel",
-    [GV_COMMANDS] = "galvan.commands",   [GV_QUEUE] = "galvan.queue",
-    [GV_SEMAPHORE] = "galvan.semaphore",
+    [GV_DEVICE] = "galvan.device",     [GV_BUFFER] = "galvan.buffer",
+    [GV_LIBRARY] = "galvan.library",   [GV_KERNEL] = "galvan.kernel",
+    [GV_COMMANDS] = "galvan.commands", [GV_OPS] = "galvan.ops",
+    [GV_QUEUE] = "galvan.queue",       [GV_SEMAPHORE] = "galvan.semaphore",
 };
 
 bool gv_is_forked;
@@ -35,6 +36,7 @@ static void release(gv_kind_t kind, void* object) {
     case GV_LIBRARY: galvan_library_release(object); break;
     case GV_KERNEL: galvan_kernel_release(object); break;
     case GV_COMMANDS: galvan_command_buffer_release(object); break;
+    case GV_OPS: galvan_ops_release(object); break;
     case GV_QUEUE: galvan_queue_release(object); break;
     case GV_SEMAPHORE: galvan_semaphore_release(object); break;
   }
@@ -59,19 +61,20 @@ void* gv_unwrap(PyObject* handle, gv_kind_t kind) {
   return check_process() ? PyCapsule_GetPointer(handle, kind_names[kind]) : NULL;
 }
 
-#define CONVERTER(name, type, kind)         \
-  int name(PyObject* handle, void* out) {   \
-    *(type**)out = gv_unwrap(handle, kind); \
-    return *(type**)out != NULL;            \
-  }
+static int convert(PyObject* handle, gv_kind_t kind, void* out_object) {
+  void* object = gv_unwrap(handle, kind);
+  memcpy(out_object, &object, sizeof object);
+  return object != NULL;
+}
 
-CONVERTER(gv_to_device, galvan_device_t, GV_DEVICE)
-CONVERTER(gv_to_buffer, galvan_buffer_t, GV_BUFFER)
-CONVERTER(gv_to_library, galvan_library_t, GV_LIBRARY)
-CONVERTER(gv_to_kernel, galvan_kernel_t, GV_KERNEL)
-CONVERTER(gv_to_commands, galvan_command_buffer_t, GV_COMMANDS)
-CONVERTER(gv_to_queue, galvan_queue_t, GV_QUEUE)
-CONVERTER(gv_to_semaphore, galvan_semaphore_t, GV_SEMAPHORE)
+int gv_to_device(PyObject* handle, void* out) { return convert(handle, GV_DEVICE, out); }
+int gv_to_buffer(PyObject* handle, void* out) { return convert(handle, GV_BUFFER, out); }
+int gv_to_library(PyObject* handle, void* out) { return convert(handle, GV_LIBRARY, out); }
+int gv_to_kernel(PyObject* handle, void* out) { return convert(handle, GV_KERNEL, out); }
+int gv_to_commands(PyObject* handle, void* out) { return convert(handle, GV_COMMANDS, out); }
+int gv_to_ops(PyObject* handle, void* out) { return convert(handle, GV_OPS, out); }
+int gv_to_queue(PyObject* handle, void* out) { return convert(handle, GV_QUEUE, out); }
+int gv_to_semaphore(PyObject* handle, void* out) { return convert(handle, GV_SEMAPHORE, out); }
 
 // The format "K" would wrap a number that is out of range.
 int gv_to_u64(PyObject* number, void* out_value) {

@@ -204,6 +204,8 @@ static bool describe_tensor(call_t* call, PyObject* value, foreign_t* out) {
       (tensor.device_type != GV_DL_CUDA || tensor.device_id != call->plan->device_id)) {
     return false;
   }
+  // Even for one element: the `imag` of a conjugate is such a view, with a sign still to apply.
+  if (tensor.strides && tensor.strides[tensor.rank - 1] != 1) return false;
   int64_t count = 1;
   for (int32_t i = tensor.rank - 1; i >= 0; i--) {
     if (tensor.strides && tensor.strides[i] != count && tensor.shape[i] != 1) return false;

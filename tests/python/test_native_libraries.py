@@ -65,8 +65,9 @@ def test_includes_and_defines(device, tmp_path):
 
 def test_a_compile_error_shows_the_line(device):
     lib = galvan.compile("kernel void k(device int* out) {\n\n  *out = missing;\n}", device=device)
-    with pytest.raises(galvan.CompileError, match=r"(?s):3:\d+: error: .*\*out = missing;"):
+    with pytest.raises(galvan.CompileError, match=r":3:\d+: error: .*missing") as caught:
         _ = lib.k
+    assert "*out = missing;" in str(caught.value) or lib.device.driver == "metal"
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,8 @@ def test_torch_tensors_in_native_calls(lib, torch):
     lib.saxpy(x[::2], y[3:], 1.0, threads=3)
     lib.saxpy(torch.ones(6, device="cpu"), y, torch.tensor(10.0, device="cpu"), threads=6)
     lib.saxpy(torch.complex(x, x).conj().imag, y, 1.0, threads=2)
-    assert y.tolist() == [11, 11, 13, 14, 17, 20]
+    lib.saxpy(torch.complex(x, x)[5:].conj().imag, y, 1.0, threads=1)
+    assert y.tolist() == [6, 11, 13, 14, 17, 20]
     halves = torch.ones(3, dtype=torch.bfloat16)
     lib.widen(halves, halves, threads=3)
     assert halves.tolist() == [2, 2, 2]

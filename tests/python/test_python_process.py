@@ -84,7 +84,8 @@ def test_importing_loads_no_other_library(python):
         script="""
         import sys, numpy
         before = set(sys.modules)
-        import galvan
+        from galvan import *
+        from galvan import __version__
         packages = {name.partition(".")[0] for name in set(sys.modules) - before}
         assert packages - sys.stdlib_module_names == {"galvan"}, packages
         """
@@ -111,6 +112,23 @@ def test_the_pytest_fixture(python, tmp_path):
     for driver in "metal", "cuda", "cpu":
         assert f"test_default[{driver}] {'PASSED' if driver in present else 'SKIPPED'}" in output
     assert "cdua" in python(*run, "--galvan-device", "cdua", status=1, **options).stdout
+
+
+@pytest.mark.parametrize(
+    "chosen", ["overlap or bad_arrays", pytest.param("", marks=pytest.mark.full)]
+)
+def test_host_arrays_on_a_gpu_through_the_metal_stand_in(python, chosen):
+    standin = Path(galvan.__file__).parents[2] / "tests/metal_standin_root"
+    if not (standin / "standin.so").exists():
+        pytest.skip("the Metal stand-in is not built")
+    topics = ["native_*", "compile_shader", "metal_kernel", "python_ops"]
+    files = [path for topic in topics for path in Path(__file__).parent.glob(f"test_{topic}.py")]
+    variables = {
+        "GALVAN_METAL_ROOT": str(standin),
+        "GALVAN_STANDIN_MACHINE": "m4",
+        "GALVAN_TEST_DEVICES": "metal",
+    }
+    python("-m", "pytest", "-q", "-m", "not full", "-k", chosen, *files, env=variables, cwd=ROOT)
 
 
 def test_the_mpi_example_with_two_ranks(package_environment):
