@@ -106,6 +106,7 @@ static void arguments_are_stringised_and_pasted(void** state) {
                "a ( 0 ) \"\" b ( 0 , 1 , 2 ) \"1,2\"");
   assert_gives("#define E\n#define o(x, ...) x __VA_OPT__((, __VA_ARGS__))\no(1) o(2, E) o(3, 4)",
                "1 2 3 ( , 4 )");
+  assert_gives("#define w(x) x##_ #x x\nw(and)", "and_ \"and\" &&");
   assert_gives("#define n(rest...) [rest]\nn(1, 2)", "[ 1 , 2 ]");
 }
 

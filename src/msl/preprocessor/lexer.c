@@ -235,12 +235,13 @@ static void finish_token(gv_lexer_t* lexer, gv_token_t* token, const char* end) 
   lexer->pending_flags = 0;
 }
 
-static void replace_operator_word(gv_lexer_t* lexer, gv_token_t* token) {
-  if (token->atom->length < 2 || token->atom->length > 6) return;
+void gv_replace_operator_word(gv_msl_context_t* context, gv_token_t* token) {
+  if (token->kind != GV_TOKEN_IDENTIFIER || token->atom->length < 2 || token->atom->length > 6)
+    return;
   for (size_t i = 0; i < GV_COUNT(operator_words); i++) {
     if (!gv_token_is(token, operator_words[i].word)) continue;
     const char* punctuator = operator_words[i].punctuator;
-    token->atom = gv_msl_intern(lexer->context, punctuator, strlen(punctuator));
+    token->atom = gv_msl_intern(context, punctuator, strlen(punctuator));
     token->kind = GV_TOKEN_PUNCTUATOR;
     return;
   }
@@ -255,7 +256,6 @@ gv_token_t gv_lexer_next(gv_lexer_t* lexer) {
   gv_token_t token = begin_token(lexer);
   lexer->token_start = lexer->at;
   finish_token(lexer, &token, scan_token(lexer, &token));
-  if (token.kind == GV_TOKEN_IDENTIFIER) replace_operator_word(lexer, &token);
   return token;
 }
 
