@@ -13,8 +13,16 @@ struct array {
 
   T __elements[N ? N : 1];
 
-  __GALVAN_ALWAYS constexpr T& operator[](size_type i) { return __elements[i]; }
-  __GALVAN_ALWAYS constexpr const T& operator[](size_type i) const { return __elements[i]; }
+  __GALVAN_ALWAYS constexpr T& operator[](size_type i) {
+    // The compiler checks other indices for the sanitizer, but lets a reference be one past the
+    // end.
+    if (i == N) __GALVAN_NOTE(BAD_INDEX, i, N);
+    return __elements[i];
+  }
+  __GALVAN_ALWAYS constexpr const T& operator[](size_type i) const {
+    if (i == N) __GALVAN_NOTE(BAD_INDEX, i, N);
+    return __elements[i];
+  }
   volatile T& operator[](size_type i) volatile { return __elements[i]; }
 
   constexpr size_type size() const { return N; }

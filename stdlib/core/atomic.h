@@ -26,8 +26,14 @@ enum thread_scope {
 };
 
 // Kernels guard shared data even with mem_none, so every barrier orders all memory.
-__GALVAN_INLINE void threadgroup_barrier(mem_flags) { __galvan::barrier(); }
-__GALVAN_INLINE void simdgroup_barrier(mem_flags) { __galvan::lane_barrier(); }
+__GALVAN_INLINE void threadgroup_barrier(mem_flags flags) {
+  __GALVAN_NOTE(BARRIER, unsigned(flags));
+  __galvan::barrier();
+}
+__GALVAN_INLINE void simdgroup_barrier(mem_flags flags) {
+  __GALVAN_NOTE(LANE_BARRIER, unsigned(flags));
+  __galvan::lane_barrier();
+}
 
 __GALVAN_INLINE void atomic_thread_fence(mem_flags flags, memory_order order,
                                          thread_scope scope = thread_scope_device) {

@@ -5,6 +5,13 @@
 #define __GALVAN_ALWAYS __attribute__((always_inline))
 #define __GALVAN_INLINE inline __GALVAN_ALWAYS
 
+// Tells the cpu driver's sanitizer of an event (cpu/abi.h), in a kernel that is built for it.
+#ifdef __GALVAN_SANITIZE__
+#define __GALVAN_NOTE(event, ...) ::galvan_cpu_note(::GALVAN_CPU_ON_##event, __VA_ARGS__)
+#else
+#define __GALVAN_NOTE(event, ...) void()
+#endif
+
 namespace __galvan {
 
 // Whether math functions outside `fast` and `precise` are the fast ones.

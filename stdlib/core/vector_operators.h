@@ -30,6 +30,7 @@ __GALVAN_INLINE constexpr T divide_element(T a, T b) {
   } else {
     if constexpr (__galvan::division_traps) {
       const bool overflows = T(-1) < T(0) && b == T(-1) && a == __galvan::least_integer<T>;
+      if (b == 0) __GALVAN_NOTE(DIVISION_BY_ZERO, 0);
       b = b == 0 || overflows ? T(1) : b;
     }
     return T(Remainder ? a % b : a / b);

@@ -34,6 +34,37 @@ enum {
   GALVAN_CPU_DONE,
   GALVAN_CPU_REPORT,  // Read `record`, then call the entry point again.
   GALVAN_CPU_TRAP,
+  GALVAN_CPU_CHECK,  // The sanitizer has a question. Call again if the kernel may go on.
+};
+
+// What a kernel built for the sanitizer tells its checker, with two operands.
+enum {
+  // An address and a size.
+  GALVAN_CPU_ON_READ,
+  GALVAN_CPU_ON_WRITE,
+  GALVAN_CPU_ON_ATOMIC_READ,
+  GALVAN_CPU_ON_ATOMIC_WRITE,
+  GALVAN_CPU_ON_ATOMIC_EXCHANGE,
+  GALVAN_CPU_ON_ATOMIC_UPDATE,
+
+  GALVAN_CPU_ON_MISALIGNED,  // An address, and the alignment that it lacks.
+  GALVAN_CPU_ON_BAD_INDEX,   // An index, and the array's length.
+  GALVAN_CPU_ON_OVERFLOW,    // The names of an operation and of its type.
+  GALVAN_CPU_ON_WRAP,        // Likewise.
+  GALVAN_CPU_ON_DIVISION_BY_ZERO,
+
+  // A thread reaches one of these.
+  GALVAN_CPU_ON_FENCE,         // Whether it reaches the whole device.
+  GALVAN_CPU_ON_BARRIER,       // Its mem_flags.
+  GALVAN_CPU_ON_LANE_BARRIER,  // Likewise.
+  GALVAN_CPU_ON_MATRIX,
+  GALVAN_CPU_ON_SHUFFLE,  // The lane that it has just read.
+
+  // The scheduler lets threads go on.
+  GALVAN_CPU_ON_GROUP,  // Those of the next threadgroup.
+  GALVAN_CPU_ON_ROUND,  // All, since every one has ended or is at a barrier.
+  GALVAN_CPU_ON_LANES,  // A SIMD-group's index, and its lanes that are together.
+  GALVAN_CPU_EVENT_COUNT,
 };
 
 // Suspended code. It expects no other register to survive.
@@ -51,6 +82,12 @@ struct galvan_cpu_worker {
   unsigned reason;
   const unsigned char* record;
   unsigned record_size;
+
+  // The sanitizer's. A result other than 0 asks for GALVAN_CPU_CHECK.
+  int (*check)(void* checker, unsigned event, unsigned thread, unsigned long a, unsigned long b,
+               const void* caller);
+  void* checker;
+  unsigned loop_thread;  // The index of the running thread, in a kernel without fibers.
 
   // No position in the grid reaches 2^31, and no argument that may be copied is longer than its
   // type.

@@ -77,12 +77,16 @@ inline void run_group(Thread& thread) {
   const size3 origin = thread.cursor->origin();
   const size3 shape = thread.group_size = thread.cursor->actual_size();
   const unsigned from = origin.x & mask, to = (origin.x + shape.x) & mask;
+  __GALVAN_NOTE(GROUP, 0);
   unsigned y = 0, z = 0, row_index = 0;
   do {
     for (unsigned x = from; x < to; x++) {
       thread.in_grid = {x, origin.y + y, origin.z + z};
       thread.in_group = {x - from, y, z};
       thread.flat_index = row_index + (x - from);
+#ifdef __GALVAN_SANITIZE__
+      ::galvan_cpu_note_thread(thread.flat_index);
+#endif
       Kernel::run(thread);
     }
     row_index += shape.x;
@@ -124,16 +128,16 @@ template <class Kernel>
   }
 }
 
-// Only the general variant is given dispatches that are not plain.
-template <class Kernel, bool General>
+// The driver says which loops it needs: those for plain dispatches, those for any, or both.
+template <class Kernel, bool Plain, bool General>
 [[noreturn]] void run_groups() {
   this_worker().is_running = 1;
   if constexpr (Kernel::uses & (uses_barrier_bit | uses_lanes_bits)) {
     launch_fibers(run_fiber<Kernel>);
-  } else if (!General || this_worker().is_plain) {
-    run_loops<Kernel, true>();
-  } else if constexpr (General) {
-    run_loops<Kernel, false>();
+  } else if constexpr (Plain && General) {
+    this_worker().is_plain ? run_loops<Kernel, true>() : run_loops<Kernel, false>();
+  } else {
+    run_loops<Kernel, Plain>();
   }
   return_to_host(::GALVAN_CPU_DONE);
 }

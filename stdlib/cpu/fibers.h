@@ -5,6 +5,10 @@
 // waiting lanes that are earliest in the control flow, carries out their SIMD function once for all
 // of them, and chains them. When every live lane is at a barrier, the next SIMD-group has its turn.
 //
+// There is one exception. Shipped kernels read shared values after a barrier, reduce them, and
+// overwrite them with no second barrier, which works because a GPU's SIMD-groups keep pace. So
+// after a barrier, each SIMD-group stops at its first SIMD function until all have got that far.
+//
 // A lane's place in the control flow is a list of counters, one for each marked scope that it is
 // in. Lanes with equal lists are together, and the least list is the earliest.
 #pragma once
@@ -12,11 +16,14 @@
 namespace __galvan {
 namespace cpu {
 
+struct lane_operands;
+using lane_operation = void (*)(const lane_operands& given, unsigned lanes);
+
 struct alignas(64) fiber {
   ::galvan_cpu_context context;
-  ::galvan_cpu_context* successor;    // Null in the last of a chain.
-  void (*operation)(unsigned lanes);  // The SIMD function that it waits in.
-  unsigned* innermost;                // The last of its counters.
+  ::galvan_cpu_context* successor;  // Null in the last of a chain.
+  lane_operation operation;         // The SIMD function that it waits in.
+  unsigned* innermost;              // The last of its counters.
   const thread_inputs* inputs;
 };
 
@@ -26,19 +33,30 @@ constexpr unsigned history_row = ::GALVAN_CPU_MAX_THREADS + 32;
 
 constexpr unsigned exchange_words = 8;
 
+// What the lanes of one SIMD-group give to a SIMD function: values word by word, or matrices.
+struct alignas(64) lane_operands {
+  unsigned words[exchange_words][32];
+  float matrices[3][64];
+  unsigned padding[16];  // Spreads the SIMD-groups over the cache's sets.
+};
+
 struct fiber_scheduler {
-  // What lanes give to a SIMD function and get from it, word by word.
-  alignas(64) unsigned given[exchange_words][32];
-  unsigned taken[exchange_words][32];
-  float matrices[4][64];
+  lane_operands given[32];
+  alignas(64) unsigned taken[exchange_words]
+                            [32];  // The result, which lanes take before any other function.
 
   group_cursor cursor;
   size3 group_size;
   size3 group_origin;
-  unsigned simdgroup_count;
   unsigned running_simdgroup;
-  unsigned at_barrier;  // Lanes of the running SIMD-group.
+  // Sets of SIMD-groups: those with live lanes, those that have not run since the last barrier, and
+  // those stopped at their first SIMD function.
+  unsigned living;
+  unsigned due;
+  unsigned held_back;
+  // Sets of lanes, by SIMD-group.
   unsigned live[32];
+  unsigned at_barrier[32];
   unsigned chained[32];
   const thread_inputs* loop_inputs;  // The current thread of a kernel without fibers.
 
@@ -102,7 +120,27 @@ inline ::galvan_cpu_context* chain_lanes(fiber_scheduler& scheduler, unsigned la
   return &members[__builtin_ctz(lanes)].context;
 }
 
+inline ::galvan_cpu_context* resume_simdgroup(fiber_scheduler& scheduler) {
+  unsigned turn = scheduler.running_simdgroup = __builtin_ctz(scheduler.due);
+  scheduler.due &= scheduler.due - 1;
+  scheduler.at_barrier[turn] = 0;
+  return chain_lanes(scheduler, scheduler.live[turn]);
+}
+
+inline unsigned waiting_lanes(const fiber_scheduler& scheduler, unsigned turn) {
+  return scheduler.live[turn] & ~scheduler.at_barrier[turn];
+}
+
+inline ::galvan_cpu_context* release_lanes(fiber_scheduler& scheduler, unsigned turn) {
+  unsigned lanes = earliest_lanes(history_of(32 * turn), waiting_lanes(scheduler, turn));
+  __GALVAN_NOTE(LANES, turn, lanes);
+  scheduler.running_simdgroup = turn;
+  scheduler.fibers[32 * turn + __builtin_ctz(lanes)].operation(scheduler.given[turn], lanes);
+  return chain_lanes(scheduler, lanes);
+}
+
 __attribute__((noinline)) inline ::galvan_cpu_context* begin_group(fiber_scheduler& scheduler) {
+  __GALVAN_NOTE(GROUP, 0);
   size3 shape = scheduler.cursor.actual_size();
   size3& before = scheduler.group_size;
   if (shape.x != before.x || shape.y != before.y || shape.z != before.z) {
@@ -116,31 +154,33 @@ __attribute__((noinline)) inline ::galvan_cpu_context* begin_group(fiber_schedul
   }
   unsigned population = shape.x * shape.y * shape.z;
   scheduler.group_origin = scheduler.cursor.origin();
-  scheduler.simdgroup_count = (population + 31) / 32;
+  unsigned last = (population - 1) / 32;
   for (unsigned i = 0; i < 32; i++) scheduler.live[i] = ~0u;
-  scheduler.live[scheduler.simdgroup_count - 1] >>= -population & 31;
-  scheduler.running_simdgroup = 0;
-  return chain_lanes(scheduler, scheduler.live[0]);
+  scheduler.live[last] >>= -population & 31;
+  scheduler.due = scheduler.living = ~0u >> (31 - last);
+  return resume_simdgroup(scheduler);
 }
 
 // Called when the last lane of a chain has stopped.
 __attribute__((noinline)) inline ::galvan_cpu_context* choose_lanes() {
   fiber_scheduler& scheduler = this_scheduler();
   unsigned turn = scheduler.running_simdgroup;
+  if (!scheduler.live[turn]) scheduler.living &= ~(1u << turn);
   if (::galvan_cpu_uses() & uses_lanes_bits) {
-    if (unsigned waiting = scheduler.live[turn] & ~scheduler.at_barrier) {
-      unsigned lanes = earliest_lanes(history_of(32 * turn), waiting);
-      scheduler.fibers[32 * turn + __builtin_ctz(lanes)].operation(lanes);
-      return chain_lanes(scheduler, lanes);
+    bool waits = waiting_lanes(scheduler, turn);
+    if (waits && scheduler.due && (::galvan_cpu_uses() & uses_barrier_bit)) {
+      scheduler.held_back |= 1u << turn;
+    } else if (waits || (scheduler.held_back && !scheduler.due)) {
+      if (!waits) turn = __builtin_ctz(scheduler.held_back);
+      scheduler.held_back &= ~(1u << turn);
+      return release_lanes(scheduler, turn);
     }
-    scheduler.at_barrier = 0;
   }
-  for (unsigned tried = 0; tried < scheduler.simdgroup_count; tried++) {
-    if (++turn == scheduler.simdgroup_count) turn = 0;
-    if (!scheduler.live[turn]) continue;
-    scheduler.running_simdgroup = turn;
-    return chain_lanes(scheduler, scheduler.live[turn]);
+  if (!scheduler.due) {
+    __GALVAN_NOTE(ROUND, 0);
+    scheduler.due = scheduler.living;
   }
+  if (scheduler.due) return resume_simdgroup(scheduler);
   if (!scheduler.cursor.move_on()) return_to_host(::GALVAN_CPU_DONE);
   return begin_group(scheduler);
 }
@@ -169,7 +209,6 @@ __attribute__((always_inline)) inline void retire_fiber() {
     scheduler.fibers[i].innermost = history_of(i);
   }
   scheduler.group_size = {0, 0, 0};
-  scheduler.at_barrier = 0;
   for (unsigned i = 0; i < 32; i++) scheduler.chained[i] = 0;
   ::galvan_cpu_switch(&this_worker().kernel, begin_group(scheduler));
   __builtin_unreachable();
@@ -192,7 +231,7 @@ inline void leave_scope() {
 
 __attribute__((always_inline)) inline void barrier() {
   if (::galvan_cpu_uses() & cpu::uses_lanes_bits) {
-    cpu::this_scheduler().at_barrier |= 1u << cpu::fiber_index() % 32;
+    cpu::this_scheduler().at_barrier[cpu::fiber_index() / 32] |= 1u << cpu::fiber_index() % 32;
   }
   cpu::pass_turn();
 }

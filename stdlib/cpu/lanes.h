@@ -5,10 +5,12 @@
 namespace __galvan {
 namespace cpu {
 
-__attribute__((always_inline)) inline void wait_for_lanes(void (*operation)(unsigned lanes)) {
+__attribute__((always_inline)) inline void wait_for_lanes(lane_operation operation) {
   this_fiber().operation = operation;
   pass_turn();
 }
+
+inline lane_operands& own_operands() { return this_scheduler().given[fiber_index() / 32]; }
 
 template <class T>
 constexpr unsigned words_in = (sizeof(T) + 3) / 4;
@@ -29,23 +31,23 @@ inline void get_lane(const unsigned (*rows)[32], unsigned lane, T& operand) {
 
 template <class T>
 __attribute__((always_inline)) inline void exchange_with_lanes(T& operand, unsigned source,
-                                                               void (*operation)(unsigned)) {
-  put_lane(this_scheduler().given, fiber_index() % 32, operand);
+                                                               lane_operation operation) {
+  put_lane(own_operands().words, fiber_index() % 32, operand);
   wait_for_lanes(operation);
   get_lane(this_scheduler().taken, source, operand);
 }
 
-inline void order_lanes(unsigned) {}
+inline void order_lanes(const lane_operands&, unsigned) {}
 
 // The copy lets a lane give its next operand before the others have taken this one.
 template <unsigned Words>
-void publish_words(unsigned) {
-  __builtin_memcpy(this_scheduler().taken, this_scheduler().given, Words * 32 * 4);
+void publish_words(const lane_operands& given, unsigned) {
+  __builtin_memcpy(this_scheduler().taken, given.words, Words * 32 * 4);
 }
 
-inline void count_votes(unsigned lanes) {
+inline void count_votes(const lane_operands& given, unsigned lanes) {
   unsigned votes = 0;
-  for (unsigned lane = 0; lane < 32; lane++) votes |= this_scheduler().given[0][lane] & 1u << lane;
+  for (unsigned lane = 0; lane < 32; lane++) votes |= given.words[0][lane] & 1u << lane;
   this_scheduler().taken[0][0] = votes & lanes;
 }
 
@@ -64,10 +66,10 @@ inline T fold_halves(T* operands) {
 
 // Leaves each result in the first lane of its `Width`.
 template <int Width, class T, class Op>
-void reduce_lanes(unsigned lanes) {
+void reduce_lanes(const lane_operands& given, unsigned lanes) {
   constexpr unsigned everyone = ~0u >> (32 - Width);
   T operands[32];
-  for (unsigned lane = 0; lane < 32; lane++) get_lane(this_scheduler().given, lane, operands[lane]);
+  for (unsigned lane = 0; lane < 32; lane++) get_lane(given.words, lane, operands[lane]);
   for (unsigned base = 0; base < 32; base += Width) {
     unsigned rest = lanes >> base & everyone;
     if (!rest) continue;
@@ -82,13 +84,13 @@ void reduce_lanes(unsigned lanes) {
 }
 
 template <int Width, bool Inclusive, class T, class Op>
-void scan_lanes(unsigned lanes) {
+void scan_lanes(const lane_operands& given, unsigned lanes) {
   for (unsigned base = 0; base < 32; base += Width) {
     T total = Op().template identity<T>();
     for (unsigned rest = lanes >> base & ~0u >> (32 - Width); rest; rest &= rest - 1) {
       unsigned lane = base + __builtin_ctz(rest);
       T operand;
-      get_lane(this_scheduler().given, lane, operand);
+      get_lane(given.words, lane, operand);
       T through = Op()(total, operand);
       put_lane(this_scheduler().taken, lane, Inclusive ? through : total);
       total = through;
@@ -96,15 +98,15 @@ void scan_lanes(unsigned lanes) {
   }
 }
 
-inline void multiply_matrices(unsigned) {
+inline void multiply_matrices(const lane_operands& given, unsigned) {
   using matrix_row = float __attribute__((vector_size(32)));
-  float(*matrices)[64] = this_scheduler().matrices;
+  const float(*matrices)[64] = given.matrices;
   matrix_row b[8];
   __builtin_memcpy(b, matrices[1], sizeof b);
   for (unsigned i = 0; i < 8; i++) {
     matrix_row total = ((const matrix_row*)matrices[2])[i];
     for (unsigned k = 0; k < 8; k++) total += matrices[0][8 * i + k] * b[k];
-    ((matrix_row*)matrices[3])[i] = total;
+    ((matrix_row*)this_scheduler().taken)[i] = total;
   }
 }
 
@@ -127,7 +129,10 @@ inline unsigned lane_index() { return cpu::fiber_index() % 32; }
 
 inline void lane_barrier() { cpu::wait_for_lanes(cpu::order_lanes); }
 
-inline void matrix_order_memory() { cpu::wait_for_lanes(cpu::order_lanes); }
+inline void matrix_order_memory() {
+  __GALVAN_NOTE(MATRIX, 0);
+  cpu::wait_for_lanes(cpu::order_lanes);
+}
 
 template <class T>
 inline T lane_read(T operand, unsigned lane) {
@@ -136,6 +141,7 @@ inline T lane_read(T operand, unsigned lane) {
   } else {
     cpu::exchange_in_pieces<sizeof(T)>(&operand, lane % 32);
   }
+  __GALVAN_NOTE(SHUFFLE, lane % 32);
   return operand;
 }
 
@@ -164,16 +170,18 @@ inline void matrix_multiply_accumulate(metal::vec<D, 2>& d, metal::vec<A, 2> a, 
                                        metal::vec<C, 2> c) {
   unsigned lane = cpu::fiber_index();
   unsigned at = (lane & 16) << 1 | (lane & 6) << 2 | (lane & 8) >> 1 | (lane & 1) << 1;
-  float* pair = cpu::this_scheduler().matrices[0] + at;
+  float* pair = cpu::own_operands().matrices[0] + at;
   pair[0] = float(a.x);
   pair[1] = float(a.y);
   pair[64] = float(b.x);
   pair[65] = float(b.y);
   pair[128] = float(c.x);
   pair[129] = float(c.y);
+  __GALVAN_NOTE(MATRIX, 0);
   cpu::wait_for_lanes(cpu::multiply_matrices);
-  d.x = D(pair[192]);
-  d.y = D(pair[193]);
+  const float* product = (const float*)cpu::this_scheduler().taken + at;
+  d.x = D(product[0]);
+  d.y = D(product[1]);
 }
 
 }  // namespace __galvan

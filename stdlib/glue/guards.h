@@ -37,6 +37,7 @@ template <class A, class B>
 __GALVAN_INLINE constexpr auto safe_divisor(A a, B b) {
   using T = decltype(a / b);
   bool traps = b == 0;
+  if (traps) __GALVAN_NOTE(DIVISION_BY_ZERO, 0);
   if constexpr (is_in<T, category_signed>) traps |= (T(b) == -1) & (T(a) == least_integer<T>);
   return traps ? T(1) : T(b);
 }

@@ -366,7 +366,7 @@ static galvan_status_t find_toolchain(const char* command, gv_arena_t* arena,
   const char* before = getenv("GALVAN_CXX");
   before = before ? gv_arena_string(arena, before) : "";
   setenv("GALVAN_CXX", command, 1);
-  galvan_status_t status = gv_cpu_toolchain_find(arena, out_toolchain);
+  galvan_status_t status = gv_cpu_toolchain_find(arena, false, out_toolchain);
   setenv("GALVAN_CXX", before, 1);
   return status;
 }

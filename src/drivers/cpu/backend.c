@@ -1,22 +1,26 @@
 #include "drivers/cpu/backend.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/status.h"
 #include "base/thread.h"
+#include "drivers/cpu/blas.h"
 #include "drivers/cpu/compile.h"
 #include "drivers/cpu/execute.h"
 #include "drivers/cpu/faults.h"
 #include "drivers/cpu/kernel.h"
 
-enum { KEY_WORKERS };
+enum { KEY_WORKERS, KEY_SANITIZE, KEY_LEVELS, KEY_PROFILE };
 
 static const galvan_backend_key_t keys[] = {
     [KEY_WORKERS] = {.name = "workers", .minimum = 1, .maximum = 1024},
+    [KEY_SANITIZE] = {.name = "sanitize", .minimum = 0, .maximum = 1},
+    [KEY_LEVELS] = {.name = "sanitize_levels", .is_text = true},
+    [KEY_PROFILE] = {.name = "sanitize_profile", .is_text = true},
 };
 
 typedef struct driver_t {
@@ -93,6 +97,26 @@ static galvan_status_t driver_enumerate(void* state, const galvan_device_info_t*
 
 // Devices and queues ------------------------------------------------------------------------------
 
+// The sanitizer runs on one thread, which makes its findings the same every time.
+static galvan_status_t add_sanitizer(gv_cpu_device_t* device,
+                                     const galvan_backend_setting_t* settings) {
+  const char* levels = settings[KEY_LEVELS].text;
+  const char* profile = settings[KEY_PROFILE].text;
+  if (!settings[KEY_SANITIZE].text && (levels || profile)) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "the parameter '%s' needs sanitize=1",
+                                keys[levels ? KEY_LEVELS : KEY_PROFILE].name);
+  }
+  if (!settings[KEY_SANITIZE].text || !settings[KEY_SANITIZE].number) return NULL;
+#ifdef __APPLE__
+  return galvan_status_create(GALVAN_UNSUPPORTED, "the sanitizer runs only on Linux");
+#endif
+  GALVAN_TRY(gv_sanitizer_create(levels, profile, &device->sanitizer));
+  snprintf(device->arch, sizeof device->arch, "%s%s", device->compiler->host.native_name,
+           gv_sanitizer_checks_wrap(device->sanitizer) ? GV_CPU_CHECKED_FOR_WRAP : GV_CPU_CHECKED);
+  device->worker_count = 1;
+  return NULL;
+}
+
 static galvan_status_t device_create(void* state, const galvan_backend_device_config_t* config,
                                      void** out_device) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -101,14 +125,17 @@ static galvan_status_t device_create(void* state, const galvan_backend_device_co
   const galvan_backend_setting_t* workers = &config->settings[KEY_WORKERS];
   gv_cpu_device_t* device = gv_allocate(sizeof *device);
   if (!device) return gv_out_of_memory();
-  device->host = &driver->compiler.host;
+  device->compiler = &driver->compiler;
+  snprintf(device->arch, sizeof device->arch, "%s", driver->compiler.host.native_name);
   device->worker_count = workers->text ? (uint32_t)workers->number : gv_processor_count();
   device->timeout_ns = config->timeout_ns ? config->timeout_ns : GALVAN_FOREVER;
   device->log = config->log;
   device->log_user_data = config->log_user_data;
   device->fork_count = atomic_load(&fork_count);
-  galvan_status_t status = gv_cpu_pool_init(&device->pool, device->worker_count - 1);
+  galvan_status_t status = add_sanitizer(device, config->settings);
+  if (!status) status = gv_cpu_pool_init(&device->pool, device->worker_count - 1);
   if (status) {
+    gv_sanitizer_destroy(device->sanitizer);
     gv_free(device);
     return status;
   }
@@ -122,6 +149,7 @@ static void device_destroy(void* state) {
   if (is_inherited(device)) return;
   gv_cpu_pool_destroy(&device->pool);
   gv_cpu_watchdog_destroy(&device->watchdog);
+  gv_sanitizer_destroy(device->sanitizer);
   gv_free(device);
 }
 
@@ -154,22 +182,34 @@ static galvan_status_t queue_execute(void* state, const galvan_backend_work_t* w
 
 // Memory ------------------------------------------------------------------------------------------
 
+// For the sanitizer, buffers lie far apart among readable zeros. Then a stray access does not land
+// in another binding, and the kernel survives a stray read.
+static size_t margin_of(const gv_cpu_device_t* device) { return device->sanitizer ? 32 << 20 : 0; }
+
+static galvan_status_t map_buffer(size_t size, size_t margin, void** out_contents) {
+  const int writable = PROT_READ | PROT_WRITE;
+  char* pages =
+      mmap(NULL, size + 2 * margin, margin ? PROT_READ : writable, MAP_PRIVATE | MAP_ANON, -1, 0);
+  if (pages == MAP_FAILED) return gv_status_from_errno(errno, "cannot allocate %zu bytes", size);
+  if (margin && mprotect(pages + margin, size, writable) != 0) {
+    munmap(pages, size + 2 * margin);
+    return gv_status_from_errno(ENOMEM, "cannot allocate %zu bytes", size);
+  }
+#ifdef MADV_HUGEPAGE
+  if (size >= 4 << 20) madvise(pages + margin, size, MADV_HUGEPAGE);
+#endif
+  *out_contents = pages + margin;
+  return NULL;
+}
+
 // Buffers are mappings, so that a kernel which writes a little past one does not corrupt the heap.
-// `state` holds the mapping's size, and is NULL for the caller's memory.
+// `state` holds the size, and is NULL for the caller's memory.
 static galvan_status_t memory_create(void* device, const galvan_backend_memory_request_t* request,
                                      galvan_backend_memory_t* out_memory) {
-  (void)device;
   if (request->native.kind != GALVAN_NATIVE_NONE) return refuse_native();
   *out_memory = (galvan_backend_memory_t){.contents = request->wrap};
   if (!request->wrap && request->size) {
-    void* pages = mmap(NULL, request->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (pages == MAP_FAILED) {
-      return gv_status_from_errno(errno, "cannot allocate %" PRIu64 " bytes", request->size);
-    }
-#ifdef MADV_HUGEPAGE
-    if (request->size >= 4 << 20) madvise(pages, request->size, MADV_HUGEPAGE);
-#endif
-    out_memory->contents = pages;
+    GALVAN_TRY(map_buffer(request->size, margin_of(device), &out_memory->contents));
     out_memory->state = (void*)(uintptr_t)request->size;
   }
   out_memory->address = (uintptr_t)out_memory->contents;
@@ -177,8 +217,9 @@ static galvan_status_t memory_create(void* device, const galvan_backend_memory_r
 }
 
 static void memory_destroy(void* device, const galvan_backend_memory_t* memory) {
-  (void)device;
-  if (memory->state) munmap(memory->contents, (uintptr_t)memory->state);
+  size_t margin = margin_of(device);
+  if (memory->state)
+    munmap((char*)memory->contents - margin, (uintptr_t)memory->state + 2 * margin);
 }
 
 // Kernels -----------------------------------------------------------------------------------------
@@ -198,22 +239,23 @@ static galvan_status_t compiler_identity(void* driver, const char* arch, galvan_
 }
 
 static const char* default_arch(void* driver, void* device) {
-  const gv_cpu_host_t* host = &((driver_t*)driver)->compiler.host;
-  return device ? host->native.name : host->portable->name;
+  if (device) return ((gv_cpu_device_t*)device)->arch;
+  return ((driver_t*)driver)->compiler.host.portable->name;
 }
 
-static bool device_accepts(void* device, const char* arch) {
-  return gv_cpu_host_runs(((gv_cpu_device_t*)device)->host, arch);
+static bool device_accepts(void* state, const char* arch) {
+  const gv_cpu_device_t* device = state;
+  return !device->sanitizer && gv_cpu_host_runs(&device->compiler->host, arch);
 }
 
 static galvan_status_t kernel_load(void* device, const galvan_backend_kernel_request_t* request,
                                    const void* binary, size_t binary_size,
                                    const galvan_kernel_info_t** info, void** out_kernel) {
-  (void)device;
   (void)info;
   if (!binary) return refuse_native();
   gv_cpu_kernel_t* kernel;
-  GALVAN_TRY(gv_cpu_kernel_load(binary, binary_size, request->debug, &kernel));
+  GALVAN_TRY(gv_cpu_kernel_load(((gv_cpu_device_t*)device)->compiler, request, binary, binary_size,
+                                &kernel));
   gv_cpu_faults_install();
   *out_kernel = kernel;
   return NULL;
@@ -227,8 +269,9 @@ static void kernel_destroy(void* device, void* kernel) {
 static uint64_t kernel_variant(const galvan_backend_dispatch_t* dispatch) {
   const galvan_size_t* threads =
       dispatch->grid_kind == GALVAN_GRID_INDIRECT ? NULL : &dispatch->threads;
-  bool is_suited = ((const gv_cpu_kernel_t*)dispatch->kernel)->has_fibers ||
-                   gv_cpu_dispatch_is_plain(dispatch, NULL, threads);
+  const gv_cpu_kernel_t* kernel = dispatch->kernel;
+  bool is_suited =
+      kernel->has_fibers || kernel->program || gv_cpu_dispatch_is_plain(dispatch, NULL, threads);
   return is_suited ? 0 : GALVAN_VARIANT_GENERAL;
 }
 
@@ -252,6 +295,7 @@ const galvan_backend_t gv_cpu_backend = {
     .kernel_load = kernel_load,
     .kernel_destroy = kernel_destroy,
     .kernel_variant = kernel_variant,
+    .matmul_accepts = gv_cpu_matmul_accepts,
     .queue_create = queue_create,
     .queue_destroy = queue_destroy,
     .queue_execute = queue_execute,

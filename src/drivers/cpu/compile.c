@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/strings.h"
 #include "drivers/cpu/toolchain.h"
 
 #define MAX_BINARY_SIZE ((size_t)1 << 30)
@@ -23,6 +24,10 @@ enum {
   DEBUGGED = 1 << 7,
   FUSED = 1 << 8,
   UNFUSED = 1 << 9,
+  UNCHECKED = 1 << 10,
+  CHECKED = 1 << 11,
+  CHECKED_FOR_WRAP = 1 << 12,
+  FIBERS = 1 << 13,
 };
 
 typedef struct flag_t {
@@ -44,7 +49,7 @@ static const flag_t compile_flags[] = {
 
     // What kernels expect of the language.
     {ALWAYS, "-fsigned-char"},
-    {ALWAYS, "-fwrapv"},
+    {UNCHECKED, "-fwrapv"},
     {ALWAYS, "-fno-strict-aliasing"},
     {ALWAYS, "-fno-finite-loops"},
     {ALWAYS, "-fno-math-errno"},
@@ -64,12 +69,41 @@ static const flag_t compile_flags[] = {
     {OPTIMIZED, "-fomit-frame-pointer"},
     {OPTIMIZED, "-fno-asynchronous-unwind-tables"},
     // Clang's `flatten` goes only one call deep.
-    {OPTIMIZED | CLANG, "-mllvm"},
-    {OPTIMIZED | CLANG, "-inline-threshold=10000"},
+    {CLANG, "-mllvm"},
+    {CLANG, "-inline-threshold=10000"},
     {OPTIMIZED | ELF, "-s"},
+    // No register survives a switch, so these passes only cost time.
+    {OPTIMIZED | FIBERS | GCC, "-fno-gcse"},
+    {OPTIMIZED | FIBERS | GCC, "-fno-gcse-after-reload"},
     {DEBUGGED, "-O0"},
     {DEBUGGED, "-g"},
     {CLANG, "-fno-sanitize=undefined"},  // Zig's clang has it on by default.
+
+    // The sanitizer needs the library inlined, so that each access has a line of the user's, and
+    // needs accesses and barriers neither merged nor dropped.
+    {CHECKED, "-O1"},
+    {CHECKED, "-gdwarf-4"},
+    {CHECKED, "-g1"},
+    {CHECKED, "-gcolumn-info"},
+    {CHECKED, "-fno-optimize-sibling-calls"},
+    {CHECKED, "-fsanitize=thread,alignment,signed-integer-overflow"},
+    {CHECKED | GCC, "-fsanitize=bounds-strict"},
+    {CHECKED | GCC, "--param=tsan-instrument-func-entry-exit=0"},
+    {CHECKED | GCC, "-fno-move-loop-stores"},
+    {CHECKED | CLANG, "-fsanitize=array-bounds"},
+    {CHECKED | CLANG, "-fno-sanitize-link-runtime"},
+    {CHECKED | CLANG, "-mllvm"},
+    {CHECKED | CLANG, "-tsan-instrument-func-entry-exit=0"},
+    {CHECKED | CLANG, "-mllvm"},
+    {CHECKED | CLANG, "-tsan-instrument-read-before-write"},
+    {CHECKED | CLANG, "-mllvm"},
+    {CHECKED | CLANG, "-simplifycfg-hoist-common=0"},
+    {CHECKED | CLANG, "-mllvm"},
+    {CHECKED | CLANG, "-simplifycfg-sink-common=0"},
+    {CHECKED | CLANG, "-mllvm"},
+    {CHECKED | CLANG, "-enable-tail-merge=0"},
+    {CHECKED_FOR_WRAP, "-fsanitize=unsigned-integer-overflow,implicit-integer-truncation"},
+    {CHECKED, "-Wl,-Bsymbolic"},
 
     {ALWAYS, "-fPIC"},
     {ALWAYS, "-fvisibility=hidden"},
@@ -85,6 +119,7 @@ static const flag_t link_flags[] = {
 typedef struct build_t {
   const galvan_backend_kernel_request_t* request;
   const gv_cpu_arch_t* arch;
+  unsigned checks;  // UNCHECKED, or CHECKED and perhaps CHECKED_FOR_WRAP.
   gv_arena_t arena;
   gv_cpu_toolchain_t toolchain;
   bool is_clang;
@@ -104,46 +139,70 @@ static void build_free(build_t* build) {
 }
 
 static galvan_status_t find_arch(const gv_cpu_compiler_t* compiler, const char* name,
-                                 const gv_cpu_arch_t** out_arch) {
-  return gv_cpu_arch_find(&compiler->host, name ? name : "native", out_arch);
+                                 build_t* build) {
+  if (!name) name = "native";
+  build->checks = gv_ends_with(name, GV_CPU_CHECKED)            ? CHECKED
+                  : gv_ends_with(name, GV_CPU_CHECKED_FOR_WRAP) ? CHECKED | CHECKED_FOR_WRAP
+                                                                : UNCHECKED;
+  if (build->checks & CHECKED) name = gv_arena_copy(&build->arena, name, strcspn(name, "+"));
+  return name ? gv_cpu_arch_find(&compiler->host, name, &build->arch) : gv_out_of_memory();
 }
 
 static galvan_status_t find_toolchain(build_t* build) {
-  GALVAN_TRY(gv_cpu_toolchain_find(&build->arena, &build->toolchain));
-  return gv_cpu_toolchain_is_clang(&build->toolchain, &build->is_clang);
+  return gv_cpu_toolchain_find(&build->arena, build->checks & CHECKED_FOR_WRAP, &build->toolchain);
+}
+
+static galvan_status_t find_dialect(build_t* build) {
+  GALVAN_TRY(find_toolchain(build));
+  GALVAN_TRY(gv_cpu_toolchain_is_clang(&build->toolchain, &build->is_clang));
+  if (build->is_clang || !(build->checks & CHECKED_FOR_WRAP)) return NULL;
+  return galvan_status_create(
+      GALVAN_UNSUPPORTED, "the sanitizer's 'wrap' check needs clang++, but the compiler is '%s'",
+      build->toolchain.words[0]);
+}
+
+static void write_prologue(const build_t* build, gv_text_t* text) {
+  gv_text_string(text, gv_embedded_find("stdlib/cpu/abi.h")->text);
+  gv_text_string(text, gv_embedded_find("stdlib/cpu/machine.h")->text);
+  if (build->checks & CHECKED) gv_text_string(text, gv_embedded_find("stdlib/cpu/checks.h")->text);
 }
 
 static void write_epilogue(const build_t* build, gv_text_t* text) {
-  gv_text_format(text,
-                 "static inline unsigned galvan_cpu_uses() {\n"
-                 "  return __msl::__galvan_kernel::uses;\n"
-                 "}\n"
-                 "extern \"C\" __attribute__((visibility(\"default\")))\n"
-                 "void " GV_CPU_ENTRY_NAME
-                 "(galvan_cpu_worker* worker) {\n"
-                 "  using namespace __msl;\n"
-                 "  galvan_cpu_call(worker, __galvan::cpu::run_groups<__galvan_kernel, %s>);\n"
-                 "}\n",
-                 build->request->variant == GALVAN_VARIANT_GENERAL ? "true" : "false");
+  bool is_checked = build->checks & CHECKED;
+  bool is_general = is_checked || build->request->variant == GALVAN_VARIANT_GENERAL;
+  gv_text_format(
+      text,
+      "static inline unsigned galvan_cpu_uses() { return __msl::__galvan_kernel::uses; }\n"
+      "extern \"C\" __attribute__((visibility(\"default\")))%s\n"
+      "void %s(galvan_cpu_worker* worker) {\n%s"
+      "  using namespace __msl;\n"
+      "  galvan_cpu_call(worker, __galvan::cpu::run_groups<__galvan_kernel, %d, %d>);\n"
+      "}\n",
+      is_checked ? " GALVAN_CPU_UNCHECKED" : "", GV_CPU_ENTRY_NAME,
+      is_checked ? "  galvan_cpu_is_loaded = true;\n" : "", !is_checked, is_general);
 }
 
 static galvan_status_t translate(const gv_cpu_compiler_t* compiler, build_t* build) {
-  GALVAN_TRY(find_arch(compiler, build->request->arch, &build->arch));
+  static const char* const defines[] = {"__GALVAN_SANITIZE__"};
   gv_text_t prologue = {0};
   gv_text_t epilogue = {0};
-  gv_text_string(&prologue, gv_embedded_find("stdlib/cpu/abi.h")->text);
-  gv_text_string(&prologue, gv_embedded_find("stdlib/cpu/machine.h")->text);
+  write_prologue(build, &prologue);
   write_epilogue(build, &epilogue);
   const gv_target_t target = {
       .dialect = build->is_clang ? GV_DIALECT_CLANG : GV_DIALECT_GCC,
       .root = "stdlib/cpu/library.h",
+      .defines = defines,
+      .define_count = build->checks & CHECKED ? 1 : 0,
       .prologue = gv_text_get(&prologue),
       .epilogue = gv_text_get(&epilogue),
   };
+  // The sanitizer reads the debugging information itself, as positions in the translation.
+  galvan_backend_kernel_request_t request = *build->request;
+  request.debug &= build->checks == UNCHECKED;
   galvan_status_t status =
       prologue.failed || epilogue.failed
           ? gv_out_of_memory()
-          : gv_translate(compiler->translator, &target, build->request, &build->translation);
+          : gv_translate(compiler->translator, &target, &request, &build->translation);
   gv_text_free(&prologue);
   gv_text_free(&epilogue);
   return status;
@@ -157,8 +216,10 @@ static unsigned facts_of(const build_t* build) {
 #endif
   facts |= build->is_clang ? CLANG : GCC;
   facts |= build->arch->is_arm ? ARM : X86;
-  facts |= build->request->debug ? DEBUGGED : OPTIMIZED;
+  facts |= build->checks;
+  if (build->checks == UNCHECKED) facts |= build->request->debug ? DEBUGGED : OPTIMIZED;
   facts |= build->translation.allow_contraction ? FUSED : UNFUSED;
+  if (build->translation.uses & GV_CPU_USES_FIBERS) facts |= FIBERS;
   return facts;
 }
 
@@ -202,7 +263,8 @@ static galvan_status_t run_compiler(const build_t* build) {
 
 static galvan_status_t compile(const gv_cpu_compiler_t* compiler, build_t* build,
                                galvan_blob_t* out_binary) {
-  GALVAN_TRY(find_toolchain(build));
+  GALVAN_TRY(find_arch(compiler, build->request->arch, build));
+  GALVAN_TRY(find_dialect(build));
   GALVAN_TRY(translate(compiler, build));
   GALVAN_TRY(gv_directory_create_temporary(&build->directory));
   GALVAN_TRY(gv_path_join(build->directory.data, "kernel.cpp", &build->source_path));
@@ -224,32 +286,42 @@ galvan_status_t gv_cpu_compile(const gv_cpu_compiler_t* compiler,
   return status;
 }
 
-galvan_status_t gv_cpu_translate(const gv_cpu_compiler_t* compiler,
-                                 const galvan_backend_kernel_request_t* request,
-                                 galvan_blob_t* out_text) {
+galvan_status_t gv_cpu_translation(const gv_cpu_compiler_t* compiler,
+                                   const galvan_backend_kernel_request_t* request,
+                                   gv_translation_t* out_translation) {
   build_t build = {.request = request};
-  galvan_status_t status = find_toolchain(&build);
+  galvan_status_t status = find_arch(compiler, request->arch, &build);
+  if (!status) status = find_dialect(&build);
   // Without a compiler, the text is the one that g++ would get.
   if (!status || galvan_status_code(status) == GALVAN_UNAVAILABLE) {
     galvan_status_free(status);
     status = translate(compiler, &build);
   }
-  if (!status) {
-    status = galvan_blob_copy(build.translation.text.data, build.translation.text.size, out_text);
-  }
+  *out_translation = build.translation;
+  build.translation = (gv_translation_t){0};
   build_free(&build);
+  return status;
+}
+
+galvan_status_t gv_cpu_translate(const gv_cpu_compiler_t* compiler,
+                                 const galvan_backend_kernel_request_t* request,
+                                 galvan_blob_t* out_text) {
+  gv_translation_t translation;
+  galvan_status_t status = gv_cpu_translation(compiler, request, &translation);
+  if (!status) status = galvan_blob_copy(translation.text.data, translation.text.size, out_text);
+  gv_translation_free(&translation);
   return status;
 }
 
 galvan_status_t gv_cpu_compiler_identity(const gv_cpu_compiler_t* compiler, const char* arch,
                                          galvan_blob_t* out_text) {
   build_t build = {0};
-  GALVAN_TRY(find_arch(compiler, arch, &build.arch));
-  galvan_status_t status = gv_cpu_toolchain_find(&build.arena, &build.toolchain);
+  galvan_status_t status = find_arch(compiler, arch, &build);
+  if (!status) status = find_toolchain(&build);
   if (!status) {
     gv_text_t text = {0};
     gv_cpu_toolchain_identify(&build.toolchain, &text);
-    gv_text_string(&text, build.arch->name);
+    gv_text_format(&text, "%s %u", build.arch->name, build.checks);
     status = gv_text_finish(&text, out_text);
   }
   build_free(&build);

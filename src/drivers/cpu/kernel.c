@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "drivers/cpu/compile.h"
 
 // Guesses for a kernel that has not run yet.
 #define LOOP_NS_PER_THREAD 10.0f
@@ -32,16 +31,35 @@ static galvan_status_t load(gv_cpu_kernel_t* kernel, const void* binary, size_t 
   void* entry = dlsym(kernel->object.handle, GV_CPU_ENTRY_NAME);
   if (!entry) return galvan_status_create(GALVAN_DATA_LOSS, "a compiled kernel has no entry point");
   memcpy(&kernel->enter, &entry, sizeof entry);
-  kernel->has_fibers = kernel->layout.uses & (GV_USES_BARRIER | GV_USES_LANES | GV_USES_MATRIX);
+  kernel->has_fibers = kernel->layout.uses & GV_CPU_USES_FIBERS;
   atomic_init(&kernel->ns_per_thread,
               kernel->has_fibers ? FIBER_NS_PER_THREAD : LOOP_NS_PER_THREAD);
   return NULL;
 }
 
-galvan_status_t gv_cpu_kernel_load(const void* binary, size_t size, bool debug,
-                                   gv_cpu_kernel_t** out_kernel) {
+// Translating again is quick, and gives the map from the binary's lines to the user's.
+static galvan_status_t keep_program(gv_cpu_kernel_t* kernel, const gv_cpu_compiler_t* compiler,
+                                    const galvan_backend_kernel_request_t* request,
+                                    const void* binary, size_t size) {
+  Dl_info object = {0};
+  dladdr(dlsym(kernel->object.handle, GV_CPU_ENTRY_NAME), &object);
+  gv_program_t* program = kernel->program = gv_arena_allocate(&kernel->arena, sizeof *program);
+  if (program) program->binary = gv_arena_copy(&kernel->arena, binary, size);
+  if (!program || !program->binary) return gv_out_of_memory();
+  program->binary_size = size;
+  program->start = (uintptr_t)object.dli_fbase;
+  program->loaded_size = gv_lines_loaded_size(binary, size);
+  return gv_cpu_translation(compiler, request, &program->translation);
+}
+
+galvan_status_t gv_cpu_kernel_load(const gv_cpu_compiler_t* compiler,
+                                   const galvan_backend_kernel_request_t* request,
+                                   const void* binary, size_t size, gv_cpu_kernel_t** out_kernel) {
   gv_cpu_kernel_t* kernel = gv_allocate(sizeof *kernel);
-  galvan_status_t status = kernel ? load(kernel, binary, size, debug) : gv_out_of_memory();
+  galvan_status_t status = kernel ? load(kernel, binary, size, request->debug) : gv_out_of_memory();
+  if (!status && strstr(request->arch, GV_CPU_CHECKED)) {
+    status = keep_program(kernel, compiler, request, binary, size);
+  }
   if (status) gv_cpu_kernel_destroy(kernel);
   *out_kernel = status ? NULL : kernel;
   return status;
@@ -49,6 +67,7 @@ galvan_status_t gv_cpu_kernel_load(const void* binary, size_t size, bool debug,
 
 void gv_cpu_kernel_destroy(gv_cpu_kernel_t* kernel) {
   if (!kernel) return;
+  if (kernel->program) gv_translation_free(&kernel->program->translation);
   gv_cpu_object_unload(&kernel->object);
   gv_arena_free(&kernel->arena);
   gv_free(kernel);

@@ -2,7 +2,9 @@
 #ifndef GALVAN_DRIVERS_CPU_KERNEL_H
 #define GALVAN_DRIVERS_CPU_KERNEL_H
 
+#include "drivers/cpu/compile.h"
 #include "drivers/cpu/loader.h"
+#include "drivers/cpu/sanitizer/program.h"
 #include "drivers/cpu/worker.h"
 #include "galvan/backend.h"
 #include "msl/layout.h"
@@ -13,12 +15,14 @@ typedef struct gv_cpu_kernel_t {
   gv_cpu_object_t object;
   void (*enter)(struct galvan_cpu_worker* worker);
   bool has_fibers;
+  gv_program_t* program;  // Set if it was built for the sanitizer.
   // What one thread cost when it last ran, which decides whether a dispatch is worth sharing.
   _Atomic float ns_per_thread;
 } gv_cpu_kernel_t;
 
-galvan_status_t gv_cpu_kernel_load(const void* binary, size_t size, bool debug,
-                                   gv_cpu_kernel_t** out_kernel);
+galvan_status_t gv_cpu_kernel_load(const gv_cpu_compiler_t* compiler,
+                                   const galvan_backend_kernel_request_t* request,
+                                   const void* binary, size_t size, gv_cpu_kernel_t** out_kernel);
 void gv_cpu_kernel_destroy(gv_cpu_kernel_t* kernel);
 
 // Whether `dispatch` is sure to be plain, as stdlib/cpu/abi.h defines that, with these bindings and

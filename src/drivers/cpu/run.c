@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/thread.h"
 #include "drivers/cpu/faults.h"
+#include "drivers/cpu/sanitizer/checker.h"
 #include "msl/report.h"
 
 // Over-reads of threadgroup memory are as harmless as on a GPU, and a block starts a cache line.
@@ -16,24 +17,34 @@ static const char* kernel_name(const gv_cpu_run_t* run) {
 
 // Binding -----------------------------------------------------------------------------------------
 
-static char* take_block(char** next, size_t size, size_t alignment) {
-  char* block = (char*)gv_align_up((uintptr_t)*next, GV_MAX(alignment, BLOCK_ALIGNMENT));
-  *next = block + size;
+typedef struct blocks_t {
+  char* next;
+  size_t gap;
+} blocks_t;
+
+static char* take_block(blocks_t* blocks, size_t size, size_t alignment) {
+  char* block = (char*)gv_align_up((uintptr_t)blocks->next, GV_MAX(alignment, BLOCK_ALIGNMENT));
+  blocks->next = block + size + blocks->gap;
   return block;
 }
 
 static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* shared) {
-  char* next = (char*)shared + GALVAN_CPU_THREADGROUP + THREADGROUP_MARGIN;
   const gv_layout_t* layout = &task->kernel->layout;
+  blocks_t blocks = {(char*)shared + GALVAN_CPU_THREADGROUP + THREADGROUP_MARGIN};
+  // For the sanitizer, the blocks spread over half the room, so that a miss lands in none.
+  if (task->kernel->program) {
+    blocks.gap = (GALVAN_CPU_THREADGROUP_END - GALVAN_CPU_THREADGROUP) / 2 /
+                 (layout->variable_count + layout->info.parameter_count + 1);
+  }
   for (size_t i = 0; i < layout->variable_count; i++) {
     const gv_threadgroup_variable_t* variable = &layout->variables[i];
-    shared->variables[variable->ordinal] = take_block(&next, variable->size, variable->alignment);
+    shared->variables[variable->ordinal] = take_block(&blocks, variable->size, variable->alignment);
   }
   const galvan_backend_dispatch_t* dispatch = &task->command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
     if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {
-      shared->arguments[i] = take_block(&next, argument->size, 0);
+      shared->arguments[i] = take_block(&blocks, argument->size, 0);
     } else if (argument->kind == GALVAN_ARGUMENT_BYTES) {
       shared->arguments[i] = (void*)argument->bytes;
     } else {
@@ -65,11 +76,15 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
   bind_arguments(task, shared);
 
   GALVAN_TRY(gv_cpu_faults_attach(*worker));
-  if (device->timeout_ns == GALVAN_FOREVER) return NULL;
-  galvan_status_t status = gv_cpu_watch_begin(&device->watchdog, *worker,
-                                              gv_deadline_after(device->timeout_ns), &run->watch);
-  if (status) gv_cpu_faults_detach();
-  return status;
+  galvan_status_t status = NULL;
+  if (device->timeout_ns != GALVAN_FOREVER) {
+    status = gv_cpu_watch_begin(&device->watchdog, *worker, gv_deadline_after(device->timeout_ns),
+                                &run->watch);
+  }
+  if (!status && device->sanitizer) {
+    status = gv_checker_create(device->sanitizer, task, shared, &run->checker);
+  }
+  return status ? gv_cpu_run_end(run, status) : NULL;
 }
 
 // Failures ----------------------------------------------------------------------------------------
@@ -103,6 +118,12 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
                                   kernel_name(run));
     default: break;
   }
+  // For a misaligned vector or an impossible address, the system gives none.
+  if (!worker->fault_address) {
+    return galvan_status_create(GALVAN_KERNEL_FAULT,
+                                "kernel '%s' faulted on a bad memory access: its pointer was null, "
+                                "wild or misaligned", kernel_name(run));
+  }
   if (gv_cpu_worker_is_stack_guard(worker, worker->fault_address)) return overflowed(run);
   return galvan_status_create(GALVAN_KERNEL_FAULT,
                               "kernel '%s' faulted on a bad memory access at address 0x%" PRIxPTR,
@@ -133,10 +154,17 @@ static void enter(const gv_cpu_run_t* run) {
   set_float_mode(host_mode);
 }
 
-static galvan_status_t take_report(const gv_cpu_run_t* run) {
+// Success means that the kernel goes on.
+static galvan_status_t answer(gv_cpu_run_t* run) {
   const struct galvan_cpu_worker* shared = (*run->worker)->shared;
-  return gv_report_deliver(shared->record, shared->record_size, kernel_name(run), run->device->log,
-                           run->device->log_user_data);
+  if (shared->reason == GALVAN_CPU_REPORT) {
+    return gv_report_deliver(shared->record, shared->record_size, kernel_name(run),
+                             run->device->log, run->device->log_user_data);
+  }
+  if (shared->reason != GALVAN_CPU_CHECK) return trapped(run);
+  if (gv_checker_consult(run->checker)) return NULL;
+  return galvan_status_create(GALVAN_KERNEL_FAULT, "kernel '%s' was stopped there",
+                              kernel_name(run));
 }
 
 galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint64_t end_group) {
@@ -148,8 +176,7 @@ galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint6
     enter(run);
     if (worker->fault_signal) return explain_signal(run);
     if (worker->shared->reason == GALVAN_CPU_DONE) return NULL;
-    if (worker->shared->reason != GALVAN_CPU_REPORT) return trapped(run);
-    GALVAN_TRY(take_report(run));
+    GALVAN_TRY(answer(run));
   }
   return timed_out(run);
 }
@@ -161,6 +188,10 @@ galvan_status_t gv_cpu_run_end(gv_cpu_run_t* run, galvan_status_t status) {
       gv_cpu_worker_has_overflowed(*run->worker, gv_cpu_task_group_threads(run->task))) {
     galvan_status_free(status);
     status = overflowed(run);
+  }
+  if (run->checker) {
+    int signal = (*run->worker)->fault_signal;
+    status = gv_checker_finish(run->checker, status, signal == SIGSEGV || signal == SIGBUS);
   }
   if (status) {
     gv_cpu_worker_destroy(*run->worker);

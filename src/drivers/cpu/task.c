@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "drivers/cpu/blas.h"
 #include "msl/translate.h"
 
 enum { BLOCK_SIZE = 256 << 10 };
@@ -36,7 +37,8 @@ static galvan_status_t read_indirect_grid(gv_cpu_task_t* task) {
 static void widen_groups(gv_cpu_task_t* task) {
   enum { ROW = 8192, TILE_ROW = 64, ENOUGH_GROUPS = 1024, FEWEST_GROUPS = 16, CHEAP_NS = 1000 };
   const uint32_t needs_shape = GV_USES_THREADGROUP_SHAPE | GV_USES_THREADGROUP_MEMORY;
-  if (task->kernel->has_fibers || (task->kernel->layout.uses & needs_shape)) return;
+  const gv_cpu_kernel_t* kernel = task->kernel;
+  if (kernel->has_fibers || kernel->program || (kernel->layout.uses & needs_shape)) return;
   uint32_t width = task->group_size.y == 1 && task->group_size.z == 1 ? ROW : TILE_ROW;
   while (task->groups.x > 1 && task->group_size.x < width &&
          task->unit_count > (task->ns_per_unit < CHEAP_NS ? FEWEST_GROUPS : ENOUGH_GROUPS)) {
@@ -91,7 +93,11 @@ galvan_status_t gv_cpu_task_init(gv_cpu_task_t* task, const galvan_backend_work_
                                  const galvan_backend_command_t* command) {
   *task = (gv_cpu_task_t){.work = work, .command = command};
   if (command->kind == GALVAN_COMMAND_DISPATCH) return init_dispatch(task);
-  if (command->kind != GALVAN_COMMAND_NOTHING) init_transfer(task);
+  if (command->kind == GALVAN_COMMAND_MATMUL) {
+    task->unit_count = 1;  // The BLAS library has threads of its own.
+  } else if (command->kind != GALVAN_COMMAND_NOTHING) {
+    init_transfer(task);
+  }
   return NULL;
 }
 
@@ -112,6 +118,10 @@ static void fill(char* target, size_t size, const char* pattern, size_t pattern_
 }
 
 void gv_cpu_task_transfer(const gv_cpu_task_t* task, uint64_t first_unit, uint64_t end_unit) {
+  if (task->command->kind == GALVAN_COMMAND_MATMUL) {
+    gv_cpu_matmul(task->work, task->command->matmul);
+    return;
+  }
   uint64_t offset = first_unit * task->block_size;
   uint64_t size = GV_MIN(end_unit * task->block_size, task->size) - offset;
   if (task->command->kind == GALVAN_COMMAND_FILL) {

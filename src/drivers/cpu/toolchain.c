@@ -69,13 +69,14 @@ static galvan_status_t find_named(gv_arena_t* arena, const char* command,
       GALVAN_UNAVAILABLE, "no C++ compiler: GALVAN_CXX is '%s', which is not a program", command);
 }
 
-galvan_status_t gv_cpu_toolchain_find(gv_arena_t* arena, gv_cpu_toolchain_t* out_toolchain) {
-  static const char* const names[] = {"c++", "g++", "clang++"};
+galvan_status_t gv_cpu_toolchain_find(gv_arena_t* arena, bool prefers_clang,
+                                      gv_cpu_toolchain_t* out_toolchain) {
+  static const char* const names[] = {"clang++", "c++", "g++", "clang++"};
   *out_toolchain = (gv_cpu_toolchain_t){0};
   const char* command = gv_environment("GALVAN_CXX");
   if (command) return find_named(arena, command, out_toolchain);
   out_toolchain->word_count = 1;
-  for (size_t i = 0; i < GV_COUNT(names); i++) {
+  for (size_t i = prefers_clang ? 0 : 1; i < GV_COUNT(names); i++) {
     GALVAN_TRY(find_program(arena, names[i], &out_toolchain->words[0]));
     if (out_toolchain->words[0]) return NULL;
   }

@@ -14,7 +14,8 @@ typedef struct gv_cpu_toolchain_t {
 
 // Takes GALVAN_CXX, or the first of c++, g++ and clang++. Starts no process. The result lives in
 // `arena`. Returns UNAVAILABLE if there is no compiler.
-galvan_status_t gv_cpu_toolchain_find(gv_arena_t* arena, gv_cpu_toolchain_t* out_toolchain);
+galvan_status_t gv_cpu_toolchain_find(gv_arena_t* arena, bool prefers_clang,
+                                      gv_cpu_toolchain_t* out_toolchain);
 
 // Appends text that changes when the compiler does. Starts no process.
 void gv_cpu_toolchain_identify(const gv_cpu_toolchain_t* toolchain, gv_text_t* text);

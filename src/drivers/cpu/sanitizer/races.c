@@ -1,0 +1,197 @@
+// Checking an access against those before it: races, and reads of what nothing wrote.
+//
+// Two questions cannot be answered when the access happens. The hooks are not told what a write
+// stores, so one that conflicts with another is a suspect until memory shows whether it changed
+// anything. And a read of unwritten memory may only have come too early, which is a race, so it
+// waits for the next write or the end of the threadgroup.
+#include "drivers/cpu/sanitizer/checker.h"
+
+static const gv_cause_t causes[] = {
+    [GV_ORDERED_WITHOUT_FLAG] = GV_CAUSE_NO_FLAG,
+    [GV_ORDERED_BY_LOCK_STEP] = GV_CAUSE_LOCK_STEP,
+    [GV_UNORDERED] = GV_CAUSE_RACE,
+};
+
+// One cell's part of an access.
+typedef struct touch_t {
+  gv_checker_t* checker;
+  const gv_binding_t* binding;
+  gv_stamp_t stamp;
+  uintptr_t address;
+  gv_cell_t cell;
+} touch_t;
+
+static gv_order_t order_of(const touch_t* touch, gv_stamp_t earlier) {
+  return gv_clocks_order(&touch->checker->clocks, earlier, gv_stamp_thread(touch->stamp),
+                         touch->binding->shadow->scope);
+}
+
+static bool are_both_atomic(const touch_t* touch, gv_stamp_t earlier) {
+  return touch->stamp & earlier & GV_STAMP_ATOMIC;
+}
+
+static gv_note_t conflict(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
+  return (gv_note_t){causes[order],  touch->stamp,   earlier,
+                     touch->binding, touch->address, touch->cell.size};
+}
+
+static void note_conflict(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
+  gv_note_t note = conflict(touch, order, earlier);
+  gv_checker_note(touch->checker, &note);
+}
+
+// Threadgroup memory starts afresh with each threadgroup.
+static bool is_current(const gv_checker_t* checker, gv_stamp_t stamp) {
+  return gv_stamp_time(stamp) >= checker->clocks.group_start;
+}
+
+// Reads -------------------------------------------------------------------------------------------
+
+// A copy of a struct or a 3-vector takes its padding along, so one written byte is enough.
+static bool is_blank(const gv_checker_t* checker, const gv_shadow_t* shadow, uintptr_t address,
+                     size_t size) {
+  for (uintptr_t end = address + size; address < end;) {
+    gv_cell_t cell = gv_shadow_cell(shadow, address, end - address);
+    if (is_current(checker, *cell.write)) return false;
+    address += cell.size;
+  }
+  return true;
+}
+
+static bool is_blank_read(const gv_checker_t* checker, gv_stamp_t stamp) {
+  return (stamp & GV_STAMP_BLANK) && is_current(checker, stamp);
+}
+
+static void remember_blank_read(const touch_t* touch, size_t size) {
+  gv_checker_t* checker = touch->checker;
+  if (is_blank_read(checker, *touch->cell.first_read)) return;
+  *touch->cell.first_read = touch->stamp | GV_STAMP_BLANK;
+  if (checker->blank_read_count == GV_MAX_BLANK_READS) return;
+  checker->blank_reads[checker->blank_read_count++] =
+      (gv_note_t){GV_CAUSE_UNINITIALIZED, touch->stamp, 0, touch->binding, touch->address, size};
+}
+
+// Of the reads that are not ordered before this one, two are kept, and by preference from different
+// SIMD-groups. A writer is hardly ever ordered after both but not after one that was dropped.
+static void remember_read(const touch_t* touch) {
+  gv_stamp_t first = *touch->cell.first_read;
+  if ((first & ~(gv_stamp_t)GV_STAMP_BLANK) == touch->stamp) return;
+  gv_order_t order = order_of(touch, first);
+  if (order == GV_ORDERED && !is_blank_read(touch->checker, first)) {
+    *touch->cell.first_read = touch->stamp;
+  } else if (order == GV_UNORDERED || order_of(touch, *touch->cell.second_read) != GV_UNORDERED) {
+    *touch->cell.second_read = touch->stamp;
+  }
+}
+
+void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
+                     uintptr_t address, size_t size) {
+  const gv_shadow_t* shadow = binding->shadow;
+  touch_t touch = {checker, binding, stamp, address};
+  for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
+    touch.cell = gv_shadow_cell(shadow, touch.address, end - touch.address);
+    gv_stamp_t write = *touch.cell.write;
+    if (shadow->scope == GV_SCOPE_THREADGROUP && !is_current(checker, write) &&
+        touch.address == address && is_blank(checker, shadow, address, size)) {
+      remember_blank_read(&touch, size);
+    }
+    gv_order_t order = are_both_atomic(&touch, write) ? GV_ORDERED : order_of(&touch, write);
+    if (order != GV_ORDERED) note_conflict(&touch, order, write);
+    remember_read(&touch);
+  }
+}
+
+// Writes ------------------------------------------------------------------------------------------
+
+static uint32_t value_at(uintptr_t address, size_t size) {
+  uint32_t value = 0;
+  for (size_t i = 0; i < size; i++) value = value << 8 | ((const unsigned char*)address)[i];
+  return value;
+}
+
+void gv_checker_settle_writes(gv_checker_t* checker) {
+  for (uint32_t i = 0; i < checker->suspect_count; i++) {
+    const gv_suspect_t* suspect = &checker->suspects[i];
+    if (value_at(suspect->note.a, suspect->note.b) == suspect->before) continue;
+    gv_checker_note(checker, &suspect->note);
+    break;
+  }
+  checker->suspect_count = 0;
+}
+
+static void suspect_write(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
+  gv_checker_t* checker = touch->checker;
+  if (checker->suspect_count == GV_MAX_SUSPECTS) return;
+  // Lock-step puts no order between lanes that store with the same instruction.
+  bool is_same_store = gv_stamp_site(earlier) == gv_stamp_site(touch->stamp);
+  if (order == GV_ORDERED_BY_LOCK_STEP && is_same_store) order = GV_UNORDERED;
+  checker->suspects[checker->suspect_count++] =
+      (gv_suspect_t){conflict(touch, order, earlier), value_at(touch->address, touch->cell.size)};
+}
+
+// Atomics never race, but a total that is loaded while others still add to it lacks a barrier.
+static void check_for_early_load(const touch_t* touch, gv_stamp_t read) {
+  if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP ||
+      touch->checker->sites[gv_stamp_site(read)].event != GALVAN_CPU_ON_ATOMIC_READ ||
+      order_of(touch, read) != GV_UNORDERED) {
+    return;
+  }
+  gv_note_t note = {GV_CAUSE_EARLY_LOAD, read, touch->stamp, touch->binding, touch->address};
+  gv_checker_note(touch->checker, &note);
+}
+
+static void check_against_read(const touch_t* touch, gv_stamp_t read) {
+  if (are_both_atomic(touch, read)) check_for_early_load(touch, read);
+  gv_order_t order = are_both_atomic(touch, read) ? GV_ORDERED : order_of(touch, read);
+  // A read has happened by the time of any barrier, whatever its flags.
+  if (order == GV_ORDERED_BY_LOCK_STEP || order == GV_UNORDERED) {
+    note_conflict(touch, order, read);
+  } else if (is_blank_read(touch->checker, read)) {
+    gv_note_t note = {GV_CAUSE_UNINITIALIZED, read,           0,
+                      touch->binding,         touch->address, touch->cell.size};
+    gv_checker_note(touch->checker, &note);
+  }
+}
+
+static void write_cell(const touch_t* touch) {
+  gv_stamp_t write = *touch->cell.write;
+  gv_order_t order = order_of(touch, write);
+  if (order != GV_ORDERED && !are_both_atomic(touch, write)) {
+    // If the value is the same, earlier reads saw it too; if not, this is the race to report.
+    suspect_write(touch, order, write);
+    if (order == GV_UNORDERED || order == GV_ORDERED_BY_LOCK_STEP) {
+      *touch->cell.write = touch->stamp;
+      return;
+    }
+  }
+  if (*touch->cell.first_read) {
+    check_against_read(touch, *touch->cell.first_read);
+    check_against_read(touch, *touch->cell.second_read);
+    *touch->cell.first_read &= ~(gv_stamp_t)GV_STAMP_BLANK;
+  }
+  // An atomic write must not hide one that others can still conflict with.
+  const gv_clocks_t* clocks = &touch->checker->clocks;
+  bool is_open = !(write & GV_STAMP_ATOMIC) && is_current(touch->checker, write) &&
+                 gv_stamp_time(write) >= clocks->barrier[GV_SCOPE_EXECUTION];
+  bool hides = (touch->stamp & GV_STAMP_ATOMIC) && (order != GV_ORDERED || is_open);
+  if (!hides) *touch->cell.write = touch->stamp;
+}
+
+void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
+                      uintptr_t address, size_t size) {
+  if (checker->suspect_count) gv_checker_settle_writes(checker);
+  touch_t touch = {checker, binding, stamp, address};
+  for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
+    touch.cell = gv_shadow_cell(binding->shadow, touch.address, end - touch.address);
+    write_cell(&touch);
+  }
+}
+
+void gv_checker_settle_group(gv_checker_t* checker) {
+  gv_checker_settle_writes(checker);
+  for (uint32_t i = 0; i < checker->blank_read_count; i++) {
+    const gv_note_t* read = &checker->blank_reads[i];
+    if (is_blank(checker, read->binding->shadow, read->a, 1)) gv_checker_note(checker, read);
+  }
+  checker->blank_read_count = 0;
+}

@@ -1,0 +1,257 @@
+"""The sanitizer, through `galvan run --sanitize`. The kernels' own comments mark their faults."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sanitizer runs only on Linux")
+
+FOLDER = Path(__file__).parent
+BUGS = FOLDER / "bugs.metal"
+KINDS = FOLDER / "kinds.metal"
+EXAMPLES = FOLDER.parent.parent / "examples"
+WARNINGS = {"out-of-bounds-read", "const-write", "non-portable", "overflow"}
+
+ALONE = "alone o=zeros:256 input=zeros:64 one=1 --threads 64 --group-size 64"
+TOGETHER = "together o=zeros:256 --threads 128 --group-size 64"
+
+
+@dataclass
+class Outcome:
+    status: int
+    stderr: str
+    results: list
+
+    def kinds(self):
+        return {result["ruleId"] for result in self.results}
+
+    def lines(self, kind=None):
+        return {
+            place["physicalLocation"]["region"]["startLine"]
+            for result in self.results
+            for place in result["locations"] + result.get("relatedLocations", [])
+            if kind in (None, result["ruleId"])
+        }
+
+
+@pytest.fixture(params=["g++", pytest.param("clang++", marks=pytest.mark.full)])
+def compiler(request):
+    if not shutil.which(request.param):
+        pytest.skip(f"{request.param} is not installed")
+    return request.param
+
+
+@pytest.fixture
+def check(galvan, tmp_path):
+    def run(path, arguments, compiler="g++"):
+        sarif = tmp_path / "findings.sarif"
+        sarif.unlink(missing_ok=True)
+        result = galvan(
+            *("run", path, *shlex.split(arguments), "--device", "cpu"),
+            *("--sanitize", "--sarif", sarif),
+            status=None,
+            env={"GALVAN_CXX": compiler if compiler and shutil.which(compiler) else None},
+        )
+        results = json.loads(sarif.read_text())["runs"][0]["results"] if sarif.exists() else []
+        return Outcome(result.returncode, result.stderr, results)
+
+    return run
+
+
+def marked_lines(path, mark):
+    lines = path.read_text().splitlines()
+    return {number for number, line in enumerate(lines, 1) if line.endswith(f"// finds: {mark}")}
+
+
+def assert_clean(outcome):
+    assert (outcome.status, outcome.stderr, outcome.results) == (0, "", [])
+
+
+def assert_finds(outcome, kind, lines, is_error):
+    assert lines
+    assert outcome.lines(kind) == outcome.lines() == lines, outcome.stderr
+    assert outcome.status == is_error, outcome.stderr
+
+
+def arguments_of(case):
+    return f"{ALONE if int(case) < 30 else TOGETHER} which={case}"
+
+
+@pytest.mark.parametrize(
+    ("case", "kind"), dict(re.findall(r"// finds: (\d+) (\S+)", KINDS.read_text())).items()
+)
+def test_each_kind_is_found_at_its_line(check, compiler, case, kind):
+    outcome = check(KINDS, arguments_of(case), compiler)
+    assert_finds(outcome, kind, marked_lines(KINDS, f"{case} {kind}"), kind not in WARNINGS)
+
+
+@pytest.mark.parametrize("case", [0, 20, 21, 22, 23, 50, 51, 52, 53, 54])
+def test_what_only_looks_like_a_fault_is_clean(check, compiler, case):
+    assert_clean(check(KINDS, arguments_of(case), compiler))
+
+
+SHIPPED = {
+    "missing_barrier": ("data-race", "x=iota:256 --threads 256 --group-size 256"),
+    "slots_overwritten": ("data-race", "x=iota:64 --threads 64 --group-size 64"),
+    "block_reused": (
+        "data-race",
+        "x=iota:64 --threadgroup-memory block=128 --threads 64 --group-size 64",
+    ),
+    "across_groups": ("data-race", "cache=zeros:64 o=zeros:64 --groups 2 --group-size 32"),
+    "early_load": ("out-of-bounds-read", "x=iota:30 o=zeros:30 n=30 --threads 32"),
+    "rows_past_end": ("out-of-bounds-write", "o=zeros:7 rows=7 --groups 2 --group-size 32"),
+    "wide_load": ("misaligned", "data=iota:72 o=zeros:4 --threads 4"),
+    "signed_index": ("overflow", "o=zeros:4 stride=1000000000 --threads 4"),
+    "unsigned_index": ("wrap", "o=zeros:4 stride=2000000000 --threads 4"),
+    "short_position": ("wrap", "o=zeros:4 first=32766 --threads 4"),
+}
+
+
+@pytest.mark.parametrize("kernel", SHIPPED)
+def test_bugs_that_shipped_are_found_and_their_twins_are_clean(check, compiler, kernel):
+    kind, arguments = SHIPPED[kernel]
+    if kind == "wrap":
+        if compiler != "clang++":
+            pytest.skip("only clang++ can check for unsigned wrap")
+        arguments += " --sanitize-level wrap:error"
+    outcome = check(BUGS, f"{kernel} {arguments} fixed=0", compiler)
+    assert_finds(outcome, kind, marked_lines(BUGS, kernel), kind not in WARNINGS)
+    assert_clean(check(BUGS, f"{kernel} {arguments} fixed=1", compiler))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("kernel", "wrong", "right", "message"),
+    [
+        ("any_size", "--group-size 1025", "--group-size 1024", "1024"),
+        ("own_limit", "--group-size 128", "--group-size 64", "64"),
+        ("fill_shuffle", "--profile mac2", "--profile apple8", "simd_shift_and_fill"),
+    ],
+)
+def test_limits_that_shipped_broken_are_refused(check, kernel, wrong, right, message):
+    arguments = f"{kernel} o=zeros:2048 --threads {32 if kernel == 'fill_shuffle' else 2048}"
+    outcome = check(BUGS, f"{arguments} {wrong}")
+    assert outcome.status != 0
+    assert message in outcome.stderr
+    assert_clean(check(BUGS, f"{arguments} {right}"))
+
+
+def test_a_missing_binding_is_refused(check):
+    outcome = check(BUGS, "early_load x=iota:4 n=4 fixed=1 --threads 4")
+    assert outcome.status != 0
+    assert "'o'" in outcome.stderr
+
+
+def test_a_profile_reports_the_dispatchs_needs(check):
+    arguments = "early_load x=iota:70 o=zeros:70 n=70 fixed=1 --threads 70 --group-size 64"
+    outcome = check(BUGS, f"{arguments} --profile apple3")
+    assert (outcome.status, outcome.kinds()) == (1, {"profile"})
+    assert "the family apple3 lacks the feature nonuniform_threadgroups" in outcome.stderr
+    assert_clean(check(BUGS, f"{arguments} --profile apple4"))
+
+
+def test_a_report_names_the_place_the_threads_and_the_count(check, compiler):
+    text = check(KINDS, arguments_of(7), compiler).stderr
+    assert "warning: out-of-bounds read of 4 bytes at offset 256 of 'input'" in text
+    assert "which has 256 bytes" in text
+    assert "value = input[l + one];" in text
+    assert "in kernel 'alone': read by thread (63,0,0) of threadgroup (0,0,0)\n" in text
+
+    text = check(KINDS, arguments_of(36), compiler).stderr
+    assert "error: data race at offset 512 of 'o'" in text
+    assert "write by thread (0,0,0) of threadgroup (1,0,0)" in text
+    assert "other side is this write by thread (0,0,0) of threadgroup (0,0,0)" in text
+
+    text = check(KINDS, arguments_of(12), compiler).stderr
+    assert text.count("uninitialized read") == 1
+    assert "64 times" in text
+
+    assert (
+        "at index 4 of an array of 4 in 'local'" in check(KINDS, arguments_of(4), compiler).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("case", "rules", "levels"),
+    [
+        (7, ["out-of-bounds-read:error"], ["error"]),
+        (7, ["warnings:error"], ["error"]),
+        (7, ["warnings:error", "al*/out-of-bounds-read:off"], []),
+        (7, ["other/out-of-bounds-read:off"], ["warning"]),
+        (10, ["alone/data-race:warning"], ["warning"]),
+    ],
+)
+def test_levels_change_by_kind_and_kernel(check, case, rules, levels):
+    options = "".join(f" --sanitize-level {rule}" for rule in rules)
+    outcome = check(KINDS, arguments_of(case) + options)
+    assert [result["level"] for result in outcome.results] == levels
+    assert outcome.status == ("error" in levels)
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("races:off", "no kind of finding is named 'races'; choose from out-of-bounds-write"),
+        ("data-race", "is not [KERNEL/]KIND:LEVEL"),
+        ("out-of-bounds-write:off", "always an error"),
+    ],
+)
+def test_a_bad_rule_is_explained(check, rule, message):
+    outcome = check(KINDS, f"{arguments_of(0)} --sanitize-level {rule}")
+    assert outcome.status != 0
+    assert message in outcome.stderr
+
+
+# Sizes at which every barrier and every bounds check of the example is needed.
+EXAMPLE_RUNS = {
+    "histogram": "histogram bytes=random:1001 bins=zeros:256 n=1001 --threads 500 --group-size 96",
+    "reduction": "sum x=iota:1001 total=0 n=1001 --threads 300 --group-size 128",
+    "softmax": "softmax x=random:202 y=zeros:202 columns=101 --groups 2 --group-size 96",
+    "matmul": "matmul_float a=random:2590 b=random:2450 c=zeros:1295 --groups 2,2 --group-size 128 "
+    """'shape={"m": 37, "n": 35, "k": 70}'""",
+}
+
+# What to put in place of each barrier, of each guard of an access, and of each loop's bound.
+DELETIONS = {
+    r"threadgroup_barrier\([^)]*\);": ";",
+    r"all\(at < extent\)|lane < simdgroups|at\.[xy] < shape\.[mn]": "true",
+    r" < (?=(n|columns|simdgroups); )": " <= ",
+}
+
+
+def mutants():
+    for name in EXAMPLE_RUNS:
+        text = (EXAMPLES / f"{name}.metal").read_text()
+        for pattern, replacement in DELETIONS.items():
+            for match in re.finditer(pattern, text):
+                mutant = text[: match.start()] + replacement + text[match.end() :]
+                line = text.count("\n", 0, match.start()) + 1
+                yield pytest.param(name, mutant, id=f"{name}:{line}")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", EXAMPLE_RUNS)
+def test_the_examples_are_clean(check, compiler, name):
+    assert_clean(check(EXAMPLES / f"{name}.metal", EXAMPLE_RUNS[name], compiler))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("name", "mutant"), list(mutants()))
+def test_each_barrier_and_check_deleted_from_an_example_is_caught(check, tmp_path, name, mutant):
+    path = tmp_path / f"{name}.metal"
+    path.write_text(mutant)
+    outcome = check(path, f"{EXAMPLE_RUNS[name]} --sanitize-level warnings:error")
+    assert outcome.results, outcome.stderr
+    assert outcome.status == 1
+
+
+def test_a_race_that_gpus_forgive_is_forgiven_here_but_reported(galvan, check):
+    arguments = "pace o=zeros:4 --threads 128 --group-size 128 --expect o=10,10,10,10"
+    galvan("run", FOLDER / "pace.metal", *arguments.split(), "--device", "cpu")
+    assert "data-race" in check(FOLDER / "pace.metal", arguments).kinds()
