@@ -152,8 +152,9 @@ static int hear_atomic(gv_checker_t* checker, gv_site_t* site, unsigned event, g
 static int hear_misaligned(gv_checker_t* checker, gv_note_t note) {
   note.cause = GV_CAUSE_MISALIGNED;
   note.binding = find_binding(checker, note.a, 1);
-  // The processor may well fault on it.
-  if (checker->levels[note.cause] == GALVAN_LEVEL_ERROR) return ask_host(checker, note);
+  // The processor may fault on a misaligned vector, which would hide the cause.
+  bool is_error = checker->levels[note.cause] == GALVAN_LEVEL_ERROR;
+  if (is_error && note.b > 8) return ask_host(checker, note);
   return note_and_go_on(checker, note);
 }
 
