@@ -177,3 +177,20 @@ def test_standard_input_and_warnings(galvan, tmp_path):
     assert result.stdout == "14 8\n"
     assert "seven.h:1:" in result.stderr
     assert "careful" in result.stderr
+
+
+@pytest.mark.parametrize(("level", "status"), [("error", 1), ("warning", 0)])
+def test_sanitizer_findings_reach_standard_error_and_sarif(galvan, tmp_path, level, status):
+    source = "kernel void k(device int* o, uint i [[thread_position_in_grid]]) {\n  o[0] = i;\n}\n"
+    (tmp_path / "race.metal").write_text(source)
+    words = ["race.metal", "k", "o=0", "--groups=2", "--group-size=1", "--sarif=out.sarif"]
+    words += ["--sanitize", f"--sanitize-level=data-race:{level}"]
+    result = galvan("run", *words, cwd=tmp_path, status=status, env={"GALVAN_DEVICE": "cuda"})
+    assert result.stderr.count(f": {level}: data race") == 1
+    assert result.stderr.startswith("race.metal:2:")
+    (finding,) = json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"]
+    assert finding["level"] == level
+
+
+def test_the_sanitizer_needs_the_cpu(run):
+    assert "runs on cpu" in run(f"{ADD} --sanitize --device metal", status=1).stderr
