@@ -184,6 +184,13 @@ struct vec<T[N], Packed> : components<T, N, sizeof(T) * (Packed ? 1 : slot_count
   __GALVAN_ALWAYS constexpr vec(A first, B second, Rest... rest)
       : vec(__join(count_up<N>(), first, second, rest...)) {}
 
+  // A short list in braces leaves zeros.
+  template <class A, class B, class... Rest,
+            require<(2 + sizeof...(Rest) < N && total_width<A, B, Rest...> == 2 + sizeof...(Rest)),
+                    char> = 0>
+  __GALVAN_ALWAYS constexpr vec(A first, B second, Rest... rest)
+      : vec(__join(count_up<N>(), first, second, rest..., vec(0))) {}
+
   // Packed and unpacked vectors convert implicitly; a change of element type is explicit.
   template <bool P, require<P != Packed> = 0>
   __GALVAN_ALWAYS constexpr vec(const vec<T[N], P>& v) : vec(__copy(count_up<N>(), v)) {}

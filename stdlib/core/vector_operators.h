@@ -21,18 +21,17 @@ struct operands<S, vec<T[N], P>, IsShift,
   using type = vec<T[N]>;
 };
 
-// Integer division gives some value where a CPU's instruction would trap.
+// An undefined integer quotient gives some value. Unguarded, it would trap on a CPU, and on a GPU
+// it can spill into the elements packed beside it.
 template <bool Remainder, class T>
 __GALVAN_INLINE constexpr T divide_element(T a, T b) {
   if constexpr (__galvan::is_in<T, __galvan::floating_categories>) {
     static_assert(!Remainder, "the operands of % must be integers");
     return a / b;
   } else {
-    if constexpr (__galvan::division_traps) {
-      const bool overflows = T(-1) < T(0) && b == T(-1) && a == __galvan::least_integer<T>;
-      if (b == 0) __GALVAN_NOTE(DIVISION_BY_ZERO, 0);
-      b = b == 0 || overflows ? T(1) : b;
-    }
+    const bool overflows = T(-1) < T(0) && b == T(-1) && a == __galvan::least_integer<T>;
+    if (b == 0) __GALVAN_NOTE(DIVISION_BY_ZERO, 0);
+    b = b == 0 || overflows ? T(1) : b;
     return T(Remainder ? a % b : a / b);
   }
 }

@@ -6,8 +6,6 @@
 
 namespace __galvan {
 
-constexpr bool division_traps = true;
-
 // F16C's instructions are far shorter than the portable code, but compilers cannot vectorise a loop
 // around them. So they serve the kernels with barriers or SIMD functions, which are not loops.
 __GALVAN_INLINE bool converts_in_hardware() {

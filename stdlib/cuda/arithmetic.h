@@ -6,8 +6,6 @@
 
 namespace __galvan {
 
-constexpr bool division_traps = false;
-
 __GALVAN_INLINE float half_to_float(unsigned short bits) {
   float x;
   asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));

@@ -1,5 +1,5 @@
 // Traits, limits, constants and the types of mixed expressions.
-// RUN: k o=zeros:8 --threads 1 --expect o=3,6,16,48,2,0x7bff,0x4248,0x7f7f
+// RUN: k o=zeros:9 --threads 1 --expect o=3,6,16,48,2,0x7bff,0x4248,0x7f7f,0x201
 #include <simd/simd.h>
 
 #include <metal_stdlib>
@@ -66,4 +66,6 @@ kernel void k(device uint* o) {
   o[5] = as_type<ushort>(HALF_MAX);
   o[6] = as_type<ushort>(M_PI_H);
   o[7] = as_type<ushort>(MAXBFLOAT);
+  const uchar4 partial = {uchar(a[0]), uchar(a[1])};
+  o[8] = as_type<uint>(partial);
 }
