@@ -59,6 +59,11 @@ static const command_t commands[] = {
      "Runs a kernel as 'run' does, then times more runs on the device and reports the\n"
      "median, the spread, and GB/s as if each buffer were moved once.\n\n" VALUE_HELP,
      "examples/saxpy.metal saxpy x=random:4000000 y=zeros:4000000 a=2 --threads 4000000"},
+    {"target-env", CLI_TARGET_ENV, 0, 1, cli_target_env_check, cli_target_env, "[URI]",
+     "tell a SPIR-V compiler what a device can do",
+     "Writes the SPIR-V capabilities, extensions and limits of a device or a GPU family,\n"
+     "as an MLIR #spirv.target_env attribute or as JSON.\n",
+     "--profile metal3 --format json"},
     {"cache", CLI_CACHE, 1, 1, cli_cache_check, cli_cache, "info|clear",
      "show or empty the cache of compiled kernels",
      "Shows the cache's folder and size, or removes its entries.\n", "info"},
@@ -71,7 +76,7 @@ static void print_overview(FILE* stream) {
     fprintf(stream, "  %-12s%s\n", commands[i].name, commands[i].summary);
   }
   fputs(
-      "\nA FILE is Metal source or a bundle; - is standard input.\n"
+      "\nA FILE is Metal source, SPIR-V or a bundle; - is standard input.\n"
       "'galvan COMMAND --help' has the details, and 'galvan --version' the version.\n"
       "\nEnvironment:\n"
       "  GALVAN_DEVICE      the default device (otherwise the first of metal, cuda, cpu)\n"

@@ -141,9 +141,11 @@ static const option_t table[] = {
     {"--constant", "NAME=VALUE", READING, read_pair, AT(constants),
      "set a function constant, by name or index"},
     {"--math", "fast|relaxed|safe", READING, read_math, AT(math), "the math mode (default: fast)"},
-    {"--profile", "FAMILY", READING, read_text, AT(profile),
-     "refuse what apple6, mac2, ... cannot run"},
+    {"--profile", "FAMILY", READING | CLI_TARGET_ENV, read_text, AT(profile),
+     "keep to what apple6, mac2, ... can run"},
     {"--debug", NULL, READING, read_flag, AT(debug), "let a debugger step through the source"},
+    {"--format", "mlir|json", CLI_TARGET_ENV, read_text, AT(format),
+     "how to write it (default: mlir)"},
     {"--help", NULL, ~0U, read_flag, AT(help), "show this text"},
 };
 

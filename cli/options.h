@@ -14,6 +14,7 @@ typedef enum cli_command_id_t {
   CLI_RUN = 1 << 4,
   CLI_BENCH = 1 << 5,
   CLI_CACHE = 1 << 6,
+  CLI_TARGET_ENV = 1 << 7,
 } cli_command_id_t;
 
 typedef struct cli_words_t {
@@ -36,6 +37,7 @@ typedef struct cli_options_t {
   cli_words_t operands;
   bool help;
   bool json;
+  const char* format;
   const char* trace;
 
   cli_words_t include_directories;

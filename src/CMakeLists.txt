@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/src/spirv/tools/[^/]*$")
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      "${PROJECT_SOURCE_DIR}/stdlib/*" *.metal)
 list(FILTER embedded EXCLUDE REGEX "\\.md$|/\\.[^/]*$")
@@ -34,3 +35,5 @@ foreach(target galvan galvan_static)
                              $<INSTALL_INTERFACE:include>)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 endforeach()
+
+add_subdirectory(spirv/tools)

@@ -25,4 +25,4 @@ function(galvan_test name)
 endfunction()
 
 find_package(Threads REQUIRED)
-galvan_add_folders(unit conformance cuda metal_standin fuzz)
+galvan_add_folders(unit conformance cuda metal_standin spirv fuzz)

@@ -35,8 +35,8 @@ typedef struct galvan_library_options_t {
 // A `size` that stands for the length of a NUL-terminated string.
 #define GALVAN_TEXT SIZE_MAX
 
-// Reads MSL, a bundle or a .metallib, told apart by content. It compiles no kernel, so an error
-// inside one appears when that kernel is made.
+// Reads MSL, SPIR-V, a bundle or a .metallib, told apart by content. It compiles no kernel, so an
+// error inside one appears when that kernel is made.
 //
 // With a NULL `device` the library can be listed and compiled (galvan/compiler.h), but not run.
 GALVAN_API galvan_status_t galvan_library_create(galvan_device_t* device, const void* source,

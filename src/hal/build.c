@@ -5,14 +5,16 @@
 #include "base/trace.h"
 #include "hal/cache.h"
 #include "hal/driver.h"
+#include "hal/generated.h"
 
 galvan_status_t gv_plan_begin(gv_plan_t* plan, galvan_library_t* library, size_t entry_index,
                               const galvan_constant_t* constants, size_t constant_count) {
   const gv_entry_t* entry = &library->entries[entry_index];
   *plan = (gv_plan_t){
       .arena.block_size = 4096, .library = library, .entry = entry, .info = *entry->info};
-  return gv_constants_parse(library, entry->unit, constants, constant_count, &plan->arena,
-                            &plan->constants);
+  GALVAN_TRY(gv_constants_parse(library, entry->unit, constants, constant_count, &plan->arena,
+                                &plan->constants));
+  return gv_generated_specialize(library, &plan->constants, &plan->entry);
 }
 
 galvan_status_t gv_plan_reach(gv_plan_t* plan, bool placeholders) {

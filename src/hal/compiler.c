@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "hal/build.h"
 #include "hal/driver.h"
+#include "hal/generated.h"
 
 struct galvan_binary_t {
   gv_refcount_t references;
@@ -97,6 +98,8 @@ galvan_status_t galvan_library_compile(galvan_library_t* library, const char* na
   galvan_status_t status = make_plan(library, name, options, &binary->plan, &given);
   galvan_library_retain(binary->plan.library);
   if (!status) status = compile(binary, &given);
+  if (!status)
+    status = gv_generated_describe(binary->plan.entry->unit, &binary->plan.arena, &binary->info);
   if (status) galvan_binary_release(binary);
   *out_binary = status ? NULL : binary;
   return status;

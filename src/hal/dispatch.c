@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "base/text.h"
 #include "hal/command.h"
+#include "hal/generated.h"
 #include "hal/grid.h"
 #include "hal/kernel.h"
 
@@ -191,6 +192,31 @@ static galvan_status_t place(builder_t* builder, const galvan_argument_t* argume
   return argument->name ? unknown_name(builder, argument->name) : NULL;
 }
 
+// SPIR-V that asks for the length of an array reads it from a table of the buffers' lengths.
+static galvan_status_t bind_lengths(builder_t* builder, const galvan_dispatch_t* dispatch,
+                                    uint32_t position) {
+  uint32_t lengths[GV_LENGTHS_INDEX] = {0};
+  for (uint32_t i = 0; i < builder->info->parameter_count; i++) {
+    const galvan_parameter_t* parameter = builder->info->parameters[i];
+    for (size_t j = 0; parameter->index < GV_COUNT(lengths) && j < dispatch->argument_count; j++) {
+      const galvan_argument_t* given = &dispatch->arguments[j];
+      if (!matches(parameter, given) || given->kind == GALVAN_ARGUMENT_THREADGROUP) continue;
+      uint64_t length =
+          given->kind == GALVAN_ARGUMENT_BYTES ? given->size : builder->arguments[i].span.length;
+      if (length > UINT32_MAX) {
+        return refuse(
+            builder, GALVAN_OUT_OF_RANGE,
+            "it reads the lengths of arrays, so argument '%s' needs an explicit length below 4 GiB",
+            parameter->name);
+      }
+      lengths[parameter->index] = (uint32_t)length;
+    }
+  }
+  galvan_argument_t argument = galvan_bytes_argument(NULL, lengths, sizeof lengths);
+  return bind(builder, builder->info->parameters[position], &argument,
+              &builder->arguments[position]);
+}
+
 static galvan_status_t bind_reflected(builder_t* builder, const galvan_dispatch_t* dispatch) {
   const galvan_kernel_info_t* info = builder->info;
   for (uint32_t i = 0; i < info->parameter_count; i++) builder->arguments[i].kind = UNBOUND;
@@ -202,6 +228,9 @@ static galvan_status_t bind_reflected(builder_t* builder, const galvan_dispatch_
     galvan_backend_argument_t* bound = &builder->arguments[i];
     bool is_threadgroup = parameter->space == GALVAN_SPACE_THREADGROUP;
     bound->index = parameter->index;
+    if (bound->kind == UNBOUND && gv_generated_is_lengths(parameter)) {
+      GALVAN_TRY(bind_lengths(builder, dispatch, i));
+    }
     if (bound->kind != UNBOUND) continue;
     if (!parameter->is_absent) {
       return refuse(builder, GALVAN_INVALID_ARGUMENT, "argument '%s' ('%s', %s %u) is missing",
@@ -311,7 +340,8 @@ galvan_status_t gv_command_dispatch(gv_recorder_t recorder, const galvan_dispatc
   if (!request.kernel) {
     return galvan_status_create(GALVAN_INVALID_ARGUMENT, "the dispatch has no kernel");
   }
-  builder_t builder = {recorder, recorder.device->info->limits, galvan_kernel_info(request.kernel)};
+  builder_t builder = {recorder, recorder.device->info->limits,
+                       gv_kernel_dispatch_info(request.kernel)};
   GALVAN_TRY(check_request(&builder, &request));
   size_t operand_count =
       request.argument_count + request.use_count + (request.grid.kind == GALVAN_GRID_INDIRECT);

@@ -9,6 +9,7 @@
 #include "hal/build.h"
 #include "hal/device.h"
 #include "hal/driver.h"
+#include "hal/generated.h"
 
 typedef struct variant_t {
   struct variant_t* next;
@@ -25,6 +26,7 @@ struct galvan_kernel_t {
   gv_plan_t plan;
   const galvan_backend_t* backend;
   galvan_kernel_info_t info;
+  galvan_kernel_info_t dispatch_info;
   galvan_native_kind_t imported_kind;
   bool is_ready;  // Guarded by the library's mutex.
   const variant_t* first;
@@ -149,6 +151,12 @@ static galvan_status_t build_in_backend(galvan_kernel_t* kernel) {
   return NULL;
 }
 
+static void set_dispatch_info(galvan_kernel_t* kernel) {
+  kernel->dispatch_info = kernel->info;
+  kernel->dispatch_info.parameters = kernel->first->info->parameters;
+  kernel->dispatch_info.parameter_count = kernel->first->info->parameter_count;
+}
+
 static galvan_status_t build(galvan_kernel_t* kernel) {
   if (kernel->backend->library_load) {
     GALVAN_TRY(build_in_backend(kernel));
@@ -156,7 +164,10 @@ static galvan_status_t build(galvan_kernel_t* kernel) {
     GALVAN_TRY(gv_plan_reach(&kernel->plan, false));
     GALVAN_TRY(load_first_variant(kernel, (galvan_native_t){0}));
   }
-  return gv_apply_profile(kernel->plan.library, &kernel->info);
+  GALVAN_TRY(gv_apply_profile(kernel->plan.library, &kernel->info));
+  GALVAN_TRY(gv_generated_describe(kernel->plan.entry->unit, &kernel->plan.arena, &kernel->info));
+  set_dispatch_info(kernel);
+  return NULL;
 }
 
 static galvan_kernel_t* allocate_kernel(galvan_library_t* library) {
@@ -263,6 +274,7 @@ static galvan_status_t import_into(galvan_library_t* library, galvan_native_t na
     return gv_out_of_memory();
   }
   GALVAN_TRY(load_first_variant(kernel, native));
+  set_dispatch_info(kernel);
   *out_kernel = kernel;
   return NULL;
 }
@@ -307,6 +319,10 @@ galvan_status_t gv_kernel_select(galvan_kernel_t* kernel, galvan_backend_dispatc
   }
   if (variant) dispatch->kernel = variant->state;
   return status;
+}
+
+const galvan_kernel_info_t* gv_kernel_dispatch_info(const galvan_kernel_t* kernel) {
+  return &kernel->dispatch_info;
 }
 
 bool gv_kernel_is_reflected(const galvan_kernel_t* kernel) {

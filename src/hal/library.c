@@ -8,7 +8,9 @@
 #include "base/thread.h"
 #include "base/trace.h"
 #include "hal/driver.h"
+#include "hal/generated.h"
 #include "hal/kernel.h"
+#include "spirv/module.h"
 
 // A bundle or a .metallib can be far larger than any source.
 #define MAX_FILE_SIZE ((size_t)768 << 20)
@@ -21,16 +23,17 @@ static bool compiles_libraries(const galvan_device_t* device) {
   return device && gv_driver_backend(galvan_device_driver(device))->library_load;
 }
 
-static galvan_status_t allocate_units(galvan_library_t* library, size_t count) {
+galvan_status_t gv_library_allocate_units(galvan_library_t* library, size_t count) {
   library->units = gv_arena_allocate_array(&library->arena, count, sizeof *library->units);
   if (!library->units) return gv_out_of_memory();
   library->unit_count = count;
   return NULL;
 }
 
-static galvan_status_t read_msl(galvan_library_t* library, gv_unit_t* unit,
-                                const gv_preprocess_input_t* input) {
-  galvan_status_t status = gv_unit_parse(unit, &library->arena, input);
+galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t* arena,
+                                    gv_unit_t* unit, const gv_preprocess_input_t* input) {
+  GALVAN_TRY(gv_generated_read_notes(unit, arena, input));
+  galvan_status_t status = gv_unit_parse(unit, arena, input);
   if (!compiles_libraries(library->device)) return status;
   if (galvan_status_code(status) == GALVAN_RESOURCE_EXHAUSTED) return status;
   // The backend's own compiler is the judge: a limit of our parser must not stop a kernel there.
@@ -52,9 +55,10 @@ static galvan_status_t read_bundle(galvan_library_t* library, const char* data, 
                                 options->defines[0]);
   }
   GALVAN_TRY(gv_bundle_read(&library->arena, data, size, &library->bundle));
-  GALVAN_TRY(allocate_units(library, library->bundle.source_count));
+  GALVAN_TRY(gv_library_allocate_units(library, library->bundle.source_count));
   for (size_t i = 0; i < library->unit_count; i++) {
-    GALVAN_TRY(read_msl(library, &library->units[i], &library->bundle.sources[i]));
+    GALVAN_TRY(gv_library_read_msl(library, &library->arena, &library->units[i],
+                                   &library->bundle.sources[i]));
   }
   return NULL;
 }
@@ -66,7 +70,7 @@ static galvan_status_t read_metal_library(galvan_library_t* library,
                                 "a .metallib or Metal library holds Apple's own code, which only a "
                                 "metal device can read; load the .metal source instead");
   }
-  GALVAN_TRY(allocate_units(library, 1));
+  GALVAN_TRY(gv_library_allocate_units(library, 1));
   return gv_unit_load(library->units, library->device, source);
 }
 
@@ -81,11 +85,10 @@ static galvan_status_t read_source(galvan_library_t* library, const char* data, 
     return read_metal_library(
         library, &(galvan_backend_source_t){.data = data, .size = size, .is_metallib = true});
   }
-  if (has_magic(data, size, "\x03\x02\x23\x07") || has_magic(data, size, "\x07\x23\x02\x03")) {
-    return galvan_status_create(GALVAN_UNSUPPORTED, "this build of Galvan cannot read SPIR-V");
-  }
-  GALVAN_TRY(allocate_units(library, 1));
-  return read_msl(library, library->units, &(gv_preprocess_input_t){data, size, options});
+  if (gv_spirv_is_module(data, size)) return gv_generated_read_spirv(library, data, size, options);
+  GALVAN_TRY(gv_library_allocate_units(library, 1));
+  return gv_library_read_msl(library, &library->arena, library->units,
+                             &(gv_preprocess_input_t){data, size, options});
 }
 
 static galvan_status_t check_options(const galvan_library_options_t* options) {
@@ -126,6 +129,19 @@ galvan_status_t gv_library_create_empty(galvan_device_t* device, galvan_library_
   return NULL;
 }
 
+// Checks the options, and makes an empty library with their profile.
+static galvan_status_t begin(galvan_device_t* device, const galvan_library_options_t* options,
+                             galvan_library_options_t* out_options,
+                             galvan_library_t** out_library) {
+  GALVAN_TRY(GV_OPTIONS_READ(options, out_options));
+  GALVAN_TRY(check_options(out_options));
+  const galvan_family_t* profile = NULL;
+  GALVAN_TRY(find_profile(out_options->profile, &profile));
+  GALVAN_TRY(gv_library_create_empty(device, out_library));
+  (*out_library)->profile = profile;
+  return NULL;
+}
+
 // Hands out `library` if reading it succeeded.
 static galvan_status_t finish(galvan_library_t* library, galvan_status_t status,
                               galvan_library_t** out_library) {
@@ -142,13 +158,8 @@ galvan_status_t galvan_library_create(galvan_device_t* device, const void* sourc
   *out_library = NULL;
   GV_REQUIRE(source);
   galvan_library_options_t given;
-  GALVAN_TRY(GV_OPTIONS_READ(options, &given));
-  GALVAN_TRY(check_options(&given));
-  const galvan_family_t* profile = NULL;
-  GALVAN_TRY(find_profile(given.profile, &profile));
   galvan_library_t* library = NULL;
-  GALVAN_TRY(gv_library_create_empty(device, &library));
-  library->profile = profile;
+  GALVAN_TRY(begin(device, options, &given, &library));
   gv_zone_t zone = gv_zone_begin("library_create");
   galvan_status_t status =
       read_source(library, source, size == GALVAN_TEXT ? strlen(source) : size, &given);
@@ -173,6 +184,21 @@ galvan_status_t galvan_library_load(galvan_device_t* device, const char* path,
       galvan_library_create(device, contents.data, contents.size, &given, out_library);
   galvan_blob_free(&contents);
   return status;
+}
+
+galvan_status_t galvan_library_create_executable(galvan_device_t* device,
+                                                 const galvan_executable_entry_t* const* entries,
+                                                 size_t entry_count,
+                                                 const galvan_library_options_t* options,
+                                                 galvan_library_t** out_library) {
+  GV_REQUIRE(out_library);
+  *out_library = NULL;
+  if (entry_count) GV_REQUIRE(entries);
+  galvan_library_options_t given;
+  galvan_library_t* library = NULL;
+  GALVAN_TRY(begin(device, options, &given, &library));
+  return finish(library, gv_generated_read_executable(library, entries, entry_count, &given),
+                out_library);
 }
 
 galvan_status_t galvan_library_import(galvan_device_t* device, galvan_native_t native,
@@ -202,6 +228,7 @@ void galvan_library_release(galvan_library_t* library) {
   for (size_t i = 0; i < library->unit_count; i++) {
     gv_unit_destroy(&library->units[i], library->device);
   }
+  gv_generated_free_specializations(library);
   galvan_device_release(library->device);
   gv_map_free(&library->kernels);
   gv_map_free(&library->entries_by_name);

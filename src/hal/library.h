@@ -31,11 +31,19 @@ struct galvan_library_t {
 
   pthread_mutex_t mutex;
   pthread_cond_t kernel_built;
-  gv_map_t kernels;  // By their keys.
+  gv_map_t kernels;          // By their keys.
+  gv_map_t specializations;  // See hal/generated.h.
 };
 
 // A library with no source, to own an imported kernel.
 galvan_status_t gv_library_create_empty(galvan_device_t* device, galvan_library_t** out_library);
+
+galvan_status_t gv_library_allocate_units(galvan_library_t* library, size_t count);
+
+// Parses the source into `unit` and `arena`, and hands it to a backend that compiles whole
+// libraries.
+galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t* arena,
+                                    gv_unit_t* unit, const gv_preprocess_input_t* input);
 
 // Fills in the entry points, constants and warnings from the units.
 galvan_status_t gv_library_index(galvan_library_t* library);

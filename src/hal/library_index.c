@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "base/strings.h"
-#include "hal/library.h"
+#include "hal/generated.h"
 
 static size_t count_entries(const gv_unit_t* unit) {
   size_t count = 0;
@@ -21,6 +21,13 @@ static galvan_status_t add_entry(galvan_library_t* library, gv_entry_t entry) {
   const char* name = entry.info->name;
   if (gv_map_get(&library->entries_by_name, name, strlen(name))) {
     return galvan_status_create(GALVAN_ALREADY_EXISTS, "two entry points are named '%s'", name);
+  }
+  if (entry.unit->notes.are_present) {
+    galvan_kernel_info_t* shown = gv_arena_allocate(&library->arena, sizeof *shown);
+    if (!shown) return gv_out_of_memory();
+    *shown = *entry.info;
+    entry.info = shown;
+    GALVAN_TRY(gv_generated_describe(entry.unit, &library->arena, shown));
   }
   gv_entry_t* added = &library->entries[library->entry_count++];
   *added = entry;
@@ -41,6 +48,21 @@ static galvan_status_t add_entries(galvan_library_t* library, const gv_unit_t* u
     GALVAN_TRY(add_entry(library, (gv_entry_t){info, unit, false}));
   }
   return NULL;
+}
+
+// The entry points of a SPIR-V module each declare all of its constants.
+static void add_noted_constants(galvan_library_t* library, gv_unit_t* unit) {
+  size_t earlier_count = library->constant_count;
+  unit->constants = unit->notes.constants;
+  unit->constant_count = unit->notes.constant_count;
+  for (size_t i = 0; i < unit->constant_count; i++) {
+    const galvan_constant_info_t* added = unit->constants[i];
+    size_t same = 0;
+    while (same < earlier_count && (library->constants[same]->index != added->index ||
+                                    strcmp(library->constants[same]->name, added->name) != 0))
+      same++;
+    if (same == earlier_count) library->constants[library->constant_count++] = added;
+  }
 }
 
 static void add_constants(galvan_library_t* library, gv_unit_t* unit) {
@@ -64,7 +86,8 @@ galvan_status_t gv_library_index(galvan_library_t* library) {
   for (size_t i = 0; i < library->unit_count; i++) {
     const gv_unit_t* unit = &library->units[i];
     entry_count += count_entries(unit) + unit->loaded.entry_count;
-    constant_count += count_constants(unit) + unit->loaded.constant_count;
+    constant_count +=
+        count_constants(unit) + unit->loaded.constant_count + unit->notes.constant_count;
   }
   gv_arena_t* arena = &library->arena;
   library->entries = gv_arena_allocate_array(arena, entry_count, sizeof *library->entries);
@@ -73,7 +96,7 @@ galvan_status_t gv_library_index(galvan_library_t* library) {
   for (size_t i = 0; i < library->unit_count; i++) {
     gv_unit_t* unit = &library->units[i];
     GALVAN_TRY(add_entries(library, unit));
-    add_constants(library, unit);
+    (unit->notes.constant_count ? add_noted_constants : add_constants)(library, unit);
     if (unit->module) gv_text_string(&library->warnings, gv_module_warnings(unit->module));
   }
   return gv_text_status(&library->warnings);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "galvan/backend.h"
 #include "msl/module.h"
+#include "spirv/notes.h"
 
 typedef struct gv_unit_t {
   gv_module_t* module;  // NULL if only the backend can read the source.
@@ -17,6 +18,8 @@ typedef struct gv_unit_t {
   gv_digest_t digest;                              // Of all the above.
   const galvan_constant_info_t* const* constants;  // Set by gv_library_index.
   size_t constant_count;
+  gv_notes_t notes;
+  const char *text, *path;  // Kept only if the notes have constants.
   bool is_loaded;
   galvan_backend_library_t loaded;  // By a backend that compiles whole libraries.
 } gv_unit_t;
