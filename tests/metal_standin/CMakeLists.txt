@@ -4,8 +4,9 @@ target_compile_definitions(metal_facts_test
 galvan_test(metal_facts_test COMMAND metal_facts_test)
 
 # A Mac has the real thing.
-if(APPLE AND TARGET conformance_suite)
+if(APPLE)
   galvan_test(conformance_metal COMMAND conformance_suite metal)
+  galvan_test(conformance_ops_metal COMMAND conformance_ops metal)
 endif()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64")
   return()
@@ -68,12 +69,11 @@ foreach(machine m1 m4 paravirtual intel)
   endforeach()
 endforeach()
 
-# The Intel Mac has two GPUs.
-if(TARGET conformance_suite)
-  foreach(machine m1 m4 paravirtual intel)
-    galvan_standin_test(conformance_metal.${machine} conformance_suite metal_standin ${machine}
-                        ARGUMENTS metal)
-  endforeach()
-  galvan_standin_test(conformance_metal.intel_integrated conformance_suite metal_standin intel
-                      ARGUMENTS metal://1 LABELS full)
-endif()
+foreach(machine m1 m4 paravirtual intel)
+  galvan_standin_test(conformance_metal.${machine} conformance_suite metal_standin ${machine}
+                      ARGUMENTS metal)
+  galvan_standin_test(conformance_ops_metal.${machine} conformance_ops metal_standin ${machine}
+                      ARGUMENTS metal LABELS full)
+endforeach()
+galvan_standin_test(conformance_metal.intel_integrated conformance_suite metal_standin intel
+                    ARGUMENTS metal://1 LABELS full)

@@ -53,3 +53,9 @@ def test_examples(galvan, machine):
 @pytest.mark.parametrize("machine", LACKS)
 def test_language(galvan, machine):
     run_on(galvan, machine, "tests/language/test_language.py::test_runs", "-m", "not full")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("machine", LACKS)
+def test_spirv(galvan, machine):
+    run_on(galvan, machine, "tests/spirv", "-m", "", "-k", "metal")

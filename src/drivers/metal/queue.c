@@ -25,7 +25,7 @@ typedef struct flight_t {
   galvan_status_t error;
   gv_metal_managed_set_t managed;
   uint64_t start_ns;
-  galvan_timing_t timings[];  // If the work wants them.
+  galvan_timing_t* timings;  // If the work wants them.
 } flight_t;
 
 struct gv_metal_queue_t {
@@ -41,6 +41,8 @@ struct gv_metal_queue_t {
   flight_t* first;
   flight_t* last;
   uint64_t last_serial;
+  gv_arena_t flights;  // Which are reused, so that a steady stream of work allocates nothing.
+  flight_t* spare;
   size_t running;     // Command buffers whose handlers have not run.
   bool is_abandoned;  // Destroyed with some running, on a lost device: the last handler frees it.
 };
@@ -48,13 +50,12 @@ struct gv_metal_queue_t {
 // Life --------------------------------------------------------------------------------------------
 
 static void free_queue(gv_metal_queue_t* queue) {
-  while (queue->first) {
-    flight_t* flight = queue->first;
-    queue->first = flight->next;
+  for (flight_t* flight = queue->first; flight; flight = flight->next) {
     galvan_status_free(flight->error);
     gv_free(flight->managed.uses);
-    gv_free(flight);
+    gv_free(flight->timings);
   }
+  gv_arena_free(&queue->flights);
   pthread_cond_destroy(&queue->changed);
   pthread_mutex_destroy(&queue->mutex);
   gv_free(queue);
@@ -76,6 +77,7 @@ galvan_status_t gv_metal_queue_create(void* state, galvan_native_t native, void*
   gv_metal_queue_t* queue = gv_allocate(sizeof *queue);
   if (!queue) return gv_out_of_memory();
   queue->device = state;
+  queue->flights.block_size = OWN_QUEUE_CAPACITY * sizeof(flight_t);
   pthread_mutex_init(&queue->mutex, NULL);
   gv_condition_init(&queue->changed);
   void* pool = gv_objc_push();
@@ -165,10 +167,12 @@ static galvan_status_t retire(gv_metal_queue_t* queue) {
   flight_t* flight = queue->first;
   queue->first = flight->next;
   if (!queue->first) queue->last = NULL;
-  if (flight->work->timings) report_timings(flight);
+  if (flight->timings) report_timings(flight);
   gv_metal_managed_release(queue->device, &flight->managed);
   galvan_status_t error = flight->error ? gv_metal_blame(flight->error, flight->work) : NULL;
-  gv_free(flight);
+  gv_free(flight->timings);
+  flight->next = queue->spare;
+  queue->spare = flight;
   return error;
 }
 
@@ -253,6 +257,11 @@ static galvan_status_t commit_batch(gv_metal_queue_t* queue, flight_t* flight,
 
 static galvan_status_t commit_work(gv_metal_queue_t* queue, flight_t* flight) {
   const galvan_backend_work_t* work = flight->work;
+  if (work->timings) {
+    flight->start_ns = gv_now_ns();
+    flight->timings = gv_allocate_array(work->command_count + 1, sizeof *flight->timings);
+    if (!flight->timings) return gv_out_of_memory();
+  }
   GALVAN_TRY(gv_metal_managed_acquire(queue->device, work, &flight->managed));
   size_t batch = 0;
   for (const galvan_backend_command_t* next = work->commands; next; ++batch) {
@@ -261,23 +270,28 @@ static galvan_status_t commit_work(gv_metal_queue_t* queue, flight_t* flight) {
   return NULL;
 }
 
-galvan_status_t gv_metal_queue_execute(void* state, const galvan_backend_work_t* work) {
-  gv_metal_queue_t* queue = state;
-  size_t timing_count = work->timings ? work->command_count : 0;
-  flight_t* flight = gv_allocate(sizeof *flight + timing_count * sizeof(galvan_timing_t));
+// Without memory the work has ended at once, and this gives NULL.
+static flight_t* add_flight(gv_metal_queue_t* queue, const galvan_backend_work_t* work) {
   pthread_mutex_lock(&queue->mutex);
   queue->last_serial = work->serial;
+  flight_t* flight =
+      queue->spare ? queue->spare : gv_arena_allocate(&queue->flights, sizeof *flight);
   if (flight) {
+    queue->spare = flight->next;
     *flight = (flight_t){.work = work, .serial = work->serial, .pending = 1};
-    if (work->timings) flight->start_ns = gv_now_ns();
     *(queue->last ? &queue->last->next : &queue->first) = flight;
     queue->last = flight;
   } else {
     pthread_cond_broadcast(&queue->changed);
   }
   pthread_mutex_unlock(&queue->mutex);
-  if (!flight) return gv_out_of_memory();
+  return flight;
+}
 
+galvan_status_t gv_metal_queue_execute(void* state, const galvan_backend_work_t* work) {
+  gv_metal_queue_t* queue = state;
+  flight_t* flight = add_flight(queue, work);
+  if (!flight) return gv_out_of_memory();
   void* pool = gv_objc_push();
   galvan_status_t status = commit_work(queue, flight);
   gv_objc_pop(pool);
