@@ -69,9 +69,14 @@ foreach(machine m1 m4 paravirtual intel)
   endforeach()
 endforeach()
 
+# The quick tests take the two machines that differ most; test_machines.py takes the other two.
 foreach(machine m1 m4 paravirtual intel)
+  set(labels)
+  if(machine MATCHES "m1|paravirtual")
+    set(labels full)
+  endif()
   galvan_standin_test(conformance_metal.${machine} conformance_suite metal_standin ${machine}
-                      ARGUMENTS metal)
+                      ARGUMENTS metal LABELS ${labels})
   galvan_standin_test(conformance_ops_metal.${machine} conformance_ops metal_standin ${machine}
                       ARGUMENTS metal LABELS full)
 endforeach()

@@ -44,7 +44,14 @@ def run_on(galvan, machine, *selection):
     assert re.search(r"\d+ passed", result.stdout)
 
 
-@pytest.mark.parametrize("machine", LACKS)
+@pytest.mark.parametrize(
+    "machine",
+    [
+        "m1",
+        "paravirtual",
+        *(pytest.param(name, marks=pytest.mark.full) for name in ("m4", "intel")),
+    ],
+)
 def test_examples(galvan, machine):
     run_on(galvan, machine, "tests/examples/test_examples.py", "-k", "metal")
 

@@ -40,7 +40,9 @@ static object_t* new_buffer(object_t* device, uint64_t length, uint64_t options,
                  .is_wrapped = wrapped != NULL,
                  .is_untracked = options & constant("MTLResourceHazardTrackingModeUntracked")};
   if (!wrapped) map(buffer);
-  if (mode == constant("MTLStorageModeManaged")) buffer->host_copy = calloc(1, length);
+  if (mode == constant("MTLStorageModeManaged")) {
+    buffer->host_copy = memset(aligned_alloc(page_size(), buffer->mapped_length), 0, length);
+  }
   expect_success(galvan_buffer_wrap(cpu(), buffer->address, buffer->mapped_length, NULL,
                                     &buffer->for_kernels));
   put_object(object, "device", retain(device));
