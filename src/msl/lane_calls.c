@@ -57,6 +57,13 @@ static bool is_indirect_call(const gv_rewriter_t* rewriter, uint32_t at) {
          !(rewriter->reach->user.names[unit->tokens[at].atom->index] & GV_NAME_IN_LIBRARY);
 }
 
+static void infect(graph_t* graph, uint32_t name) {
+  uint8_t* facts = &graph->rewriter->facts[name];
+  if (*facts & GV_FACT_JOINS_LANES) return;
+  *facts |= GV_FACT_JOINS_LANES;
+  GV_LIST_PUSH(graph->rewriter->context, &graph->unvisited, name);
+}
+
 static void add_call(graph_t* graph, uint32_t callee, uint32_t caller) {
   if (graph->callers[callee] && graph->callers[callee]->name == caller) return;
   caller_t* link = gv_msl_allocate(graph->rewriter->context, 1, sizeof(*link));
@@ -72,6 +79,7 @@ static void add_calls(graph_t* graph, gv_range_t range, uint32_t caller) {
     uint32_t lambda = at >= lambda_end ? gv_lambda_body(unit, at) : GV_NOWHERE;
     if (lambda != GV_NOWHERE) lambda_end = unit->partners[lambda];
     if (is_indirect_call(rewriter, at)) add_call(graph, graph->indirect, caller);
+    if (gv_relies_on_lock_step(rewriter, at)) infect(graph, caller);
     if (!may_name_function(rewriter, at)) continue;
     uint32_t callee = unit->tokens[at].atom->index;
     if (is_called(unit, at)) add_call(graph, callee, caller);
@@ -101,13 +109,6 @@ static void add_declaration(graph_t* graph, const gv_declaration_t* declaration,
   } else if (!names_only) {
     add_calls(graph, declaration->range, graph->indirect);
   }
-}
-
-static void infect(graph_t* graph, uint32_t name) {
-  uint8_t* facts = &graph->rewriter->facts[name];
-  if (*facts & GV_FACT_JOINS_LANES) return;
-  *facts |= GV_FACT_JOINS_LANES;
-  GV_LIST_PUSH(graph->rewriter->context, &graph->unvisited, name);
 }
 
 void gv_find_lane_functions(gv_rewriter_t* rewriter) {
@@ -148,6 +149,7 @@ void gv_count_lane_calls(gv_rewriter_t* rewriter) {
     uint32_t at = range.begin + i;
     bool is_named = may_name_function(rewriter, at) && is_called(rewriter->unit, at) &&
                     (*gv_facts(rewriter, at) & GV_FACT_JOINS_LANES);
+    is_named |= gv_relies_on_lock_step(rewriter, at);
     named[i + 1] = named[i] + is_named;
     all[i + 1] =
         all[i] + (is_named || (rewriter->lanes_join_indirectly && is_indirect_call(rewriter, at)));

@@ -13,6 +13,7 @@ enum {
   GV_FACT_BIT_FIELD = 1 << 2,
   GV_FACT_SWIZZLE = 1 << 5,  // It is among the ambiguous swizzles.
   GV_FACT_FUNCTION = 1 << 3,
+  GV_FACT_THREADGROUP = 1 << 6,  // Somewhere it names threadgroup memory, or a pointer to it.
   GV_FACT_JOINS_LANES = 1 << 4,
 };
 
@@ -121,6 +122,11 @@ bool gv_joins_lanes_by_name(const gv_rewriter_t* rewriter, gv_range_t range);
 
 // The `{` of the lambda that starts at `at`, or GV_NOWHERE.
 uint32_t gv_lambda_body(const gv_unit_t* unit, uint32_t at);
+
+// lock_step.c: these take a `threadgroup`, any token, and an `if` statement that relies on it.
+void gv_note_threadgroup_name(gv_rewriter_t* rewriter, uint32_t at);
+bool gv_relies_on_lock_step(const gv_rewriter_t* rewriter, uint32_t at);
+void gv_keep_lock_step(gv_rewriter_t* rewriter, gv_range_t statement);
 
 // rewrite_control.c: marks the current declaration's branches and loops.
 void gv_mark_control_flow(gv_rewriter_t* rewriter);

@@ -170,7 +170,8 @@ static void mark_switch(marker_t* marker, const statement_t* statement) {
 static void mark_control(marker_t* marker, const statement_t* statement, gv_range_t range,
                          bool is_silent) {
   gv_rewriter_t* rewriter = marker->rewriter;
-  bool joins = !is_silent && gv_joins_lanes(rewriter, range);
+  bool joins =
+      !is_silent && gv_joins_lanes(rewriter, (gv_range_t){statement->keyword + 1, range.end});
   bool silences = statement->is_constexpr ? is_silent : !joins;
   mark_functions_in(marker, gv_inside(marker->unit, statement->condition));
   mark_statement(marker, statement->body, silences);
@@ -185,6 +186,7 @@ static void mark_control(marker_t* marker, const statement_t* statement, gv_rang
     gv_wrap(rewriter, statement->body, "{ __galvan::region __iteration; ", " }");
   }
   gv_wrap(rewriter, range, "{ __galvan::region __region; ", " }");
+  if (gv_relies_on_lock_step(rewriter, statement->keyword)) gv_keep_lock_step(rewriter, range);
 }
 
 // A silent statement lies in a region without lane calls, where only `return` matters.

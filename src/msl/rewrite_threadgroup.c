@@ -74,14 +74,17 @@ static void define_variable(gv_rewriter_t* rewriter, gv_range_t declarator, cons
   rewriter->uses |= GV_USES_THREADGROUP_MEMORY;
   alignment = take_alignment(rewriter, type, alignment);
   gv_replace(rewriter, gv_one(name), gv_msl_format(context, "__type_%u", ordinal));
-  // Every thread runs an initializer, as an assignment.
-  gv_wrap(
-      rewriter, type, gv_msl_format(context, " typedef %s ", base),
-      gv_msl_format(context,
-                    "; struct __aligned_%u { alignas(%s) char c; }; auto& %s = "
-                    "__galvan::threadgroup_variable<__type_%u, __aligned_%u, %u>()%s%s",
-                    ordinal, alignment, spelling, ordinal, ordinal, ordinal,
-                    assign < declarator.end ? "; " : "", assign < declarator.end ? spelling : ""));
+  gv_wrap(rewriter, type, gv_msl_format(context, " typedef %s ", base),
+          gv_msl_format(context,
+                        "; struct __aligned_%u { alignas(%s) char c; }; auto& %s = "
+                        "__galvan::threadgroup_variable<__type_%u, __aligned_%u, %u>()",
+                        ordinal, alignment, spelling, ordinal, ordinal, ordinal));
+  if (assign == declarator.end) return;
+  // Every thread stores the initial value, and none goes on before all have.
+  rewriter->uses |= GV_USES_BARRIER;
+  gv_replace(rewriter, gv_one(assign),
+             gv_msl_format(context, "; __galvan::assign_list(%s,", spelling));
+  gv_wrap(rewriter, (gv_range_t){assign, declarator.end}, "", "); __galvan::barrier()");
 }
 
 // Where the declarators start.

@@ -124,8 +124,11 @@ static void rewrite_word(gv_rewriter_t* rewriter, uint32_t at) {
     case GV_PRAGMA: rewrite_pragma(rewriter, at); break;
     case GV_DEVICE:
     case GV_THREAD:
-    case GV_THREADGROUP:
     case GV_KERNEL: gv_replace(rewriter, gv_one(at), ""); break;
+    case GV_THREADGROUP:
+      gv_note_threadgroup_name(rewriter, at);
+      gv_replace(rewriter, gv_one(at), "");
+      break;
     case GV_CONSTANT:
       gv_replace(rewriter, gv_one(at), gv_is_already_const(unit, at) ? "" : "const");
       break;
