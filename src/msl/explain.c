@@ -2,6 +2,7 @@
 //
 // An error inside the library is blamed on the user's code that led there, which g++ names before
 // the error, and clang++ and NVRTC after it.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -20,6 +21,8 @@ typedef struct explainer_t {
   const gv_token_t* place;
   const gv_token_t* context;  // From g++'s "required from here".
   const gv_token_t* last_place;
+  // NVRTC gives a line, and shows the column with a caret two lines on.
+  unsigned long caret_line;
 } explainer_t;
 
 static const struct {
@@ -145,7 +148,8 @@ static const gv_token_t* find_token(const explainer_t* explainer, const char* fi
 }
 
 // Reads "file:line:column: " or "file(line): " and returns what follows it, or NULL.
-static char* read_location(const explainer_t* explainer, char* text, const gv_token_t** out_token) {
+static char* read_location(const explainer_t* explainer, char* text, const gv_token_t** out_token,
+                           unsigned long* out_line) {
   if (text[0] == ' ') return NULL;
   for (char* at = text; (at = strpbrk(at, ":(")); at++) {
     char* end;
@@ -153,6 +157,7 @@ static char* read_location(const explainer_t* explainer, char* text, const gv_to
     if (line == 0) continue;
     unsigned long column = *at == ':' && *end == ':' ? strtoul(end + 1, &end, 10) : 0;
     if (!gv_starts_with(end, *at == ':' ? ": " : "): ")) continue;
+    *out_line = *at == '(' ? line : 0;
     *out_token = find_token(explainer, text, (size_t)(at - text), line, column);
     return end + strspn(end, "): ");
   }
@@ -180,9 +185,27 @@ static const char* error_message(const char* text) {
   return NULL;
 }
 
+static void read_detail(explainer_t* explainer, const char* line) {
+  enum { NVRTC_INDENT = 2 };
+  size_t indent = strspn(line, " ");
+  size_t length = strlen(explainer->message);
+  if (strcmp(line + indent, "^") == 0 && explainer->caret_line && indent >= NVRTC_INDENT) {
+    const char* file =
+        explainer->map->names_lines ? explainer->place->file->path : explainer->file_name;
+    const gv_token_t* token =
+        find_token(explainer, file, strlen(file), explainer->caret_line, indent - NVRTC_INDENT + 1);
+    if (token) explainer->place = token;
+    explainer->caret_line = 0;
+  } else if (gv_starts_with(line + indent, "operand types are") ||
+             gv_starts_with(line + indent, "argument types are")) {
+    snprintf(explainer->message + length, MAX_LINE - length, "; %s", line + indent);
+  }
+}
+
 static void read_line(explainer_t* explainer, char* line) {
   const gv_token_t* token = NULL;
-  const char* rest = read_location(explainer, line, &token);
+  unsigned long number = 0;
+  const char* rest = read_location(explainer, line, &token, &number);
   const char* message = rest ? error_message(rest) : NULL;
   const char* instantiation = strstr(line, " at line ");
   if (message) {
@@ -190,6 +213,9 @@ static void read_line(explainer_t* explainer, char* line) {
     memcpy(explainer->message, message, strlen(message) + 1);
     explainer->place = token ? token : explainer->context;
     explainer->context = NULL;
+    explainer->caret_line = token ? number : 0;
+  } else if (!rest && explainer->message[0] && !instantiation) {
+    read_detail(explainer, line);
   } else if (rest &&
              (gv_starts_with(rest, "required ") || gv_starts_with(rest, "in 'constexpr'"))) {
     if (!explainer->context) explainer->context = token;

@@ -8,6 +8,12 @@
 // The positions in `__galvan_entry::__values`. Each conditional input's condition follows them.
 enum { VALUE_MAX_THREADS, VALUE_REQUIRED_SIZE, VALUE_CONDITIONS = VALUE_REQUIRED_SIZE + 3 };
 
+// An attribute's argument, or the text that stands for a missing one.
+typedef struct value_t {
+  gv_range_t expression;
+  const char* otherwise;
+} value_t;
+
 typedef struct glue_t {
   gv_rewriter_t* rewriter;
   gv_msl_context_t* context;
@@ -17,6 +23,8 @@ typedef struct glue_t {
   const char* owner;        // The qualified name of `__galvan_entry`.
   const char** types;       // By input.
   const char** is_present;  // By input.
+  GV_LIST(value_t) values;
+  bool values_depend;
 } glue_t;
 
 void gv_note_input(gv_rewriter_t* rewriter, const char* attribute) {
@@ -68,12 +76,6 @@ static void write_signature(glue_t* glue) {
   gv_write(glue->writer, ");");
 }
 
-static void write_value(glue_t* glue, gv_range_t expression, const char* otherwise) {
-  gv_write(glue->writer, "(unsigned long)(");
-  write_tokens(glue, expression);
-  gv_write_format(glue->writer, "%s), ", gv_is_empty(expression) ? otherwise : "");
-}
-
 static gv_range_t function_attribute(const glue_t* glue, const char* name) {
   gv_attribute_t attribute =
       gv_find_attribute(glue->unit, naming_declaration(glue->entry)->range, name);
@@ -81,32 +83,50 @@ static gv_range_t function_attribute(const glue_t* glue, const char* name) {
   return gv_find_attribute(glue->unit, glue->entry->definition->range, name).arguments;
 }
 
-// Attributes can depend on a template's parameters, so their values are the result type of a
-// function with the kernel's own header and parameters.
-static void write_values(glue_t* glue) {
-  const gv_declaration_t* definition = glue->entry->definition;
-  const gv_signature_t* signature = glue->entry->signature;
-  gv_write_scope(glue->writer, definition->scope);
-  start_line(glue);
-  if (glue->entry->instantiation) {
-    write_tokens(glue, (gv_range_t){definition->range.begin, definition->specifiers});
+static void add_value(glue_t* glue, gv_range_t expression, const char* otherwise) {
+  value_t value = {expression, gv_is_empty(expression) ? otherwise : ""};
+  GV_LIST_PUSH(glue->context, &glue->values, value);
+  for (uint32_t at = expression.begin; at < expression.end; at++) {
+    glue->values_depend |= glue->entry->instantiation && gv_word(glue->unit, at) == GV_NAME &&
+                           ((glue->unit->roles[at] & GV_ROLE_LOCAL) || !gv_namings(glue->unit, at));
   }
-  gv_write(glue->writer, " __galvan::values<");
-  write_value(glue, function_attribute(glue, "max_total_threads_per_threadgroup"), "1024");
+}
+
+static void find_values(glue_t* glue) {
+  const gv_signature_t* signature = glue->entry->signature;
+  add_value(glue, function_attribute(glue, "max_total_threads_per_threadgroup"), "1024");
   gv_range_t sizes = function_attribute(glue, "required_threads_per_threadgroup");
   const char* otherwise = gv_is_empty(sizes) ? "0" : "1";
   for (int i = VALUE_REQUIRED_SIZE; i < VALUE_CONDITIONS; i++) {
     gv_range_t size = {0, 0};
     gv_take_item(glue->unit, &sizes, &size);
-    write_value(glue, size, otherwise);
+    add_value(glue, size, otherwise);
   }
   for (size_t i = 0; i < signature->inputs.count; i++) {
     gv_range_t condition = signature->inputs.items[i].condition;
-    if (!gv_is_empty(condition)) write_value(glue, condition, "");
+    if (!gv_is_empty(condition)) add_value(glue, condition, "");
   }
-  gv_write(glue->writer, "0> __galvan_values");
-  write_tokens(glue,
-               (gv_range_t){definition->parameters, gv_next(glue->unit, definition->parameters)});
+}
+
+// Values that depend on a template's parameters are the result type of a function with the kernel's
+// own header and parameters, since an instantiation can leave its arguments to be deduced.
+static void write_values(glue_t* glue) {
+  const gv_declaration_t* definition = glue->entry->definition;
+  gv_write_scope(glue->writer, definition->scope);
+  start_line(glue);
+  if (glue->values_depend)
+    write_tokens(glue, (gv_range_t){definition->range.begin, definition->specifiers});
+  gv_write(glue->writer, glue->values_depend ? " __galvan::values<" : "typedef __galvan::values<");
+  for (size_t i = 0; i < glue->values.count; i++) {
+    gv_write(glue->writer, i ? ", (unsigned long)(" : "(unsigned long)(");
+    write_tokens(glue, glue->values.items[i].expression);
+    gv_write_format(glue->writer, "%s)", glue->values.items[i].otherwise);
+  }
+  gv_write(glue->writer, "> __galvan_values");
+  if (glue->values_depend) {
+    write_tokens(glue,
+                 (gv_range_t){definition->parameters, gv_next(glue->unit, definition->parameters)});
+  }
   gv_write(glue->writer, ";");
 }
 
@@ -122,6 +142,22 @@ static const char* qualify(glue_t* glue, const gv_scope_t* scope, const char* na
   return gv_join(glue->context, &pieces);
 }
 
+static void write_values_alias(glue_t* glue) {
+  const char* name = qualify(glue, glue->entry->definition->scope, "__galvan_values");
+  start_line(glue);
+  if (!glue->values_depend) {
+    gv_write_format(glue->writer, "  using __values = %s;", name);
+    return;
+  }
+  gv_write_format(glue->writer,
+                  "  template <class... __A> static auto __find(void (*)(__A...)) -> decltype(%s",
+                  name);
+  write_tokens(glue, (gv_range_t){glue->entry->instantiation->name + 1, full_name(glue).end});
+  gv_write(glue->writer, "(__galvan::value_of<__A>()...));");
+  start_line(glue);
+  gv_write(glue->writer, "  using __values = decltype(__find((__signature*)nullptr));");
+}
+
 static void write_entry(glue_t* glue) {
   const gv_declaration_t* declaration = naming_declaration(glue->entry);
   gv_writer_t* writer = glue->writer;
@@ -129,17 +165,7 @@ static void write_entry(glue_t* glue) {
   gv_write_line_break(writer);
   gv_write(writer, "struct __galvan_entry {");
   write_signature(glue);
-  start_line(glue);
-  gv_write_format(
-      writer,
-      "  template <class... __A> static auto __find_values(void (*)(__A...)) -> decltype(%s",
-      qualify(glue, glue->entry->definition->scope, "__galvan_values"));
-  if (glue->entry->instantiation) {
-    write_tokens(glue, (gv_range_t){declaration->name + 1, full_name(glue).end});
-  }
-  gv_write(writer, "(__galvan::value_of<__A>()...));");
-  start_line(glue);
-  gv_write(writer, "  using __values = decltype(__find_values((__signature*)nullptr));");
+  write_values_alias(glue);
   start_line(glue);
   gv_write(writer,
            "  template <class... __A> __attribute__((always_inline)) static void __call(__A&&... "
@@ -310,6 +336,7 @@ static void write_record(glue_t* glue) {
 
 void gv_write_glue(gv_rewriter_t* rewriter, gv_writer_t* writer) {
   glue_t glue = {rewriter, rewriter->context, writer, rewriter->unit, rewriter->entry};
+  find_values(&glue);
   write_values(&glue);
   write_entry(&glue);
   name_inputs(&glue);

@@ -147,6 +147,31 @@ static void rewrite_compound_literal(gv_rewriter_t* rewriter, uint32_t open) {
   gv_replace(rewriter, gv_one(rewriter->unit->partners[open]), ">");
 }
 
+// Kernels read words out of a struct's array of bytes, as `*(device const uint*)block->bytes`.
+// Where the struct is less aligned than the word, Apple's GPUs carry on and NVIDIA's fault.
+static void rewrite_member_read(gv_rewriter_t* rewriter, uint32_t open) {
+  const gv_unit_t* unit = rewriter->unit;
+  gv_range_t type = gv_inside(unit, open);
+  if (rewriter->dialect != GV_DIALECT_NVRTC || gv_word(unit, type.end - 1) != GV_STAR ||
+      !(gv_contains(unit, type, GV_CONST) || gv_contains(unit, type, GV_CONSTANT))) {
+    return;
+  }
+  gv_range_t cast = {open, end_of_unary(unit, type.end + 1)};
+  bool is_enclosed =
+      gv_word(unit, open - 1) == GV_OPEN_PAREN && unit->partners[open - 1] == cast.end;
+  uint32_t star = open - 1 - is_enclosed;
+  gv_word_t after = gv_word(unit, cast.end + is_enclosed);
+  if (gv_word(unit, star) != GV_STAR || !gv_is_member_name(unit, cast.end - 1) ||
+      gv_word(unit, type.end + 1) != GV_NAME || gv_word(unit, star - 1) == GV_AMPERSAND ||
+      gv_word(unit, star - 3) == GV_AMPERSAND || !expects_operand(unit, star - 1) ||
+      after == GV_OPEN_BRACKET || after == GV_ARROW) {
+    return;
+  }
+  gv_replace(rewriter, gv_one(open), "__galvan::member_pointer<");
+  gv_replace(rewriter, gv_one(type.end), ">");
+  gv_wrap(rewriter, (gv_range_t){type.end + 1, cast.end}, "(", ")");
+}
+
 void gv_rewrite_cast(gv_rewriter_t* rewriter, uint32_t open) {
   const gv_unit_t* unit = rewriter->unit;
   gv_range_t inside = gv_inside(unit, open);
@@ -162,5 +187,7 @@ void gv_rewrite_cast(gv_rewriter_t* rewriter, uint32_t open) {
     if (gv_word(unit, inside.begin) != GV_OPEN_BRACE) rewrite_compound_literal(rewriter, open);
   } else if (gv_holds_type(unit, open) && may_be_integer(unit, inside)) {
     saturate(rewriter, inside, (gv_range_t){inside.end + 1, end_of_unary(unit, inside.end + 1)});
+  } else {
+    rewrite_member_read(rewriter, open);
   }
 }

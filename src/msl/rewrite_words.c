@@ -116,6 +116,12 @@ static void rewrite_defined_test(gv_rewriter_t* rewriter, uint32_t at) {
              gv_constant_value(rewriter, constant) ? "true" : "false");
 }
 
+static bool ends_qualifier(const gv_unit_t* unit, uint32_t at) {
+  gv_word_t word = gv_word(unit, at);
+  if (word == GV_CLOSE_PAREN) return gv_word(unit, unit->partners[at] - 1) == GV_DECLTYPE;
+  return gv_word(unit, gv_closes_template(unit, at) ? unit->partners[at] - 1 : at) == GV_NAME;
+}
+
 static void rewrite_word(gv_rewriter_t* rewriter, uint32_t at) {
   const gv_unit_t* unit = rewriter->unit;
   gv_word_t before = gv_word(unit, at - 1);
@@ -146,10 +152,7 @@ static void rewrite_word(gv_rewriter_t* rewriter, uint32_t at) {
       }
       break;
     case GV_SCOPE:
-      if (before != GV_NAME && !gv_closes_template(unit, at - 1) &&
-          !(before == GV_CLOSE_PAREN && gv_word(unit, unit->partners[at - 1] - 1) == GV_DECLTYPE)) {
-        gv_replace(rewriter, gv_one(at), "::__msl::");
-      }
+      if (!ends_qualifier(unit, at - 1)) gv_replace(rewriter, gv_one(at), "::__msl::");
       break;
     case GV_NAME:
       if (gv_word(unit, at + 1) == GV_OPEN_PAREN &&

@@ -31,6 +31,11 @@ struct plain_type<const volatile T> : identity_type<T> {};
 template <class T>
 using plain = typename plain_type<T>::type;
 
+template <class T>
+constexpr unsigned long extent = 0;
+template <class T, unsigned long N>
+constexpr unsigned long extent<T[N]> = N;
+
 __GALVAN_INLINE constexpr half half_literal(float value) { return half(value); }
 __GALVAN_INLINE constexpr bfloat bfloat_literal(float value) { return bfloat(value); }
 
@@ -93,6 +98,30 @@ __GALVAN_INLINE constexpr decltype(auto) swizzle_or_member(T&& object) {
   }
 }
 
+template <class T>
+struct unaligned_pointer {
+  const void* address;
+
+  __GALVAN_ALWAYS T operator*() const {
+    struct bytes {
+      unsigned char values[sizeof(T)];
+    };
+    return __builtin_bit_cast(T, *static_cast<const bytes*>(address));
+  }
+};
+
+// `(Pointer)member`, which is about to be read through.
+template <class Pointer, class Member>
+__GALVAN_INLINE auto member_pointer(Member&& member) {
+  using T = plain<decltype(*Pointer())>;
+  if constexpr (extent < plain < Member >>> 0 && alignof(plain<Member>) < alignof(T) &&
+                is_in<T, scalar_categories>) {
+    return unaligned_pointer<T>{(const void*)member};
+  } else {
+    return (Pointer)member;
+  }
+}
+
 template <class Assign>
 struct designated {
   Assign assign;
@@ -109,11 +138,6 @@ template <class Assign>
 __GALVAN_INLINE constexpr designated<Assign> designate(Assign assign) {
   return {assign};
 }
-
-template <class T>
-constexpr unsigned long extent = 0;
-template <class T, unsigned long N>
-constexpr unsigned long extent<T[N]> = N;
 
 template <class T>
 __GALVAN_INLINE constexpr void assign_list(T& target, const identity<T>& value) {

@@ -1,5 +1,5 @@
 // Swizzles, initializers and structs, in the forms that g++ or NVRTC would refuse.
-// RUN: test o=zeros:2 v=1,2,3,4 --threads 1 --math safe --expect o=12,0
+// RUN: test o=zeros:2 v=1,2,3,4 --threads 1 --math safe --expect o=13,0
 #include "check.h"
 
 struct Pixel {
@@ -23,6 +23,10 @@ typedef struct {
   };
   uchar tail[4];
 } Block;
+struct Unaligned {
+  ushort first;
+  uchar bytes[4];
+};
 struct Named {
   Named(half x) : part(x) {}
   union {
@@ -83,6 +87,10 @@ kernel void test(device int* o, device float4* v) {
   CHECK(((float2){a.z, 1}).yx.y == 12);
   float filled[6] = {[1 ... 3] = a.z, [5] = 2};
   CHECK(filled[0] == 0 && filled[1] == 12 && filled[3] == 12 && filled[4] == 0 && filled[5] == 2);
+
+  device Unaligned* unaligned = (device Unaligned*)v;
+  *unaligned = {0, {1, 2, 3, 4}};
+  CHECK(*((device const uint*)unaligned->bytes) == 0x04030201);
 
   Block block;
   block.both = half2(1, 2);

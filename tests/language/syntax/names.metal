@@ -41,6 +41,12 @@ int hidden() { return 7; }
 }  // namespace
 }  // namespace v1
 }  // namespace outer
+namespace outer {
+template <class T>
+::metal::enable_if_t<::metal::is_integral_v<T>, T> same(T x) {
+  return x;
+}
+}  // namespace outer
 namespace shorter = outer::metal;
 typedef int(function_t)(void);
 template <function_t f>
@@ -70,7 +76,8 @@ kernel void test(device int* o [[access(write)]]) {
   int sized[widest];
   CHECK(sizeof(sized) == 12 && table[o[1]] == 8 && const_twice == 1 && axis.y == 2);
   CHECK(min(Limits::greatest, 9.0) == 8.5 && Limits::least == -1);
-  CHECK(shorter::both() == 12 && outer::hidden() == 7 && call<which>() == 1 && Late().get() == 9);
+  CHECK(shorter::both() == 12 && outer::same(outer::hidden()) == 7 && call<which>() == 1 &&
+        Late().get() == 9);
   int linux = 1, unix = 2, assert = 3, cudaStreamLegacy = 4, warpSize = 5, linear = 6, sampler = 7;
   CHECK(linux + unix + assert + cudaStreamLegacy + warpSize + linear + sampler == 28);
   CHECK(barrier(1) == 2 && sample(3) == 3 && early(2) == 2 && marked() == 3 && bytes(1) == 4);
