@@ -26,7 +26,7 @@ export PYTHON
 all:
 	@tools/install-packages build
 	@cmake -S . -B "$(BUILD)" --log-level=WARNING $(CMAKE_FLAGS)
-	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan galvan_cli
+	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan_shared galvan_cli
 
 run: all
 	@cmake --build "$(BUILD)" -j $(JOBS) --target example_saxpy

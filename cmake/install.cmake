@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/galvan")
-install(TARGETS galvan galvan_static EXPORT galvan)
+install(TARGETS galvan_shared galvan_static EXPORT galvan)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/galvan" TYPE INCLUDE)
 install(EXPORT galvan NAMESPACE galvan:: FILE galvan-targets.cmake DESTINATION "${package_folder}")
 if(TARGET galvan_spirv)

@@ -23,11 +23,14 @@ add_custom_command(
 add_library(galvan_objects OBJECT ${sources} "${generated}")
 target_include_directories(galvan_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
 
-add_library(galvan SHARED $<TARGET_OBJECTS:galvan_objects>)
+# The plain name is the program's file, which Ninja would confuse with a target.
+add_library(galvan_shared SHARED $<TARGET_OBJECTS:galvan_objects>)
 add_library(galvan_static STATIC $<TARGET_OBJECTS:galvan_objects>)
-set_target_properties(galvan PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-foreach(target galvan galvan_static)
-  add_library(galvan::${target} ALIAS ${target})
+add_library(galvan::galvan ALIAS galvan_shared)
+add_library(galvan::galvan_static ALIAS galvan_static)
+set_target_properties(galvan_shared PROPERTIES EXPORT_NAME galvan VERSION ${PROJECT_VERSION}
+                      SOVERSION 0)
+foreach(target galvan_shared galvan_static)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME galvan
                         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
                         ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

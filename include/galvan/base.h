@@ -6,7 +6,8 @@
 //    thread-safe. An object keeps alive whatever it was made from.
 //  - A returned `const` pointer is borrowed: it lives as long as the object that was asked.
 //  - Input strings, arrays and options are read during the call and never kept.
-//  - Enumerations and the structs that Galvan returns can gain members at their end.
+//  - Enumerations can gain values. Structs that begin with `struct_size`, and those that Galvan
+//    returns a pointer to, can gain members at their end. No other struct ever changes.
 #ifndef GALVAN_BASE_H
 #define GALVAN_BASE_H
 

@@ -25,5 +25,5 @@ target_link_libraries(galvan_spirv PRIVATE ${libraries} $<IF:$<PLATFORM_ID:Darwi
 target_link_options(galvan_spirv PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(galvan_spirv PROPERTIES OUTPUT_NAME galvan-spirv SUFFIX .so
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(galvan galvan_spirv)
+add_dependencies(galvan_shared galvan_spirv)
 add_dependencies(galvan_static galvan_spirv)
