@@ -105,6 +105,10 @@ __forceinline__ void run_threadgroup(const launch_parameters<Kernel>& passed,
   if constexpr ((Kernel::uses & launch_uses_frame) != 0) shared_launch_frame() = {header, group};
   kernel_thread<Kernel> self = {place_thread(header, group), &passed};
   if (self.exists) Kernel::run(self);
+  // Threads that cannot exit must tell the other lanes that they have ended.
+  if constexpr (launch_loops(Kernel::uses) && (Kernel::uses & launch_uses_lanes)) {
+    vote_to_leave(whole_warp);
+  }
 }
 
 inline void read_indirect_grid(launch_header& header) {
@@ -137,12 +141,15 @@ __forceinline__ void run_flat_block(const launch_parameters<Kernel>& passed, lau
 
 template <class Kernel>
 __forceinline__ void run_block(const launch_parameters<Kernel>& passed) {
-  // The block may have started before earlier work has ended. Nothing touches memory until it has,
-  // and then the next kernel may start in the same way.
-  if constexpr (::__galvan_arch >= 90) {
-    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
-  }
   const launch_header& header = reinterpret_cast<const launch_header&>(passed);
+  if constexpr ((Kernel::uses & (launch_uses_lanes | launch_uses_matrix)) != 0)
+    begin_keeping_lanes();
+  // The next kernel may start before this one ends, as this one may have. Neither touches memory
+  // until the one before it has ended.
+  if constexpr (::__galvan_arch >= 90) {
+    if (header.invites_next) asm volatile("griddepcontrol.launch_dependents;");
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+  }
   if constexpr (launch_is_flat) {
     run_flat_block(passed, header);
   } else {

@@ -1,28 +1,7 @@
-// SIMD-groups as warps.
-//
-// Every function acts on `__activemask()`, which is the right set of lanes because each `region`
-// ends by waiting for the lanes that entered it. Where the assembler can prove that a warp has not
-// diverged, it drops those waits.
+// SIMD-group functions, on the lanes that active.h finds.
 #pragma once
 
 namespace __galvan {
-
-constexpr unsigned whole_warp = 0xffffffffu;
-
-struct region {
-  unsigned entered;
-  region() : entered(::__activemask()) {}
-  ~region() { ::__syncwarp(entered); }
-  region(const region&) = delete;
-};
-
-// Keeps the optimiser from merging two arms' equal code, and with it their lanes.
-struct arm {
-  int number;
-  explicit arm(int which) : number(which) { asm volatile("// arm %0" ::"r"(number)); }
-  ~arm() { asm volatile("// end of arm %0" ::"r"(number)); }
-  arm(const arm&) = delete;
-};
 
 inline unsigned lane_index() {
   unsigned lane;
@@ -31,14 +10,7 @@ inline unsigned lane_index() {
   return from_hardware_index(lane);
 }
 
-// Orders memory among the active lanes, and returns their hardware mask.
-inline unsigned join_warp() {
-  unsigned active = ::__activemask();
-  ::__syncwarp(active);
-  return active;
-}
-
-inline void lane_barrier() { join_warp(); }
+__GALVAN_INLINE void lane_barrier() { join_warp(); }
 
 inline unsigned swap_mask_bits(unsigned mask, unsigned lower, unsigned distance) {
   unsigned differing = (mask >> distance ^ mask) & lower;
@@ -51,7 +23,7 @@ inline unsigned from_hardware_mask(unsigned mask) {
   return swap_mask_bits(swap_mask_bits(mask, 0x0c0c0c0cu, 2), 0x00f000f0u, 4);
 }
 
-inline unsigned lane_ballot(bool vote) {
+__GALVAN_INLINE unsigned lane_ballot(bool vote) {
   return from_hardware_mask(::__ballot_sync(join_warp(), vote));
 }
 
@@ -73,7 +45,7 @@ inline T shuffle_from(unsigned active, T value, unsigned lane) {
 }
 
 template <class T>
-inline T lane_read(T value, unsigned lane) {
+__GALVAN_INLINE T lane_read(T value, unsigned lane) {
   return shuffle_from(join_warp(), value, lane);
 }
 
@@ -133,7 +105,7 @@ GALVAN_WARP_INSTRUCTION(unsigned, op_xor, "redux.sync.xor.b32")
 #undef GALVAN_WARP_INSTRUCTION
 
 template <int Width, class T, class Op>
-inline T lane_reduce(T value, Op op) {
+__GALVAN_INLINE T lane_reduce(T value, Op op) {
   unsigned active = join_warp();
   if constexpr (Width == 32 && warp_instruction<T, Op>::exists) {
     return warp_instruction<T, Op>::apply(active, value);
@@ -163,7 +135,7 @@ inline T shuffle_from_below(T value, unsigned distance) {
 }
 
 template <int Width, bool Inclusive, class T, class Op>
-inline T lane_scan(T value, Op op) {
+__GALVAN_INLINE T lane_scan(T value, Op op) {
   unsigned active = join_warp();
   unsigned position = lane_index() % Width;
   if (__builtin_expect(active != whole_warp, 0)) {

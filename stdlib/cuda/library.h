@@ -7,6 +7,7 @@
 #include "../core/library.h"
 #include "launch.h"
 #include "threadgroup.h"
+#include "active.h"
 #include "lanes.h"
 #include "matrix.h"
 #include "report.h"

@@ -7,7 +7,9 @@
 
 namespace __galvan {
 
-inline void matrix_order_memory() { ::__syncwarp(); }
+inline void matrix_order_memory() {
+  asm volatile("bar.warp.sync -1; // galvan.gathers" ::: "memory");
+}
 
 enum class tile_format { f16, bf16, f32 };
 

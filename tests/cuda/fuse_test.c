@@ -70,10 +70,22 @@ static void turing_has_no_deeper_instruction(void** state) {
   galvan_blob_free(&fused);
 }
 
+#define VOTE "\tvote %a, %b; // galvan.together mov %a, %b;\n"
+#define GATHER "\tbar.warp.sync -1; // galvan.gathers\n"
+
+static void votes_go_only_between_matrix_code_and_a_branch(void** state) {
+  (void)state;
+  galvan_blob_t fused;
+  assert_ok(gv_cuda_fuse_products(VOTE GATHER VOTE "$L:\n" VOTE FIRST VOTE, 90, &fused));
+  assert_string_equal(fused.data, VOTE GATHER " mov %a, %b;\n$L:\n" VOTE FIRST " mov %a, %b;\n");
+  galvan_blob_free(&fused);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(products_join),
       cmocka_unit_test(products_stay_apart_when_joining_would_change_a_value),
+      cmocka_unit_test(votes_go_only_between_matrix_code_and_a_branch),
       cmocka_unit_test(turing_has_no_deeper_instruction),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

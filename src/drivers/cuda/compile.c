@@ -109,7 +109,7 @@ static galvan_status_t get_translator(gv_cuda_driver_t* driver, gv_translator_t*
 }
 
 static galvan_status_t translate(void* driver, const galvan_backend_kernel_request_t* request,
-                                 gv_translation_t* out_translation) {
+                                 bool has_calls, gv_translation_t* out_translation) {
   gv_translator_t* translator;
   GALVAN_TRY(check_arch(request->arch));
   GALVAN_TRY(get_translator(driver, &translator));
@@ -118,6 +118,7 @@ static galvan_status_t translate(void* driver, const galvan_backend_kernel_reque
     variant = GV_CUDA_VARIANT_FLAT | GV_CUDA_VARIANT_ADDRESSES |
               GV_CUDA_VARIANT_BOUND(1024 / GV_CUDA_BOUND_STEP);
   }
+  if (has_calls) variant |= GV_CUDA_VARIANT_CALLS;
   char symbol[GV_CUDA_SYMBOL_SIZE];
   gv_cuda_symbol(request->name, symbol);
   char prologue[sizeof prologue_format + 32];
@@ -135,7 +136,7 @@ static galvan_status_t translate(void* driver, const galvan_backend_kernel_reque
 galvan_status_t gv_cuda_translate(void* driver, const galvan_backend_kernel_request_t* request,
                                   galvan_blob_t* out_text) {
   gv_translation_t translation;
-  GALVAN_TRY(translate(driver, request, &translation));
+  GALVAN_TRY(translate(driver, request, request->debug, &translation));
   *out_text = translation.text;
   translation.text = (galvan_blob_t){0};
   gv_translation_free(&translation);
@@ -154,10 +155,11 @@ static galvan_status_t fuse_and_assemble(gv_nvrtc_request_t job, gv_nvrtc_result
   return status;
 }
 
-galvan_status_t gv_cuda_compile(void* driver, const galvan_backend_kernel_request_t* request,
-                                galvan_blob_t* out_binary) {
+// Leaves `*out_binary` empty if a function that was not inlined needs the entry point's register.
+static galvan_status_t compile(void* driver, const galvan_backend_kernel_request_t* request,
+                               bool has_calls, galvan_blob_t* out_binary) {
   gv_translation_t translation;
-  GALVAN_TRY(translate(driver, request, &translation));
+  GALVAN_TRY(translate(driver, request, has_calls, &translation));
   gv_nvrtc_request_t job = {.source = translation.text.data,
                             .capability = find_capability(request->arch),
                             .fast_math = translation.math != GALVAN_MATH_SAFE,
@@ -167,9 +169,9 @@ galvan_status_t gv_cuda_compile(void* driver, const galvan_backend_kernel_reques
   gv_nvrtc_result_t result;
   galvan_status_t status = gv_nvrtc_compile(&job, &result);
   if (!status && result.output.data && job.stops_at_ptx) status = fuse_and_assemble(job, &result);
-  if (!status && !result.output.data) {
-    status = gv_translation_explain(&translation, GV_NVRTC_FILE_NAME,
-                                    result.log.data ? result.log.data : "");
+  const char* log = result.log.data ? result.log.data : "";
+  if (!status && !result.output.data && (has_calls || !strstr(log, "'__galvan_lanes'"))) {
+    status = gv_translation_explain(&translation, GV_NVRTC_FILE_NAME, log);
   }
   if (!status) {
     *out_binary = result.output;
@@ -178,4 +180,10 @@ galvan_status_t gv_cuda_compile(void* driver, const galvan_backend_kernel_reques
   gv_nvrtc_result_free(&result);
   gv_translation_free(&translation);
   return status;
+}
+
+galvan_status_t gv_cuda_compile(void* driver, const galvan_backend_kernel_request_t* request,
+                                galvan_blob_t* out_binary) {
+  GALVAN_TRY(compile(driver, request, request->debug, out_binary));
+  return out_binary->data ? NULL : compile(driver, request, true, out_binary);
 }

@@ -65,8 +65,7 @@ typedef struct parameters_t {
 // clang-format on
 
 static const char plain_kernel[] = COPY_KERNEL("sm_75", "");
-static const char early_kernel[] =
-    COPY_KERNEL("sm_90", "  griddepcontrol.wait;  griddepcontrol.launch_dependents;\n");
+static const char early_kernel[] = COPY_KERNEL("sm_90", "  griddepcontrol.wait;\n");
 
 static gv_cu_result_t load_kernel(gv_cuda_device_t* device) {
   if (device->copy_function) return 0;

@@ -5,6 +5,9 @@
 //
 // stdlib/cuda/matrix.h ends each product's line with "// galvan.product TYPE D0 D1 A B C0 C1",
 // where B is not yet transposed.
+//
+// Matrix code needs all 32 lanes, so from there to the next branch the votes of
+// stdlib/cuda/active.h have a known result, and the pass drops them.
 #include "drivers/cuda/fuse.h"
 
 #include <string.h>
@@ -18,6 +21,8 @@
 enum { MAX_DISTANCE = 4096 };  // In lines, which bounds the time.
 
 static const char tag[] = "// galvan.product ";
+static const char gathering_tag[] = "// galvan.gathers";
+static const char vote_tag[] = "// galvan.together";
 static const char* const control_flow[] = {"bra", "brx", "call", "ret", "exit", "trap"};
 
 typedef struct operand_t {
@@ -263,10 +268,16 @@ static void write_product(gv_text_t* text, const product_t* product) {
 }
 
 static void write_lines(const pass_t* pass, gv_text_t* text) {
+  bool is_together = false;
   for (size_t i = 0; i < pass->line_count; i++) {
     const line_t* line = &pass->lines[i];
     if (!line->text) continue;
-    if (line->product && (line->product->is_stacked || line->product->is_chained)) {
+    is_together =
+        line->product || strstr(line->text, gathering_tag) || (is_together && !line->ends_block);
+    const char* vote = is_together ? strstr(line->text, vote_tag) : NULL;
+    if (vote) {
+      gv_text_string(text, vote + sizeof vote_tag - 1);
+    } else if (line->product && (line->product->is_stacked || line->product->is_chained)) {
       write_product(text, line->product);
     } else {
       gv_text_string(text, line->text);
