@@ -38,7 +38,7 @@ using geometric_type = typename call_type<real_categories, A...>::__unpacked;
     return vec<T, N>(__galvan::widen(x) *                                       \
                      __galvan::math_rsqrt<is_fast>(__galvan::squared_norm(x))); \
   }                                                                             \
-  template <class A, class B, class V = __galvan::geometric_type<A, B>>         \
+  template <class A, class B = A, class V = __galvan::geometric_type<A, B>>     \
   __GALVAN_INLINE __vector::element_of<V> distance(A x, B y) {                  \
     return (length)(__galvan::widen(V(x)) - __galvan::widen(V(y)));             \
   }
@@ -53,7 +53,7 @@ namespace precise {
 __GALVAN_ROOT_FUNCTIONS(false)
 }
 
-template <class A, class B, class V = __galvan::geometric_type<A, B>>
+template <class A, class B = A, class V = __galvan::geometric_type<A, B>>
 __GALVAN_INLINE __vector::element_of<V> dot(A x, B y) {
   return __galvan::sum_of_products(__galvan::widen(V(x)), __galvan::widen(V(y)));
 }
@@ -61,12 +61,12 @@ __GALVAN_INLINE __vector::element_of<V> dot(A x, B y) {
 __GALVAN_VECTOR_TEMPLATE(real_categories)
 __GALVAN_INLINE T length_squared(__vector::vec<T[N], P> x) { return T(__galvan::squared_norm(x)); }
 
-template <class A, class B, class V = __galvan::geometric_type<A, B>>
+template <class A, class B = A, class V = __galvan::geometric_type<A, B>>
 __GALVAN_INLINE __vector::element_of<V> distance_squared(A x, B y) {
   return __galvan::squared_norm(__galvan::widen(V(x)) - __galvan::widen(V(y)));
 }
 
-template <class A, class B, class V = __galvan::geometric_type<A, B>,
+template <class A, class B = A, class V = __galvan::geometric_type<A, B>,
           __galvan::require<V::__width == 3> = 0>
 __GALVAN_INLINE V cross(A x, B y) {
   const auto a = __galvan::widen(V(x)), b = __galvan::widen(V(y));
@@ -79,13 +79,13 @@ __GALVAN_INLINE V faceforward(A normal, B incident, C reference) {
 }
 
 // Unlike GLSL's, this normalises the normal.
-template <class A, class B, class V = __galvan::geometric_type<A, B>>
+template <class A, class B = A, class V = __galvan::geometric_type<A, B>>
 __GALVAN_INLINE V reflect(A incident, B normal) {
   const auto i = __galvan::widen(V(incident)), n = __galvan::widen(V(normal));
   return V(i - 2 * __galvan::sum_of_products(n, i) / __galvan::squared_norm(n) * n);
 }
 
-template <class A, class B, class V = __galvan::geometric_type<A, B>>
+template <class A, class B = A, class V = __galvan::geometric_type<A, B>>
 __GALVAN_INLINE V refract(A incident, B normal, float eta) {
   const auto i = __galvan::widen(V(incident)), n = __galvan::widen(V(normal));
   const float cosine = __galvan::sum_of_products(n, i), k = 1 - eta * eta * (1 - cosine * cosine);

@@ -11,7 +11,8 @@ struct matrix {
   matrix() = default;
 
   template <class S, __galvan::require<__galvan::is_in<S, __galvan::scalar_categories>> = 0>
-  __GALVAN_ALWAYS constexpr explicit matrix(S diagonal) : columns{} {
+  __GALVAN_ALWAYS constexpr explicit matrix(S diagonal)
+      : matrix(__vector::count_up<Columns>(), __column(0)) {
     for (int i = 0; i < Columns && i < Rows; ++i) columns[i][i] = T(diagonal);
   }
 
@@ -24,19 +25,27 @@ struct matrix {
       : columns{a, b, c, d} {}
 
   template <class First, class... S, __galvan::require<1 + sizeof...(S) == Columns * Rows> = 0>
-  __GALVAN_ALWAYS constexpr matrix(First first, S... scalars) : columns{} {
+  __GALVAN_ALWAYS constexpr matrix(First first, S... scalars)
+      : matrix(__vector::count_up<Columns>(), __column(0)) {
     columns[0][0] = T(first);
     int i = 1;
     ((columns[i / Rows][i % Rows] = T(scalars), ++i), ...);
   }
 
   template <class U, __galvan::require<!__galvan::same<T, U>> = 0>
-  __GALVAN_ALWAYS constexpr explicit matrix(const matrix<U, Columns, Rows>& m) : columns{} {
+  __GALVAN_ALWAYS constexpr explicit matrix(const matrix<U, Columns, Rows>& m)
+      : matrix(__vector::count_up<Columns>(), __column(0)) {
     for (int i = 0; i < Columns; ++i) columns[i] = __column(m.columns[i]);
   }
 
   __GALVAN_ALWAYS constexpr __column& operator[](int i) { return columns[i]; }
   __GALVAN_ALWAYS constexpr const __column& operator[](int i) const { return columns[i]; }
+
+ private:
+  // NVRTC cannot read the components of a value-initialised vector in a constant expression.
+  template <int... I>
+  __GALVAN_ALWAYS constexpr matrix(__vector::index_list<I...>, __column each)
+      : columns{(void(I), each)...} {}
 };
 
 #define __GALVAN_MATRIX_SUM(op)                                                                 \
@@ -65,6 +74,17 @@ __GALVAN_INLINE constexpr matrix<T, C, R> operator*(S scalar, matrix<T, C, R> m)
 }
 
 template <class T, int C, int R>
+__GALVAN_INLINE constexpr bool operator==(matrix<T, C, R> a, matrix<T, C, R> b) {
+  bool is_equal = true;
+  for (int i = 0; i < C; ++i) is_equal &= all(a[i] == b[i]);
+  return is_equal;
+}
+template <class T, int C, int R>
+__GALVAN_INLINE constexpr bool operator!=(matrix<T, C, R> a, matrix<T, C, R> b) {
+  return !(a == b);
+}
+
+template <class T, int C, int R>
 __GALVAN_INLINE constexpr matrix<T, C, R> operator-(matrix<T, C, R> m) {
   for (int i = 0; i < C; ++i) m[i] = -m[i];
   return m;
@@ -79,7 +99,7 @@ __GALVAN_INLINE constexpr vec<T, R> operator*(matrix<T, C, R> m, __vector::vec<T
 
 template <class T, int C, int R, bool P>
 __GALVAN_INLINE constexpr vec<T, C> operator*(__vector::vec<T[R], P> v, matrix<T, C, R> m) {
-  vec<T, C> result{};
+  vec<T, C> result(0);
   for (int i = 0; i < C; ++i) {
     result[i] = v[0] * m[i][0];
     for (int j = 1; j < R; ++j) result[i] += v[j] * m[i][j];
@@ -89,7 +109,7 @@ __GALVAN_INLINE constexpr vec<T, C> operator*(__vector::vec<T[R], P> v, matrix<T
 
 template <class T, int C, int K, int R>
 __GALVAN_INLINE constexpr matrix<T, C, R> operator*(matrix<T, K, R> a, matrix<T, C, K> b) {
-  matrix<T, C, R> product{};
+  matrix<T, C, R> product(0);
   for (int i = 0; i < C; ++i) product[i] = a * b[i];
   return product;
 }
@@ -112,7 +132,7 @@ __GALVAN_MATRIX_ASSIGNMENT(/, /=)
 
 template <class T, int C, int R>
 __GALVAN_INLINE constexpr matrix<T, R, C> transpose(matrix<T, C, R> m) {
-  matrix<T, R, C> result{};
+  matrix<T, R, C> result(0);
   for (int i = 0; i < C; ++i) {
     for (int j = 0; j < R; ++j) result[j][i] = m[i][j];
   }

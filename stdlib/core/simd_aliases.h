@@ -1,6 +1,9 @@
 // The names of <simd/simd.h>, for headers that kernels share with host code.
 #pragma once
 
+// That header opens this namespace. Without it the names are free.
+namespace __simd_header {
+
 #define __GALVAN_SIMD_VECTOR(name) \
   typedef name simd_##name;        \
   typedef name vector_##name;      \
@@ -32,6 +35,4 @@ __GALVAN_SIMD_MATRICES(float2)
 __GALVAN_SIMD_MATRICES(float3)
 __GALVAN_SIMD_MATRICES(float4)
 
-namespace simd {
-using namespace metal;
-}
+}  // namespace __simd_header

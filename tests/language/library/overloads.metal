@@ -44,6 +44,12 @@ float total(initializer_list<float> terms) {
   return sum;
 }
 
+// Without <simd/simd.h> these names are free.
+constant int simd = 1;
+struct matrix_float2x2 {
+  int n;
+};
+
 struct Float {
   float value;
   operator float() const { return value; }
@@ -76,7 +82,7 @@ kernel void k(device float* o, constant float* x) {
   o[6] = shaky;
   o[7] = float2(shaky_pair).y;
   o[8] = __metal_get_simdgroup_size(ushort());
-  o[9] = parts(from_float);
+  o[9] = parts(from_float) * matrix_float2x2{simd}.n;
   o[10] = width(bool3(true));
   o[11] = total({x[0], x[1]});
 }

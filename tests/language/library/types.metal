@@ -38,6 +38,9 @@ kernel void k(device uint* o) {
   CHECK(limits<float>::min_exponent10 == -37 && limits<float>::max_exponent10 == 38);
   CHECK(limits<bfloat>::digits == 8 && limits<bfloat>::epsilon() == 1.0f / 128);
 
+  constexpr float2x2 turn(0, 1, -1, 0);
+  CHECK(turn * turn == float2x2(-1) && transpose(turn) != turn && (float2(1, 2) * turn).x == 2);
+
   half h;
   bfloat b;
   packed_float3 p;
@@ -52,6 +55,7 @@ kernel void k(device uint* o) {
   TYPE(float3, p + p);
   TYPE(float3, max(p, 0.0f));
   TYPE(bool3, isnan(p));
+  TYPE(float3, cross(p, {0, 1, 0}));
   TYPE(short, min(short(1), short(2)));
   TYPE(uchar, absdiff(char(1), char(2)));
   TYPE(bfloat, select(b, b, true));
