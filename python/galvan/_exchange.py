@@ -1,7 +1,8 @@
 """Brings the arrays of one submission to its device, and orders it against their producers.
 
 Work that touches a galvan.Array always runs on the device's own queue, between two CUDA events that
-tie it to the streams of any other arrays. Work on PyTorch's tensors alone runs on PyTorch's stream.
+tie it to the streams of any other arrays. Work on one stream's arrays alone runs on that stream, if
+the stream is sure to outlive the queue that wraps it.
 """
 
 from __future__ import annotations
@@ -133,17 +134,19 @@ class Exchange:
         kind, ordinal = device._place
         peers = self.peers
         wait = wait or kind == CPU or bool(self._copies_back) or (kind == METAL and bool(peers))
-        if kind != CUDA or not peers:
+        streams = {peer.stream(ordinal) for peer in peers} if kind == CUDA else set()
+        if not streams:
             submit(device.queue._handle, wait)
-        elif len(peers) == 1 and self._fits_on_stream(peer := next(iter(peers))):
-            submit(device._stream_queue(peer.stream(ordinal)), wait)
+        elif len(streams) == 1 and self._fits_on(stream := min(streams), peers):
+            submit(device._stream_queue(stream), wait)
         else:
-            self._run_between(submit, {peer.stream(ordinal) for peer in peers}, wait)
+            self._run_between(submit, streams, wait)
         for source, pointer in self._copies_back:
             _core.buffer_read(source, pointer)
 
-    def _fits_on_stream(self, peer: Peer) -> bool:
-        return peer.keeps_streams and all(view.array is None for view, _ in self._operands)
+    def _fits_on(self, stream: int, peers: set[Peer]) -> bool:
+        is_foreign = all(view.array is None for view, _ in self._operands)
+        return is_foreign and all(peer.keeps(stream) for peer in peers)
 
     def _run_between(
         self, submit: Callable[[_core.Handle, bool], None], streams: set[int], wait: bool

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import math
+import operator
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -123,8 +124,6 @@ class Peer:
 
     # Whether `stream` tells where the library's next work goes. If not, the host waits for us.
     tells_stream = False
-    # Whether its streams live as long as the process, so that a queue can wrap one.
-    keeps_streams = False
 
     def view(self, source: Any) -> View:
         if not hasattr(source, "__dlpack__"):
@@ -140,6 +139,10 @@ class Peer:
     def stream(self, ordinal: int) -> int:
         """The CUDA stream on which an array that was just viewed is ready."""
         return LEGACY_STREAM
+
+    def keeps(self, stream: int) -> bool:
+        """Whether the stream lives as long as the process, so that a queue can wrap it."""
+        return self.tells_stream and stream == 0
 
     def contiguous(self, source: Any) -> Any:
         """A row-major copy of an array on a GPU."""
@@ -163,7 +166,7 @@ class _NumPy(Peer):
 
 
 class _Torch(Peer):
-    tells_stream = keeps_streams = True
+    tells_stream = True
 
     def view(self, source: Any) -> View:
         torch = sys.modules["torch"]
@@ -178,6 +181,9 @@ class _Torch(Peer):
     def stream(self, ordinal: int) -> int:
         return int(sys.modules["torch"].cuda.current_stream(ordinal).cuda_stream)
 
+    def keeps(self, stream: int) -> bool:
+        return True  # They come from a pool.
+
     def contiguous(self, source: Any) -> Any:
         return source.detach().contiguous()
 
@@ -191,7 +197,9 @@ class _CuPy(Peer):
     tells_stream = True
 
     def view(self, source: Any) -> View:
-        return _view_of_capsule(source, source.__dlpack__(stream=_NO_ORDERING))
+        capsule_of = operator.methodcaller("__dlpack__", stream=_NO_ORDERING)
+        _core.adapt_arrays(sys.modules["cupy"].ndarray, capsule_of, self.stream)
+        return _view_of_capsule(source, capsule_of(source))
 
     def stream(self, ordinal: int) -> int:
         return int(sys.modules["cupy"].cuda.get_current_stream(ordinal).ptr)

@@ -113,11 +113,13 @@ extern PyType_Spec gv_memory_spec;
 extern PyType_Spec gv_launcher_spec;
 extern PyTypeObject* gv_memory_type;
 
-// Interns the fast path's keywords and finds NumPy's array type.
+// Each looks up, once, the names and types that the fast path compares with.
+bool gv_foreign_prepare(void);
 bool gv_launcher_prepare(void);
 
 extern PyMethodDef gv_device_functions[];
 extern PyMethodDef gv_dlpack_functions[];
+extern PyMethodDef gv_foreign_functions[];
 extern PyMethodDef gv_library_functions[];
 extern PyMethodDef gv_memory_functions[];
 extern PyMethodDef gv_ops_functions[];

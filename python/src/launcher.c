@@ -4,7 +4,7 @@
 // that says what each parameter takes as it is. Anything else, and any refusal by the runtime,
 // makes it step aside for the subclass's `_call`, which handles every case and words the errors.
 #include "core.h"
-#include "dlpack.h"
+#include "foreign.h"
 
 #define MAX_PARAMETERS 32
 
@@ -53,20 +53,12 @@ typedef struct call_t {
   const gv_dl_exchange_t* producer;
 } call_t;
 
-static struct {
-  PyObject *threads, *groups, *group_size, *exchange, *general_call, *ndarray;
-} known;
+static struct { PyObject *threads, *groups, *group_size, *general_call; } known;
 
 bool gv_launcher_prepare(void) {
-  PyObject* numpy = PyImport_ImportModule("numpy");
-  if (!numpy) return false;
-  known.ndarray = PyObject_GetAttrString(numpy, "ndarray");
-  Py_DECREF(numpy);
-  if (!known.ndarray) return false;
   known.threads = PyUnicode_InternFromString("threads");
   known.groups = PyUnicode_InternFromString("groups");
   known.group_size = PyUnicode_InternFromString("group_size");
-  known.exchange = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
   known.general_call = PyUnicode_InternFromString("_call");
   return !PyErr_Occurred();
 }
@@ -139,84 +131,6 @@ static bool bind_number(const parameter_t* parameter, PyObject* value, uint64_t*
   return !status;
 }
 
-// A contiguous array of another library's.
-typedef struct foreign_t {
-  void* data;
-  uint64_t count;
-  galvan_scalar_t scalar;
-  bool read_only;
-} foreign_t;
-
-static galvan_scalar_t scalar_of(int code, Py_ssize_t size) {
-  static const galvan_scalar_t scalars[GV_DL_BOOL + 1][9] = {
-      [GV_DL_INT] = {[1] = GALVAN_SCALAR_INT8,
-                     [2] = GALVAN_SCALAR_INT16,
-                     [4] = GALVAN_SCALAR_INT32,
-                     [8] = GALVAN_SCALAR_INT64},
-      [GV_DL_UINT] = {[1] = GALVAN_SCALAR_UINT8,
-                      [2] = GALVAN_SCALAR_UINT16,
-                      [4] = GALVAN_SCALAR_UINT32,
-                      [8] = GALVAN_SCALAR_UINT64},
-      [GV_DL_FLOAT] = {[2] = GALVAN_SCALAR_FLOAT16, [4] = GALVAN_SCALAR_FLOAT32},
-      [GV_DL_BFLOAT] = {[2] = GALVAN_SCALAR_BFLOAT16},
-      [GV_DL_BOOL] = {[1] = GALVAN_SCALAR_BOOL},
-  };
-  return code >= 0 && code <= GV_DL_BOOL && size <= 8 ? scalars[code][size] : GALVAN_SCALAR_NONE;
-}
-
-// DLPack's code for a format of the struct module, or -1.
-static int code_of(const char* format) {
-  if (!format[0] || format[1]) return -1;
-  if (strchr("ef", format[0])) return GV_DL_FLOAT;
-  if (strchr("bhilq", format[0])) return GV_DL_INT;
-  if (strchr("BHILQ", format[0])) return GV_DL_UINT;
-  return format[0] == '?' ? GV_DL_BOOL : -1;
-}
-
-static bool describe_ndarray(const plan_t* plan, PyObject* value, foreign_t* out) {
-  Py_buffer view;
-  if (plan->device_type != GV_DL_CPU ||
-      PyObject_GetBuffer(value, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) < 0) {
-    return false;
-  }
-  *out = (foreign_t){view.buf, 0, scalar_of(code_of(view.format), view.itemsize), view.readonly};
-  if (out->scalar && view.ndim > 0) out->count = (uint64_t)(view.len / view.itemsize);
-  PyBuffer_Release(&view);
-  return true;
-}
-
-static const gv_dl_exchange_t* find_exchange(PyObject* value) {
-  PyObject* capsule = PyObject_GetAttr((PyObject*)Py_TYPE(value), known.exchange);
-  if (!capsule) return NULL;
-  // The protocol keeps the table alive for the life of the process.
-  const gv_dl_exchange_t* exchange = PyCapsule_GetPointer(capsule, "dlpack_exchange_api");
-  Py_DECREF(capsule);
-  return exchange && exchange->major == 1 && exchange->describe ? exchange : NULL;
-}
-
-static bool describe_tensor(call_t* call, PyObject* value, foreign_t* out) {
-  const gv_dl_exchange_t* exchange = find_exchange(value);
-  if (!exchange || (call->producer && call->producer != exchange)) return false;
-  gv_dl_tensor_t tensor;
-  if (exchange->describe(value, &tensor) != 0 || !tensor.data || tensor.rank == 0) return false;
-  if (tensor.device_type != call->plan->device_type || tensor.lanes != 1) return false;
-  if (tensor.device_type != GV_DL_CPU &&
-      (tensor.device_type != GV_DL_CUDA || tensor.device_id != call->plan->device_id)) {
-    return false;
-  }
-  // Even for one element: the `imag` of a conjugate is such a view, with a sign still to apply.
-  if (tensor.strides && tensor.strides[tensor.rank - 1] != 1) return false;
-  int64_t count = 1;
-  for (int32_t i = tensor.rank - 1; i >= 0; i--) {
-    if (tensor.strides && tensor.strides[i] != count && tensor.shape[i] != 1) return false;
-    count *= tensor.shape[i];
-  }
-  call->producer = exchange;
-  *out = (foreign_t){(char*)tensor.data + tensor.byte_offset, (uint64_t)count,
-                     scalar_of(tensor.code, tensor.bits / 8), false};
-  return true;
-}
-
 static bool accept_array(call_t* call, const parameter_t* parameter, galvan_scalar_t scalar,
                          uint64_t count, bool read_only) {
   if (!call->has_array) call->first_count = count;
@@ -230,14 +144,13 @@ static bool bind_foreign(call_t* call, const parameter_t* parameter, PyObject* v
   const plan_t* plan = call->plan;
   bool is_host = plan->device_type == GV_DL_CPU;
   if (is_host && plan->is_shader) return false;  // GALVAN_DEVICE decides where those run.
-  foreign_t array;
-  bool is_described = (PyObject*)Py_TYPE(value) == known.ndarray
-                          ? describe_ndarray(plan, value, &array)
-                          : describe_tensor(call, value, &array);
-  if (!is_described || array.count == 0 ||
+  gv_foreign_t array;
+  if (!gv_foreign_describe(value, plan->device_type, plan->device_id, &array) ||
       !accept_array(call, parameter, array.scalar, array.count, array.read_only)) {
     return false;
   }
+  if (!is_host && call->producer && call->producer != array.producer) return false;
+  call->producer = array.producer;
   galvan_native_t memory = {is_host ? GALVAN_NATIVE_NONE : GALVAN_NATIVE_CUDA_POINTER, array.data};
   galvan_buffer_t* buffer = NULL;
   galvan_status_t status = gv_buffer_borrow(galvan_kernel_device(plan->kernel), memory,

@@ -1,0 +1,59 @@
+"""The sanitizer as an option of galvan.compile, as data, and as a flag of pytest."""
+
+import textwrap
+
+import numpy as np
+import pytest
+
+import galvan
+
+SOURCE = """kernel void race(device int* out, uint i [[thread_position_in_grid]]) {
+  out[0] = i;
+}
+kernel void peek(device const int* x, device int* out) { *out = x[4]; }
+"""
+
+
+def test_errors_are_raised_and_findings_are_data():
+    lib = galvan.compile(SOURCE, sanitize=True)
+    out = np.zeros(1, np.int32)
+    with pytest.raises(galvan.Error, match="data race") as caught:
+        lib.race(out, threads=2, group_size=1)
+    assert caught.value.code == "KERNEL_FAULT"
+    lib.peek(np.zeros(8, np.int32)[:4], out, threads=1)
+
+    race, read = lib.device.take_findings()
+    assert (race.kind, race.level, race.kernel, race.parameter) == (
+        "data-race",
+        "error",
+        "race",
+        "out",
+    )
+    assert (race.site.line, race.site.source.strip()) == (2, "out[0] = i;")
+    assert {race.site.threadgroup, race.other.threadgroup} == {(0, 0, 0), (1, 0, 0)}
+    assert (read.level, read.parameter, read.offset, read.other) == ("warning", "x", 16, None)
+    assert lib.device.take_findings() == []
+
+
+def test_only_the_cpu_can_sanitize():
+    with pytest.raises(ValueError, match="not on cuda"):
+        galvan.compile(SOURCE, device="cuda", sanitize=True)
+
+
+def test_the_pytest_flags(python, tmp_path):
+    test = """
+        def test_race():
+            galvan.compile(SOURCE, device="cpu").race(np.zeros(1, "i4"), threads=2, group_size=1)
+
+        def test_peek(galvan_device):
+            galvan.compile(SOURCE).peek(np.zeros(8, "i4")[:4], np.zeros(1, "i4"), threads=1)
+        """
+    preamble = f"import galvan, numpy as np\nSOURCE = {SOURCE!r}\n"
+    (tmp_path / "test_user.py").write_text(preamble + textwrap.dedent(test))
+    run = ("-m", "pytest", "-p", "galvan.pytest_plugin")
+    options = {"cwd": tmp_path, "env": {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}}
+    output = python(*run, "--galvan-sanitize", status=1, **options).stdout
+    assert "1 failed, 1 passed, 1 warning" in output
+    assert "data race" in output and "out-of-bounds read" in output
+    rules = ("--galvan-sanitize-level=r*/data-race:off", "--galvan-sanitize-level=warnings:off")
+    assert "2 passed in" in python(*run, *rules, **options).stdout
