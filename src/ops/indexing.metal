@@ -1,8 +1,9 @@
 // Strided copies, gathers and puts. Each thread takes one position of a space of up to eight
-// dimensions, and finds from it one element to read and one to write.
+// dimensions, and finds from it what to read and where to write.
 #include "numbers.metal"
 
-// These three mirror plan.c.
+// These three mirror plan.c. Each Index is an argument of its own, because small arguments reach a
+// CUDA kernel by value.
 struct Dimension {
   uint size;
   uint magic;  // With `shift`, divides by `size`.
@@ -10,15 +11,15 @@ struct Dimension {
   uint unused;
   long from_stride;
   long to_stride;
-  long index_strides[8];
 };
 
 struct Index {
   long start;
-  long extent;  // Of the dimension that it indexes,
-  long stride;  // and that dimension's stride.
+  long extent;    // Of the dimension that it indexes,
+  long stride;    // and that dimension's stride.
+  long steps[8];  // Its own strides along the plan's dimensions.
   uint scalar;
-  uint unused;
+  uint number;
 };
 
 struct Plan {
@@ -28,12 +29,13 @@ struct Plan {
   uint indexes_target;
   uint from_scalar;
   uint to_scalar;
-  uint row_length;  // If not 0, each thread moves 16 bytes of a contiguous row of this length.
+  uint row_length;          // If not 0, an item is 16 bytes of a contiguous row of this length.
+  uint item_count;          // Along the innermost dimension.
+  uint has_index_per_item;  // There is one index array, and it moves along that dimension.
   uint unused;
   long from_start;
   long to_start;
   Dimension dimensions[8];  // The innermost first.
-  Index indices[8];
 };
 
 struct Place {
@@ -74,64 +76,136 @@ inline void report_index(device atomic_uint* report, uint number, long index) {
   atomic_store_explicit(report + 3, uint(ulong(index) >> 32), memory_order_relaxed);
 }
 
-// Moves `place` by index array `number`. Returns false if the index is out of range.
-template <uint number>
-inline bool follow(constant Plan& plan, thread Place& place, device const uint* words,
-                   device atomic_uint* report) {
-  long at = plan.indices[number].start;
+// Where in the index array the thread's first index is.
+inline long index_position(constant Plan& plan, constant Index& array, thread const Place& place) {
+  long at = array.start;
 #pragma unroll
   for (uint d = 0; d < 8; d++) {
     if (d >= plan.rank) break;
-    at += long(place.position[d]) * plan.dimensions[d].index_strides[number];
+    at += long(place.position[d]) * array.steps[d];
   }
-  uint scalar = plan.indices[number].scalar;
-  long extent = plan.indices[number].extent;
-  long given = load_index(words, at, scalar);
-  long index = given < 0 && scalar != kUint64 ? given + extent : given;
-  if (ulong(index) >= ulong(extent)) {
-    report_index(report, number, given);
+  return at;
+}
+
+// Moves one of the offsets by the index `given`. Returns false if that is out of range.
+inline bool apply_index(constant Plan& plan, constant Index& array, long given, thread long& from,
+                        thread long& to, device atomic_uint* report) {
+  long index = given < 0 && array.scalar != kUint64 ? given + array.extent : given;
+  if (ulong(index) >= ulong(array.extent)) {
+    report_index(report, array.number, given);
     return false;
   }
-  long offset = index * plan.indices[number].stride;
-  place.from += plan.indexes_target ? 0 : offset;
-  place.to += plan.indexes_target ? offset : 0;
+  from += plan.indexes_target ? 0 : index * array.stride;
+  to += plan.indexes_target ? index * array.stride : 0;
   return true;
 }
 
-#define INDEXING_PARAMETERS(T)                                                     \
-  device const T *from [[buffer(0)]], device T *to [[buffer(1)]],                  \
-      constant Plan &plan [[buffer(2)]], device atomic_uint *report [[buffer(3)]], \
-      device const uint *i0 [[buffer(4)]], device const uint *i1 [[buffer(5)]],    \
-      device const uint *i2 [[buffer(6)]], device const uint *i3 [[buffer(7)]],    \
-      device const uint *i4 [[buffer(8)]], device const uint *i5 [[buffer(9)]],    \
-      device const uint *i6 [[buffer(10)]], device const uint *i7 [[buffer(11)]],  \
+inline bool follow(constant Plan& plan, constant Index& array, device const uint* words,
+                   thread Place& place, device atomic_uint* report) {
+  long given = load_index(words, index_position(plan, array, place), array.scalar);
+  return apply_index(plan, array, given, place.from, place.to, report);
+}
+
+// A thread's share of the innermost dimension: up to four items, a whole `size` apart so that
+// neighbouring threads stay neighbours. Loading them together keeps a GPU's memory busy.
+struct Items {
+  long from[4];
+  long to[4];
+  bool exists[4];
+};
+
+inline Items spread(constant Plan& plan, thread const Place& place) {
+  Items items;
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    long ahead = long(k) * long(plan.dimensions[0].size);
+    items.from[k] = place.from + ahead * plan.dimensions[0].from_stride;
+    items.to[k] = place.to + ahead * plan.dimensions[0].to_stride;
+    items.exists[k] = long(place.position[0]) + ahead < long(plan.item_count);
+  }
+  return items;
+}
+
+inline void follow_each(constant Plan& plan, constant Index& array, device const uint* words,
+                        thread const Place& place, thread Items& items,
+                        device atomic_uint* report) {
+  long at = index_position(plan, array, place);
+  long step = long(plan.dimensions[0].size) * array.steps[0];
+  long given[4];
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    given[k] = load_index(words, at + (items.exists[k] ? long(k) * step : 0), array.scalar);
+  }
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    items.exists[k] =
+        items.exists[k] && apply_index(plan, array, given[k], items.from[k], items.to[k], report);
+  }
+}
+
+#define INDEX(n) \
+  device const uint *words##n [[buffer(4 + 2 * n)]], constant Index &array##n [[buffer(5 + 2 * n)]]
+#define INDEXING_PARAMETERS(T)                                                               \
+  device const T *from [[buffer(0)]], device T *to [[buffer(1)]],                            \
+      constant Plan &plan [[buffer(2)]], device atomic_uint *report [[buffer(3)]], INDEX(0), \
+      INDEX(1), INDEX(2), INDEX(3), INDEX(4), INDEX(5), INDEX(6), INDEX(7),                  \
       uint id [[thread_position_in_grid]]
 
-#define FOLLOW(n, rest) (plan.index_count <= n || (follow<n>(plan, place, i##n, report) && rest))
+#define FOLLOW(n, rest) \
+  (plan.index_count <= n || (follow(plan, array##n, words##n, place, report) && rest))
 #define FOLLOW_ALL \
   FOLLOW(0, FOLLOW(1, FOLLOW(2, FOLLOW(3, FOLLOW(4, FOLLOW(5, FOLLOW(6, FOLLOW(7, true))))))))
 
-template <typename T>
-inline void move_part_of_row(device const T* from, device T* to, uint left) {
-  const uint lanes = 16 / sizeof(T);
-  if (left >= lanes && ((reinterpret_cast<ulong>(from) | reinterpret_cast<ulong>(to)) & 15) == 0) {
-    *reinterpret_cast<device uint4*>(to) = *reinterpret_cast<device const uint4*>(from);
-    return;
+// Declares `place` and `items`, or returns if the thread has nothing to do.
+#define FIND_ITEMS                                     \
+  if (id >= plan.count) return;                        \
+  Place place = locate(plan, id);                      \
+  if (!plan.has_index_per_item && !FOLLOW_ALL) return; \
+  Items items = spread(plan, place);                   \
+  if (plan.has_index_per_item) follow_each(plan, array0, words0, place, items, report)
+
+// `Unit` is what one item holds, and the offsets count in T.
+template <typename Unit, typename T>
+inline void move_items(device const T* from, device T* to, thread const Items& items) {
+  Unit values[4] = {};
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    if (items.exists[k]) values[k] = *reinterpret_cast<device const Unit*>(from + items.from[k]);
   }
-  for (uint i = 0; i < min(left, lanes); i++) to[i] = from[i];
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    if (items.exists[k]) *reinterpret_cast<device Unit*>(to + items.to[k]) = values[k];
+  }
+}
+
+// Each item is 16 bytes, but for the last of a row. Those that are short or misaligned go element
+// by element.
+template <typename T>
+inline void move_parts_of_row(constant Plan& plan, device const T* from, device T* to, uint first,
+                              thread Items& items) {
+  const uint lanes = 16 / sizeof(T);
+  bool is_aligned =
+      ((reinterpret_cast<ulong>(from + items.from[0]) | reinterpret_cast<ulong>(to + items.to[0])) &
+       15) == 0;
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    uint left = plan.row_length - (first + k * plan.dimensions[0].size) * lanes;
+    if (!items.exists[k] || (is_aligned && left >= lanes)) continue;
+    items.exists[k] = false;
+#pragma nounroll
+    for (uint i = 0; i < min(left, lanes); i++) to[items.to[k] + i] = from[items.from[k] + i];
+  }
+  move_items<uint4>(from, to, items);
 }
 
 template <typename T>
 kernel void move_bits(INDEXING_PARAMETERS(T)) {
-  if (id >= plan.count) return;
-  Place place = locate(plan, id);
-  if (!FOLLOW_ALL) return;
+  FIND_ITEMS;
   if (plan.row_length == 0) {
-    to[place.to] = from[place.from];
-    return;
+    move_items<T>(from, to, items);
+  } else {
+    move_parts_of_row(plan, from, to, place.position[0], items);
   }
-  uint done = place.position[0] * uint(16 / sizeof(T));
-  move_part_of_row(from + place.from, to + place.to, plan.row_length - done);
 }
 
 inline uint sum_bits(uint a, uint b, uint scalar) {
@@ -188,9 +262,16 @@ inline void add_to(device ulong* element, ulong value, uint) {
 
 template <typename T>
 kernel void accumulate(INDEXING_PARAMETERS(T)) {
-  if (id >= plan.count) return;
-  Place place = locate(plan, id);
-  if (FOLLOW_ALL) add_to(to + place.to, from[place.from], plan.to_scalar);
+  FIND_ITEMS;
+  T values[4] = {};
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    if (items.exists[k]) values[k] = from[items.from[k]];
+  }
+#pragma unroll
+  for (uint k = 0; k < 4; k++) {
+    if (items.exists[k]) add_to(to + items.to[k], values[k], plan.to_scalar);
+  }
 }
 
 inline ulong integer_from_float(float value, uint width, bool is_signed) {

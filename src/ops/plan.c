@@ -11,19 +11,20 @@ static const uint64_t kLargestWalk = UINT64_C(1) << 44;
 // These three mirror indexing.metal, which explains them.
 typedef struct dimension_t {
   uint32_t size, magic, shift, unused;
-  int64_t strides[kWalkOperands];
+  int64_t from_stride, to_stride;
 } dimension_t;
 
 typedef struct index_t {
   int64_t start, extent, stride;
-  uint32_t scalar, unused;
+  int64_t steps[GALVAN_MAX_RANK];
+  uint32_t scalar, number;
 } index_t;
 
 typedef struct plan_t {
-  uint32_t count, rank, index_count, indexes_target, from_scalar, to_scalar, row_length, unused;
+  uint32_t count, rank, index_count, indexes_target, from_scalar, to_scalar, row_length;
+  uint32_t item_count, has_index_per_item, unused;
   int64_t from_start, to_start;
   dimension_t dimensions[GALVAN_MAX_RANK];
-  index_t indices[GALVAN_MAX_RANK];
 } plan_t;
 
 // Reports -----------------------------------------------------------------------------------------
@@ -101,7 +102,7 @@ typedef struct recorder_t {
   galvan_command_buffer_t* commands;
   const gv_transfer_t* transfer;
   galvan_kernel_t* kernel;
-  galvan_argument_t arguments[kIndexArguments + GALVAN_MAX_RANK];
+  galvan_argument_t arguments[kIndexArguments + 2 * GALVAN_MAX_RANK];
   size_t argument_count;
 } recorder_t;
 
@@ -115,11 +116,12 @@ static dimension_t make_dimension(const gv_axis_t* axis) {
   while ((UINT64_C(1) << dimension.shift) < axis->size) dimension.shift++;
   uint64_t excess = (UINT64_C(1) << dimension.shift) - axis->size;
   dimension.magic = (uint32_t)((excess << 32) / axis->size + 1);
-  memcpy(dimension.strides, axis->strides, sizeof dimension.strides);
+  dimension.from_stride = axis->strides[kFrom];
+  dimension.to_stride = axis->strides[kTo];
   return dimension;
 }
 
-// Lets each thread take 16 bytes of the innermost axis, if that pays. Returns the row's length.
+// Makes each item 16 bytes of the innermost axis, if that pays. Returns the row's length.
 static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
   static const int64_t contiguous[kWalkOperands] = {[kFrom] = 1, [kTo] = 1};
   uint64_t lanes = 16 / galvan_scalar_size(transfer->to->scalar);
@@ -133,6 +135,19 @@ static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
   return (uint32_t)length;
 }
 
+// Lets each thread take up to four items of the innermost axis, if it is long enough.
+static void spread_items(const gv_transfer_t* transfer, gv_axis_t* axis, plan_t* plan) {
+  bool moves_an_index = false;
+  for (uint32_t i = 0; i < transfer->index_count; i++) {
+    moves_an_index |= axis->strides[kFirstIndex + i] != 0;
+  }
+  plan->item_count = (uint32_t)axis->size;
+  if (converts(transfer) || axis->size < 32 || (moves_an_index && transfer->index_count > 1))
+    return;
+  plan->has_index_per_item = moves_an_index;
+  axis->size = gv_align_up((axis->size + 3) / 4, 8);
+}
+
 static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk) {
   plan_t plan = {
       .rank = walk.rank,
@@ -144,18 +159,28 @@ static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk) {
       .to_start = walk.starts[kTo],
   };
   plan.row_length = widen_rows(transfer, &walk.axes[walk.rank - 1]);
+  spread_items(transfer, &walk.axes[walk.rank - 1], &plan);
   plan.count = (uint32_t)gv_walk_count(&walk);
   for (uint32_t i = 0; i < walk.rank; i++) {
     plan.dimensions[i] = make_dimension(&walk.axes[walk.rank - 1 - i]);
   }
-  const galvan_tensor_t* indexed = indexed_tensor(transfer);
-  for (uint32_t i = 0; i < transfer->index_count; i++) {
-    const gv_index_t* index = &transfer->indices[i];
-    plan.indices[i] =
-        (index_t){walk.starts[kFirstIndex + i], (int64_t)indexed->shape[index->dimension],
-                  indexed->strides[index->dimension], index->tensor->scalar};
-  }
   return plan;
+}
+
+static index_t make_index(const gv_transfer_t* transfer, const gv_walk_t* walk, uint32_t number) {
+  const galvan_tensor_t* indexed = indexed_tensor(transfer);
+  const gv_index_t* given = &transfer->indices[number];
+  index_t index = {
+      .start = walk->starts[kFirstIndex + number],
+      .extent = (int64_t)indexed->shape[given->dimension],
+      .stride = indexed->strides[given->dimension],
+      .scalar = given->tensor->scalar,
+      .number = number,
+  };
+  for (uint32_t i = 0; i < walk->rank; i++) {
+    index.steps[i] = walk->axes[walk->rank - 1 - i].strides[kFirstIndex + number];
+  }
+  return index;
 }
 
 static galvan_status_t record_part(void* context, const gv_walk_t* part) {
@@ -163,6 +188,13 @@ static galvan_status_t record_part(void* context, const gv_walk_t* part) {
   plan_t plan = make_plan(recorder->transfer, *part);
   uint32_t group = gv_ops_group_size(recorder->kernel, 256);
   recorder->arguments[kPlanArgument] = galvan_bytes_argument("plan", &plan, sizeof plan);
+  index_t indices[GALVAN_MAX_RANK] = {{0}};
+  for (uint32_t i = 0; i < GALVAN_MAX_RANK; i++) {
+    uint32_t at = kIndexArguments + 2 * i + 1;
+    if (i < plan.index_count) indices[i] = make_index(recorder->transfer, part, i);
+    recorder->arguments[at] =
+        galvan_argument_at(at, galvan_bytes_argument(NULL, &indices[i], sizeof indices[i]));
+  }
   return galvan_command_buffer_dispatch(
       recorder->commands,
       GALVAN_OPTIONS(galvan_dispatch_t, .kernel = recorder->kernel,
@@ -172,7 +204,6 @@ static galvan_status_t record_part(void* context, const gv_walk_t* part) {
 }
 
 static galvan_status_t bind_tensors(const galvan_ops_t* ops, recorder_t* recorder) {
-  static const char* const index_names[] = {"i0", "i1", "i2", "i3", "i4", "i5", "i6", "i7"};
   const gv_transfer_t* transfer = recorder->transfer;
   galvan_argument_t* arguments = recorder->arguments;
   galvan_range_t range;
@@ -187,7 +218,8 @@ static galvan_status_t bind_tensors(const galvan_ops_t* ops, recorder_t* recorde
     if (i < transfer->index_count) {
       GALVAN_TRY(gv_tensor_range(transfer->indices[i].tensor, "an index array", &range));
     }
-    arguments[kIndexArguments + i] = gv_ops_argument(index_names[i], range, GALVAN_ACCESS_READ);
+    uint32_t at = kIndexArguments + 2 * i;
+    arguments[at] = galvan_argument_at(at, gv_ops_argument(NULL, range, GALVAN_ACCESS_READ));
   }
   recorder->argument_count = converts(transfer) ? kPlanArgument + 1 : GV_COUNT(recorder->arguments);
   return NULL;
