@@ -18,6 +18,24 @@ void gv_timeline_lock(void) {
 
 void gv_timeline_unlock(void) { pthread_mutex_unlock(&mutex); }
 
+static unsigned fork_count;
+
+static void unlock_in_child(void) {
+  fork_count++;
+  gv_timeline_unlock();
+}
+
+static void register_fork_handlers(void) {
+  pthread_atfork(gv_timeline_lock, gv_timeline_unlock, unlock_in_child);
+}
+
+void gv_timeline_guard_forks(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, register_fork_handlers);
+}
+
+unsigned gv_timeline_fork_count(void) { return fork_count; }
+
 void gv_timeline_wait(pthread_cond_t* condition) { pthread_cond_wait(condition, &mutex); }
 
 void gv_sleeper_init(gv_sleeper_t* sleeper) {

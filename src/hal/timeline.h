@@ -14,7 +14,13 @@
 void gv_timeline_lock(void);
 void gv_timeline_unlock(void);
 
+// Makes the lock safe to take in a forked child. Call it before starting a thread that takes it.
+void gv_timeline_guard_forks(void);
+
 // Everything below needs the lock, but for making and destroying.
+
+// How many forks lie between this process and the one that first guarded them.
+unsigned gv_timeline_fork_count(void);
 
 // Waits on a condition that is signalled under the lock.
 void gv_timeline_wait(pthread_cond_t* condition);

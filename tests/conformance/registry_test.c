@@ -1,6 +1,8 @@
 // Registries, URIs and parameters, with a driver that the program brings itself.
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "conformance/fixture.h"
 #include "galvan/backend.h"
@@ -140,6 +142,30 @@ CASE(a_programs_own_driver_runs_work) {
   galvan_device_release(device);
 }
 
+// Runs in a child, where a failed assertion would not be seen.
+static bool is_refused_after_fork(galvan_device_t* device) {
+  galvan_queue_t* queue = galvan_device_queue(device);
+  galvan_code_t submitted = galvan_status_code(galvan_queue_submit(queue, NULL));
+  galvan_code_t finished = galvan_status_code(galvan_queue_finish(queue, GALVAN_FOREVER));
+  galvan_device_release(device);
+  return submitted == GALVAN_FAILED_PRECONDITION && finished == GALVAN_FAILED_PRECONDITION;
+}
+
+CASE(a_forked_child_is_refused_its_parents_device_and_can_release_it) {
+  toy_t toy = {.device_count = 1};
+  galvan_device_t* device = NULL;
+  assert_ok(ADD_TOY(.user_data = &toy));
+  assert_ok(galvan_registry_open(registry, "toy", NULL, &device));
+  assert_ok(galvan_queue_submit(galvan_device_queue(device), NULL));
+  assert_ok(galvan_queue_finish(galvan_device_queue(device), PATIENCE));
+  pid_t child = fork();
+  if (child == 0) _exit(is_refused_after_fork(device) ? EXIT_SUCCESS : EXIT_FAILURE);
+  int status = -1;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  assert_int_equal(status, 0);
+  galvan_device_release(device);
+}
+
 CASE(a_path_is_empty_stable_or_an_ordinal) {
   toy_t toy = {.device_count = 2};
   assert_ok(ADD_TOY(.user_data = &toy));
@@ -244,6 +270,7 @@ CASE(the_shared_device_is_opened_once_from_any_thread) {
 int main(void) {
   const struct CMUnitTest cases[] = {
       ENTRY(a_programs_own_driver_runs_work),
+      ENTRY(a_forked_child_is_refused_its_parents_device_and_can_release_it),
       ENTRY(a_path_is_empty_stable_or_an_ordinal),
       ENTRY(one_backend_can_be_registered_twice),
       ENTRY(options_override_defaults_and_the_uri_overrides_both),
