@@ -17,6 +17,10 @@ galvan_test(conformance_backend COMMAND conformance_backend)
 foreach(driver cpu cuda mock)
   galvan_test(conformance_${driver} COMMAND conformance_suite ${driver})
 endforeach()
+# Galvan passes over the reference BLAS unless told, but it serves to check the calls.
+galvan_test(conformance_ops_cblas COMMAND conformance_ops cpu products_by_the_vendors*
+            ENVIRONMENT GALVAN_CBLAS=libblas.so.3)
+set_tests_properties(conformance_ops_cblas PROPERTIES SKIP_REGULAR_EXPRESSION "no vendor library")
 foreach(driver cpu cuda)
   galvan_test(conformance_faults_${driver} COMMAND conformance_faults ${driver})
   galvan_test(conformance_ops_${driver} COMMAND conformance_ops ${driver})

@@ -10,7 +10,12 @@
 #define INT64 GALVAN_SCALAR_INT64
 #define FLOAT GALVAN_SCALAR_FLOAT32
 
-static galvan_scalar_t pick_scalar(void) { return (galvan_scalar_t)(1 + pick(FLOAT)); }
+// Each size costs compilations, so the short form keeps to two.
+static galvan_scalar_t pick_scalar(void) {
+  galvan_scalar_t scalar = (galvan_scalar_t)(1 + pick(FLOAT));
+  size_t size = galvan_scalar_size(scalar);
+  return the.is_full || size == 2 || size == 4 ? scalar : pick_scalar();
+}
 
 static bool is_float(galvan_scalar_t scalar) { return scalar >= GALVAN_SCALAR_FLOAT16; }
 

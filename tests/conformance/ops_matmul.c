@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "conformance/ops_array.h"
+#include "ops/ops.h"
 
 static shape_t with(shape_t batch, uint64_t rows, uint64_t columns) {
   batch.sizes[batch.rank++] = rows;
@@ -76,7 +77,9 @@ static void check_element(const product_t* product, const array_t* actual, shape
 }
 
 static void check_product(galvan_ops_t* multiplier) {
-  galvan_scalar_t scalar = (galvan_scalar_t)(GALVAN_SCALAR_FLOAT16 + pick(3));
+  const galvan_scalar_t scalars[] = {GALVAN_SCALAR_FLOAT32, GALVAN_SCALAR_FLOAT16,
+                                     GALVAN_SCALAR_BFLOAT16};
+  galvan_scalar_t scalar = scalars[pick(the.is_full ? 3 : 2)];
   shape_t batch = {pick(3), {1 + pick(3), 1 + pick(3)}};
   uint64_t m = pick_extent();
   uint64_t n = pick_extent();
@@ -109,7 +112,18 @@ static void check_products(galvan_ops_t* multiplier) {
   }
 }
 
-CASE(products_by_the_vendors_library_where_it_accepts_them) { check_products(ops); }
+CASE(products_by_the_vendors_library_where_it_accepts_them) {
+  // A product for which no kernel gets compiled went to the library.
+  galvan_tensor_t square =
+      galvan_tensor(galvan_whole(NULL), GALVAN_SCALAR_FLOAT32, 2, (uint64_t[]){8, 8});
+  size_t kernel_count = ops->kernels.count;
+  assert_ok(galvan_ops_matmul(ops, NULL, 1, &square, &square, 0, &square));
+  if (ops->kernels.count != kernel_count) {
+    print_message("this device has no vendor library here\n");
+    skip();
+  }
+  check_products(ops);
+}
 
 CASE(products_by_our_own_kernels) {
   galvan_ops_t* own = NULL;
