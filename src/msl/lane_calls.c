@@ -58,7 +58,7 @@ static bool is_indirect_call(const gv_rewriter_t* rewriter, uint32_t at) {
 }
 
 static void infect(graph_t* graph, uint32_t name) {
-  uint8_t* facts = &graph->rewriter->facts[name];
+  uint16_t* facts = &graph->rewriter->facts[name];
   if (*facts & GV_FACT_JOINS_LANES) return;
   *facts |= GV_FACT_JOINS_LANES;
   GV_LIST_PUSH(graph->rewriter->context, &graph->unvisited, name);

@@ -7,13 +7,6 @@
 
 enum { MAX_TOKENS = 256 };
 
-void gv_note_threadgroup_name(gv_rewriter_t* rewriter, uint32_t at) {
-  uint32_t name = gv_declared_name(rewriter->unit, (gv_range_t){at, at + 16});
-  if (name != GV_NOWHERE && (rewriter->unit->roles[name] & GV_ROLE_LOCAL)) {
-    *gv_facts(rewriter, name) |= GV_FACT_THREADGROUP;
-  }
-}
-
 static bool picks_lane(const gv_unit_t* unit, gv_range_t condition) {
   for (uint32_t at = condition.begin; at < condition.end && at < condition.begin + MAX_TOKENS;
        at++) {

@@ -90,6 +90,10 @@ static void rewrite_declarators(gv_rewriter_t* rewriter) {
     GV_LIST_PUSH(rewriter->context, &kept, *declaration);
     find_greedy_operators(rewriter, declaration->range);
     gv_rewrite_words(rewriter, declaration->range);
+  }
+  for (size_t i = 0; i < unit->declarations.count; i++) {
+    if (!gv_is_kept(&rewriter->reach->user, i)) continue;
+    const gv_declaration_t* declaration = &unit->declarations.items[i];
     if (declaration->body != GV_NOWHERE) make_inline(rewriter, declaration);
     if (declaration->kind == GV_DECLARES_VARIABLE) gv_rewrite_variable(rewriter, declaration);
     gv_rewrite_anonymous_structs(rewriter, declaration);
@@ -101,7 +105,7 @@ static void rewrite_declarators(gv_rewriter_t* rewriter) {
 
 void gv_rewrite(gv_rewriter_t* rewriter) {
   const gv_unit_t* unit = rewriter->unit;
-  rewriter->facts = gv_msl_allocate(rewriter->context, unit->atom_count + 1, 1);
+  rewriter->facts = gv_msl_allocate(rewriter->context, unit->atom_count + 1, sizeof(uint16_t));
   rewrite_declarators(rewriter);
   gv_find_lane_functions(rewriter);
   for (size_t i = 0; i < unit->declarations.count; i++) {

@@ -11,10 +11,12 @@ enum {
   GV_FACT_CALLED = 1 << 0,  // A program-scope variable that became a function.
   GV_FACT_MEMBER = 1 << 1,  // Some struct has a data member with this name.
   GV_FACT_BIT_FIELD = 1 << 2,
-  GV_FACT_SWIZZLE = 1 << 5,  // It is among the ambiguous swizzles.
-  GV_FACT_FUNCTION = 1 << 3,
+  GV_FACT_SWIZZLE = 1 << 3,  // It is among the ambiguous swizzles.
+  GV_FACT_FUNCTION = 1 << 4,
+  GV_FACT_JOINS_LANES = 1 << 5,
   GV_FACT_THREADGROUP = 1 << 6,  // Somewhere it names threadgroup memory, or a pointer to it.
-  GV_FACT_JOINS_LANES = 1 << 4,
+  GV_FACT_THREADGROUP_TYPE = 1 << 7,
+  GV_FACT_GIVEN_ARGUMENTS = 1 << 8,  // Somewhere a template's arguments follow it.
 };
 
 // A `?:` whose end has not been met yet.
@@ -33,7 +35,7 @@ typedef struct gv_rewriter_t {
   gv_dialect_t dialect;
   gv_edits_t edits;
   uint32_t uses;
-  uint8_t* facts;  // By atom.
+  uint16_t* facts;  // By atom.
   // The user has an operator template that would compete with a guard.
   bool has_greedy_division;
   bool has_greedy_shift;
@@ -70,7 +72,7 @@ const char* gv_join(gv_msl_context_t* context, const gv_pieces_t* pieces);
 // The string's number in the layout record.
 uint32_t gv_record_string(gv_rewriter_t* rewriter, const char* string);
 
-static inline uint8_t* gv_facts(const gv_rewriter_t* rewriter, uint32_t at) {
+static inline uint16_t* gv_facts(const gv_rewriter_t* rewriter, uint32_t at) {
   return &rewriter->facts[gv_token(rewriter->unit, at)->atom->index];
 }
 
@@ -86,7 +88,9 @@ const galvan_backend_constant_t* gv_constant_value(const gv_rewriter_t* rewriter
                                                    const gv_function_constant_t* constant);
 
 // rewrite_threadgroup.c: the statement with `threadgroup` at `at`, if it declares variables.
-void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block_end);
+// Returns how far it looked.
+uint32_t gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block_end);
+void gv_note_threadgroup_name(gv_rewriter_t* rewriter, uint32_t at);
 // Has the lambda that may start at `at` share the threadgroup variables that it names.
 void gv_capture_threadgroup(gv_rewriter_t* rewriter, uint32_t at);
 
@@ -123,8 +127,8 @@ bool gv_joins_lanes_by_name(const gv_rewriter_t* rewriter, gv_range_t range);
 // The `{` of the lambda that starts at `at`, or GV_NOWHERE.
 uint32_t gv_lambda_body(const gv_unit_t* unit, uint32_t at);
 
-// lock_step.c: these take a `threadgroup`, any token, and an `if` statement that relies on it.
-void gv_note_threadgroup_name(gv_rewriter_t* rewriter, uint32_t at);
+// lock_step.c: these take any token, and an `if` statement that relies on it.
+
 bool gv_relies_on_lock_step(const gv_rewriter_t* rewriter, uint32_t at);
 void gv_keep_lock_step(gv_rewriter_t* rewriter, gv_range_t statement);
 

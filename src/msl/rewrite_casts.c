@@ -3,7 +3,8 @@
 // integer types, and the built-in one leaves any other operand exactly as it was.
 #include "msl/rewrite.h"
 
-enum { MAX_PREFIXES = 64 };
+// Keeps the time linear. No real type or operand comes near it.
+enum { MAX_STEPS = 128 };
 
 static bool names_type(const gv_unit_t* unit, uint32_t at) {
   if (gv_is_fundamental(gv_word(unit, at))) return true;
@@ -42,7 +43,7 @@ static bool may_be_integer(const gv_unit_t* unit, gv_range_t type) {
 
 // The type is spelled a second time, without the edits to its tokens.
 static bool can_repeat(const gv_unit_t* unit, gv_range_t type) {
-  if (type.end - type.begin > MAX_PREFIXES || gv_word(unit, type.begin) == GV_SCOPE) return false;
+  if (type.end - type.begin > MAX_STEPS || gv_word(unit, type.begin) == GV_SCOPE) return false;
   for (uint32_t at = type.begin; at < type.end; at++) {
     if (gv_is_space(gv_word(unit, at))) return false;
   }
@@ -69,8 +70,8 @@ static bool starts_operand(const gv_unit_t* unit, uint32_t at) {
          gv_is_fundamental(word);
 }
 
-static uint32_t skip_postfixes(const gv_unit_t* unit, uint32_t at) {
-  for (;;) {
+static uint32_t skip_postfixes(const gv_unit_t* unit, uint32_t at, uint32_t otherwise) {
+  for (int step = 0; step < MAX_STEPS; step++) {
     gv_word_t word = gv_word(unit, at);
     if (word == GV_DOT || word == GV_ARROW) {
       at = gv_name_end(unit, at + (gv_word(unit, at + 1) == GV_TEMPLATE ? 2 : 1));
@@ -80,9 +81,10 @@ static uint32_t skip_postfixes(const gv_unit_t* unit, uint32_t at) {
       return at;
     }
   }
+  return otherwise;
 }
 
-// The end of the operand of a C-style cast, or `at` if it cannot be told.
+// The end of the operand of a C-style cast, or `start` if it cannot be told.
 static uint32_t end_of_unary(const gv_unit_t* unit, uint32_t start) {
   uint32_t at = start;
   for (int step = 0;; step++) {
@@ -90,7 +92,7 @@ static uint32_t end_of_unary(const gv_unit_t* unit, uint32_t start) {
     bool is_cast = word == GV_OPEN_PAREN &&
                    (gv_holds_type(unit, at) || (starts_operand(unit, gv_next(unit, at)) &&
                                                 gv_word(unit, gv_next(unit, at)) != GV_OPEN_PAREN));
-    if (step == MAX_PREFIXES) return start;
+    if (step == MAX_STEPS) return start;
     if (!is_cast && !gv_is_prefix(word)) break;
     at = gv_next(unit, at);
   }
@@ -102,7 +104,7 @@ static uint32_t end_of_unary(const gv_unit_t* unit, uint32_t start) {
     at = gv_next(unit, at + (word == GV_CAST));
   }
   if (word != GV_NUMBER && gv_word(unit, at) == GV_OPEN_BRACE) at = gv_next(unit, at);
-  return skip_postfixes(unit, at);
+  return skip_postfixes(unit, at, start);
 }
 
 // Whether a `(` after this token would start an operand, rather than arguments or parameters.

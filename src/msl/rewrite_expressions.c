@@ -10,6 +10,7 @@ typedef struct walk_t {
   const gv_unit_t* unit;
   uint32_t start;  // Of the operand, or of the condition, that is being read.
   uint32_t end;
+  uint32_t examined;  // For threadgroup variables, up to here.
   size_t first_conditional;
   bool in_braces;
   bool in_function;
@@ -216,6 +217,7 @@ static void walk_group(walk_t* walk, uint32_t open) {
                    gv_opens_attribute(unit, open);
   if (before == GV_DECLTYPE || before == GV_SIZEOF || before == GV_CONSTEXPR)
     inner.in_function = false;
+  if (before == GV_STRUCT || gv_word(unit, open - 2) == GV_STRUCT) inner.in_function = false;
   uint32_t parameters = inner.in_braces ? find_parameters(unit, open) : GV_NOWHERE;
   if (parameters != GV_NOWHERE && gv_word(unit, open + 1) != GV_DOT) {
     inner.in_function = true;
@@ -233,21 +235,34 @@ static void walk_group(walk_t* walk, uint32_t open) {
   if (ends_statement) walk->start = gv_next(unit, open);
 }
 
+static void visit_name(walk_t* walk, uint32_t at) {
+  gv_rewriter_t* rewriter = walk->rewriter;
+  const gv_unit_t* unit = walk->unit;
+  uint16_t facts = *gv_facts(rewriter, at);
+  if ((facts & GV_FACT_CALLED) && !(unit->roles[at] & GV_ROLE_LOCAL) &&
+      !gv_is_member_name(unit, at) && at != rewriter->declaration->name) {
+    gv_wrap(rewriter, gv_one(at), "", "()");
+  }
+  if ((facts & GV_FACT_THREADGROUP_TYPE) && walk->in_braces && gv_word(unit, at + 1) == GV_NAME) {
+    gv_msl_fail(
+        rewriter->context, GALVAN_UNSUPPORTED, gv_token(unit, at),
+        "'%s' hides 'threadgroup' in an alias; write that word in the variable's declaration",
+        gv_spelling(unit, at));
+  }
+}
+
 static void visit(walk_t* walk, uint32_t at) {
   gv_rewriter_t* rewriter = walk->rewriter;
   const gv_unit_t* unit = walk->unit;
   gv_word_t word = gv_word(unit, at);
   switch (word) {
-    case GV_NAME:
-      if ((*gv_facts(rewriter, at) & GV_FACT_CALLED) && !(unit->roles[at] & GV_ROLE_LOCAL) &&
-          !gv_is_member_name(unit, at) && at != rewriter->declaration->name) {
-        gv_wrap(rewriter, gv_one(at), "", "()");
-      }
-      break;
+    case GV_NAME: visit_name(walk, at); break;
     case GV_DOT:
     case GV_ARROW: gv_rewrite_swizzle(rewriter, at); break;
     case GV_THREADGROUP:
-      if (walk->in_braces) gv_rewrite_threadgroup(rewriter, at, walk->end);
+      if (walk->in_braces && at >= walk->examined) {
+        walk->examined = gv_rewrite_threadgroup(rewriter, at, walk->end);
+      }
       break;
     case GV_STRUCT:
       if (walk->in_braces && walk->in_function) gv_note_local_struct(rewriter, at);
@@ -282,6 +297,7 @@ static void visit(walk_t* walk, uint32_t at) {
 static void walk_range(walk_t* walk, gv_range_t range) {
   walk->start = range.begin;
   walk->end = range.end;
+  walk->examined = 0;
   walk->first_conditional = walk->rewriter->conditionals.count;
   for (uint32_t at = range.begin; at < range.end; at = gv_next(walk->unit, at)) {
     if (gv_opens(walk->unit, at)) {

@@ -77,7 +77,7 @@ static void rewrite_specialization(gv_rewriter_t* rewriter, const gv_declaration
   const gv_unit_t* unit = rewriter->unit;
   if (rewriter->dialect == GV_DIALECT_CLANG || member->kind != GV_DECLARES_FUNCTION ||
       member->header == GV_NOWHERE || gv_is_template(unit, member) ||
-      gv_word(unit, member->name) != GV_OPERATOR) {
+      (*gv_facts(rewriter, member->name) & GV_FACT_GIVEN_ARGUMENTS)) {
     return;
   }
   gv_replace(rewriter, (gv_range_t){member->range.begin, member->specifiers}, "");

@@ -131,10 +131,10 @@ static void define_variables(gv_rewriter_t* rewriter, gv_range_t type, gv_range_
   }
 }
 
-void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block_end) {
+uint32_t gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block_end) {
   const gv_unit_t* unit = rewriter->unit;
   uint32_t start = find_start(unit, at);
-  if (start == GV_NOWHERE || gv_contains(unit, (gv_range_t){start, at}, GV_THREADGROUP)) return;
+  if (start == GV_NOWHERE || gv_contains(unit, (gv_range_t){start, at}, GV_THREADGROUP)) return at;
 
   uint32_t declarators = find_end_of_type(unit, (gv_range_t){start, block_end});
   if (declarators == GV_NOWHERE || gv_word(unit, declarators) == GV_OPEN_BRACE) {
@@ -146,16 +146,31 @@ void gv_rewrite_threadgroup(gv_rewriter_t* rewriter, uint32_t at, uint32_t block
   // A member function that returns a pointer ends at its body.
   while (list.end < block_end && gv_word(unit, list.end) != GV_SEMICOLON) {
     gv_word_t word = gv_word(unit, list.end);
-    if (word == GV_OPERATOR) return;
+    if (word == GV_OPERATOR) return list.end;
     if (word == GV_OPEN_BRACE && gv_word(unit, gv_next(unit, list.end)) != GV_SEMICOLON &&
         gv_word(unit, gv_next(unit, list.end)) != GV_COMMA) {
-      return;
+      return list.end;
     }
     list.end = gv_next(unit, list.end);
   }
   if (!gv_contains(unit, type, GV_TYPEDEF) &&
       declares_shared(unit, list, gv_contains(unit, type, GV_THREADGROUP))) {
     define_variables(rewriter, type, list, block_end);
+  }
+  return list.end;
+}
+
+void gv_note_threadgroup_name(gv_rewriter_t* rewriter, uint32_t at) {
+  const gv_unit_t* unit = rewriter->unit;
+  gv_range_t type = {at, at + MAX_SPECIFIERS};
+  type.end = gv_find(unit, type, GV_SEMICOLON);
+  bool is_using = gv_word(unit, at - 1) == GV_ASSIGN && gv_word(unit, at - 3) == GV_USING;
+  uint32_t name = is_using ? at - 2 : gv_declared_name(unit, type);
+  if (name == GV_NOWHERE) return;
+  if (unit->roles[name] & GV_ROLE_VALUE) *gv_facts(rewriter, name) |= GV_FACT_THREADGROUP;
+  if ((unit->roles[name] & GV_ROLE_TYPE) &&
+      is_shared(unit, (gv_range_t){find_end_of_type(unit, type), type.end}, true)) {
+    *gv_facts(rewriter, name) |= GV_FACT_THREADGROUP_TYPE;
   }
 }
 

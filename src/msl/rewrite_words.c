@@ -155,6 +155,7 @@ static void rewrite_word(gv_rewriter_t* rewriter, uint32_t at) {
       if (!ends_qualifier(unit, at - 1)) gv_replace(rewriter, gv_one(at), "::__msl::");
       break;
     case GV_NAME:
+      if (gv_opens_template(unit, at + 1)) *gv_facts(rewriter, at) |= GV_FACT_GIVEN_ARGUMENTS;
       if (gv_word(unit, at + 1) == GV_OPEN_PAREN &&
           gv_spelled(unit, at, "is_function_constant_defined")) {
         rewrite_defined_test(rewriter, at);

@@ -1,18 +1,18 @@
 // Each kernel is refused by name and line, and the last one still works.
 // RUN: doubles o=zeros:1 --threads 1
-// ERROR: unsupported.metal:35:3: error: 'double' does not exist in Metal; use 'float'
+// ERROR: unsupported.metal:37:3: error: 'double' does not exist in Metal; use 'float'
 // RUN: long_longs o=zeros:1 --threads 1
 // ERROR: error: 'long long' does not exist in Metal
 // RUN: samples o=zeros:1 --threads 1
-// ERROR: unsupported.metal:41:11: error: 'sampler': samplers are supported only on Apple GPUs
+// ERROR: unsupported.metal:43:11: error: 'sampler': samplers are supported only on Apple GPUs
 // RUN: holds_texture --threads 1
-// ERROR: unsupported.metal:45:3: error: 'texture2d': textures are
+// ERROR: unsupported.metal:47:3: error: 'texture2d': textures are
 // RUN: multiplies --threads 1
 // ERROR: error: 'tensor': tensors are supported only on Apple GPUs
 // RUN: traces --threads 1
 // ERROR: ray tracing is supported only on Apple GPUs
 // RUN: shade --threads 1
-// ERROR: unsupported.metal:50:1: error: fragment functions are supported only on Apple GPUs
+// ERROR: unsupported.metal:52:1: error: fragment functions are supported only on Apple GPUs
 // RUN: by_value --threads 1
 // ERROR: error: 'n' must be a pointer or a reference
 // RUN: no_space --threads 1
@@ -25,6 +25,8 @@
 // ERROR: error: '18446744073709551616' is no integer of up to 64 bits
 // RUN: captures o=zeros:1 --threads 1
 // ERROR: differ by address space and have different bodies
+// RUN: aliased o=zeros:1 --threads 1
+// ERROR: error: 'Shared' hides 'threadgroup' in an alias
 // RUN: works o=zeros:1 --threads 1 --expect o=1
 #include <metal_stdlib>
 using namespace metal;
@@ -58,5 +60,11 @@ kernel void huge_literal(device ulong* o) { *o = 18446744073709551616; }
 int load(const device int* p) { return *p; }
 int load(thread int* p) { return -*p; }
 kernel void captures(device int* o) { *o = load(o); }
+
+using Shared = threadgroup int;
+kernel void aliased(device int* o) {
+  Shared x;
+  *o = x;
+}
 
 kernel void works(device int* o) { *o = 1; }

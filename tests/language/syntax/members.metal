@@ -46,6 +46,16 @@ struct Twice {
     return !x;
   }
 };
+struct Half {
+  template <class T>
+  T of(T x) {
+    return x / 2;
+  }
+  template <>
+  bool of(bool x) {
+    return x;
+  }
+};
 struct Pair {
   int value;
   constexpr Pair(int x) thread : value(x) {}
@@ -95,5 +105,5 @@ kernel void test(device int* o, device float4* v) {
   Block block;
   block.both = half2(1, 2);
   CHECK(block.high == 2 && sizeof(Block) == 8 && Named(1).bits == 0x3c00);
-  CHECK(Twice()(n) == 16 && Twice()(false) && Pair(n).value == 8);
+  CHECK(Twice()(n) == 16 && Twice()(false) && Pair(n).value == 8 && Half().of(true));
 }

@@ -1,0 +1,224 @@
+// Reflection from tokens alone, and what the translator does with hostile source.
+#include "base/memory.h"
+#include "base/text.h"
+#include "msl/translate.h"
+#include "support/check.h"
+
+static galvan_status_t create(const char* source, gv_module_t** out_module) {
+  galvan_library_options_t options = {.struct_size = sizeof(options), .path = "test.metal"};
+  return gv_module_create(&(gv_preprocess_input_t){source, strlen(source), &options}, out_module);
+}
+
+static galvan_status_t translate(const char* source, gv_dialect_t dialect,
+                                 gv_translation_t* out_facts) {
+  gv_module_t* module;
+  GALVAN_TRY(create(source, &module));
+  gv_translator_t* translator;
+  assert_ok(gv_translator_create(&translator));
+  gv_target_t target = {dialect, "stdlib/cpu/library.h"};
+  galvan_backend_kernel_request_t request = {.name = "k", .module = module};
+  gv_translation_t translation;
+  galvan_status_t status = gv_translate(translator, &target, &request, &translation);
+  if (out_facts) *out_facts = translation;
+  gv_translation_free(&translation);
+  gv_translator_destroy(translator);
+  gv_module_destroy(module);
+  return status;
+}
+
+// Each entry point as "name(parameter:index ...)", with `t` before a threadgroup index.
+static void assert_entries(const char* source, const char* expected) {
+  gv_module_t* module;
+  assert_ok(create(source, &module));
+  gv_text_t text = {0};
+  const galvan_kernel_info_t* entry;
+  for (size_t i = 0; (entry = gv_module_entry_at(module, i)); i++) {
+    gv_text_format(&text, "%s(", entry->name);
+    for (uint32_t p = 0; p < entry->parameter_count; p++) {
+      const galvan_parameter_t* parameter = entry->parameters[p];
+      gv_text_format(&text, "%s%s:%s%u", p ? " " : "", parameter->name,
+                     parameter->space == GALVAN_SPACE_THREADGROUP ? "t" : "", parameter->index);
+    }
+    gv_text_char(&text, ')');
+  }
+  assert_string_equal(gv_text_get(&text), expected);
+  gv_text_free(&text);
+  gv_module_destroy(module);
+}
+
+static void indices_are_explicit_or_the_first_free(void** state) {
+  (void)state;
+  assert_entries(
+      "kernel void k(device int* a, device int* b [[buffer(1)]], uint i "
+      "[[thread_position_in_grid]],"
+      "  threadgroup int* s, constant int& c, threadgroup int* t [[threadgroup(0)]]) {}",
+      "k(a:0 b:1 s:t1 c:2 t:t0)");
+  assert_entries(
+      "enum A { X = 2, Y }; enum class B { X = 9, Y }; namespace n { constant int Y = 20; }"
+      "struct S { static constexpr constant int Y = (1 << 3) - 1; };"
+      "kernel void k(device int* a [[buffer(Y)]], device int* b [[buffer(uint(B::Y))]],"
+      "  device int* c [[buffer(n::Y)]], device int* d [[buffer(S::Y > 6 ? S::Y : 0)]]) {}",
+      "k(a:3 b:10 c:20 d:7)");
+}
+
+static void instantiations_find_their_templates(void** state) {
+  (void)state;
+  assert_entries(
+      "template <class T, int I = 4> kernel void k(device T* a [[buffer(I)]]) {}"
+      "template <class T> kernel void k(device T* x, device T* y) {}"
+      "template [[host_name(\"one\")]] kernel void k<int, 2>(device int*);"
+      "template [[host_name(\"two\")]] kernel void k<half>(device half*, device half*);"
+      "template [[host_name(\"three\")]] kernel void k(device float*);"
+      "kernel void declared(); namespace n { [[kernel]] void plain(void) {} }",
+      "one(a:2)two(x:0 y:1)three(a:4)n::plain()");
+}
+
+static void parameters_are_described(void** state) {
+  (void)state;
+  gv_module_t* module;
+  assert_ok(
+      create("constant bool on [[function_constant(0)]];\n"
+             "kernel void k(const device float4 * a [[buffer(0)]], constant array<int,2> &b "
+             "[[function_constant(on)]],"
+             "  device int* const c) {}",
+             &module));
+  const galvan_kernel_info_t* entry = gv_module_entry_at(module, 0);
+  const galvan_parameter_t* const* parameters = entry->parameters;
+  assert_int_equal(entry->line, 2);
+  assert_string_equal(parameters[0]->declared_type, "const device float4*");
+  assert_true(parameters[0]->is_const && !parameters[0]->is_reference);
+  assert_string_equal(parameters[1]->declared_type, "constant array<int, 2>&");
+  assert_true(parameters[1]->is_const && parameters[1]->is_reference &&
+              parameters[1]->is_conditional);
+  assert_false(parameters[2]->is_const);
+  gv_module_destroy(module);
+}
+
+static void reach_finds_constants_and_features(void** state) {
+  (void)state;
+  gv_module_t* module;
+  assert_ok(
+      create("constant unsigned short a [[function_constant(7)]]; constant half3 b "
+             "[[function_constant(8)]];"
+             "constant int c [[function_constant(9)]]; constant int twice = 2 * a;"
+             "float sum(float x) { return simd_sum(x) + is_function_constant_defined(b); }"
+             "kernel void k(device atomic<float>* o) { int c = twice; sum(c); }"
+             "kernel void other(device bfloat* o) { o[c] = 0; }",
+             &module));
+  gv_arena_t arena = {0};
+  const galvan_constant_info_t* const* constants;
+  size_t count;
+  galvan_features_t features;
+  assert_ok(gv_module_reach(module, "k", &arena, &constants, &count, &features));
+  assert_int_equal(count, 2);
+  assert_true(constants[0]->index == 7 && constants[0]->scalar == GALVAN_SCALAR_UINT16 &&
+              !constants[0]->is_optional);
+  assert_true(constants[1]->scalar == GALVAN_SCALAR_FLOAT16 && constants[1]->count == 3 &&
+              constants[1]->is_optional);
+  assert_int_equal(features, GALVAN_FEATURE_SIMD_REDUCE | GALVAN_FEATURE_FLOAT_ATOMICS);
+  assert_ok(gv_module_reach(module, "other", &arena, &constants, &count, &features));
+  assert_int_equal(count, 1);
+  assert_int_equal(features, GALVAN_FEATURE_BFLOAT);
+  assert_error(gv_module_reach(module, "none", &arena, &constants, &count, &features),
+               GALVAN_NOT_FOUND, "none");
+  gv_arena_free(&arena);
+  gv_module_destroy(module);
+}
+
+static void a_translation_knows_what_it_uses(void** state) {
+  (void)state;
+  static const struct {
+    const char* body;
+    uint32_t uses;
+  } cases[] = {
+      {"o[i] = metal::exp(o[i]) + barrier(1);", 0},
+      {"metal::threadgroup_barrier(metal::mem_flags::mem_none);", GV_USES_BARRIER},
+      {"o[i] = metal::simd_max(o[i]);", GV_USES_LANES},
+      {"threadgroup int s;", GV_USES_THREADGROUP_MEMORY},
+      {"o[i] = lane;", GV_USES_CURRENT_THREAD | GV_USES_THREADGROUP_SHAPE},
+  };
+  for (size_t i = 0; i < GV_COUNT(cases); i++) {
+    gv_text_t source = {0};
+    gv_text_format(
+        &source,
+        "uint lane [[thread_index_in_simdgroup]]; int barrier(int x) { return x; }\n"
+        "kernel void k(device float* o, uint i [[thread_position_in_grid]]) { %s }\n"
+        "#pragma METAL fp contract(off)\n#pragma METAL fp math_mode(safe)\nvoid later() {}",
+        cases[i].body);
+    gv_translation_t facts;
+    assert_ok(translate(source.data, GV_DIALECT_GCC, &facts));
+    assert_int_equal(facts.uses, cases[i].uses);
+    assert_true(facts.math == GALVAN_MATH_FAST && facts.allow_contraction);
+    gv_text_free(&source);
+  }
+}
+
+// Long enough that quadratic time or unbounded recursion would not finish.
+static void repetition_is_survived(void** state) {
+  (void)state;
+  enum { REPEATS = 30000 };
+  static const struct {
+    const char* before;
+    const char* repeated;
+    const char* after;
+    const char* error;
+  } cases[] = {
+      {"kernel void k() { ", "(", "", "brackets nest more than 1000 deep"},
+      {"namespace a", "::a", " {}", "namespaces nest more than 1000 deep"},
+      {"kernel void k() { ", "if (1) metal::simd_sum(1); else ", "; }",
+       "statements nest more than"},
+      {"kernel void k(device int* o [[buffer(", "-", "1)]]) {}", "needs an index"},
+      {"struct S { S s; }; kernel void k(", "S s, ", "S t) {}", "past 255 inputs"},
+      {"kernel void k() { half h = ", "h ? h : ", "0; }"},
+      {"kernel void k() { ", "a < ", "b; }"},
+      {"kernel void k() { x = ", "(int)(int)(x)", "; }"},
+      {"kernel void k() { ", "threadgroup int* p : ", "; }"},
+      {"kernel void k() { bool b = ", "metal::simd_any(b) && ", "b; }"},
+      {"", "template <> ", "void f(); kernel void k() { f(); }"},
+      {"kernel void k() { f(); }", "void f(device int*) {}", ""},
+  };
+  for (size_t i = 0; i < GV_COUNT(cases); i++) {
+    gv_text_t source = {0};
+    gv_text_string(&source, cases[i].before);
+    for (int n = 0; n < REPEATS; n++) gv_text_string(&source, cases[i].repeated);
+    gv_text_string(&source, cases[i].after);
+    galvan_status_t status = translate(source.data, GV_DIALECT_GCC, NULL);
+    assert_error(status, cases[i].error ? GALVAN_COMPILE_ERROR : GALVAN_OK,
+                 cases[i].error ? cases[i].error : "");
+    gv_text_free(&source);
+  }
+}
+
+static void malformed_source_is_refused(void** state) {
+  (void)state;
+  static const char* const cases[][2] = {
+      {"}", "test.metal:1:1: error: '}' closes nothing"},
+      {"kernel void k() {", "test.metal:1:17: error: '{' is never closed"},
+      {"struct S {}", "expected ';'"},
+      {"kernel int k;", "expected a function after 'kernel'"},
+      {"kernel int k() {}", "a kernel must return 'void'"},
+      {"template [[host_name(\"k\")]] kernel void f<int>();", "'f' is not a function template"},
+      {"[[host_name(k)]] kernel void k() {}", "'host_name' takes plain string literals"},
+      {"constant int a = a; kernel void k(device int* o [[buffer(a)]]) {}", "needs an index"},
+      {"constant int a [[function_constant(65536)]]; kernel void k() { a; }", "from 0 to 65535"},
+      {"int counter; kernel void k() { counter++; }", "must be 'constant'"},
+      {"kernel void k() { 1.0L; }", "'L' is no suffix of a floating literal"},
+      {"kernel void k() { float4().xy.z; }", "a vector of 2 has no component 'z'"},
+  };
+  for (size_t i = 0; i < GV_COUNT(cases); i++) {
+    assert_error(translate(cases[i][0], GV_DIALECT_NVRTC, NULL), GALVAN_COMPILE_ERROR, cases[i][1]);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(indices_are_explicit_or_the_first_free),
+      cmocka_unit_test(instantiations_find_their_templates),
+      cmocka_unit_test(parameters_are_described),
+      cmocka_unit_test(reach_finds_constants_and_features),
+      cmocka_unit_test(a_translation_knows_what_it_uses),
+      cmocka_unit_test(repetition_is_survived),
+      cmocka_unit_test(malformed_source_is_refused),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
