@@ -189,7 +189,7 @@ __GALVAN_INLINE double sine_of_radians(float x, double phase) {
   half_turns angle = {0, phase};
   if constexpr (Fast) {
     // A larger angle has no fraction left to find. The product with zero keeps infinity undefined.
- const double amount = (limit_magnitude(x, 0x1p40f) + x * 0) * 0.3183098861837907;
+    const double amount = (limit_magnitude(x, 0x1p40f) + x * 0) * 0.3183098861837907;
     angle.whole = __builtin_rint(amount + phase);
     angle.fraction = amount - angle.whole + phase;
   } else {
