@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shlex
 import shutil
 import sys
@@ -255,3 +256,12 @@ def test_a_race_that_gpus_forgive_is_forgiven_here_but_reported(galvan, check):
     arguments = "pace o=zeros:4 --threads 128 --group-size 128 --expect o=10,10,10,10"
     galvan("run", FOLDER / "pace.metal", *arguments.split(), "--device", "cpu")
     assert "data-race" in check(FOLDER / "pace.metal", arguments).kinds()
+
+
+LANGUAGE_RUNS = runpy.run_path(str(FOLDER.parent / "language" / "test_language.py"))["RUNS"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("run", [run for run in LANGUAGE_RUNS if run.values[0].status == 0])
+def test_language_tests_have_no_errors(galvan, run):
+    run.check(galvan, "cpu://?sanitize=1")
