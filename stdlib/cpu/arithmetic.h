@@ -99,6 +99,14 @@ __GALVAN_INLINE bool atomic_swap_if(T* address, T& expected, T desired) {
 }
 template <class T, class Op>
 __GALVAN_INLINE T atomic_update(T* address, T operand, Op op) {
+#ifndef __GALVAN_SANITIZE__
+  // Threadgroup memory is in the worker's own region, which no other processor touches.
+  if (((unsigned long)address ^ ::galvan_cpu_stack_address()) < ::GALVAN_CPU_REGION_SIZE) {
+    const T before = *address;
+    *address = op(before, operand);
+    return before;
+  }
+#endif
   if constexpr (same<Op, op_add> && !same<T, float>) {
     return __atomic_fetch_add(address, operand, __ATOMIC_RELAXED);
   } else {

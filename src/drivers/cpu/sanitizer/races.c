@@ -35,7 +35,8 @@ static gv_note_t conflict(const touch_t* touch, gv_order_t order, gv_stamp_t ear
                      touch->binding, touch->address, touch->cell.size};
 }
 
-static void note_conflict(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
+__attribute__((cold, noinline)) static void note_conflict(const touch_t* touch, gv_order_t order,
+                                                          gv_stamp_t earlier) {
   gv_note_t note = conflict(touch, order, earlier);
   gv_checker_note(touch->checker, &note);
 }
@@ -84,8 +85,9 @@ static void remember_read(const touch_t* touch) {
   }
 }
 
-void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
-                     uintptr_t address, size_t size) {
+// Flattened, because a checked run spends most of its time in this and in gv_checker_write.
+__attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding,
+                                              gv_stamp_t stamp, uintptr_t address, size_t size) {
   const gv_shadow_t* shadow = binding->shadow;
   touch_t touch = {checker, binding, stamp, address};
   for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
@@ -119,7 +121,8 @@ void gv_checker_settle_writes(gv_checker_t* checker) {
   checker->suspect_count = 0;
 }
 
-static void suspect_write(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
+__attribute__((cold, noinline)) static void suspect_write(const touch_t* touch, gv_order_t order,
+                                                          gv_stamp_t earlier) {
   gv_checker_t* checker = touch->checker;
   if (checker->suspect_count == GV_MAX_SUSPECTS) return;
   // Lock-step puts no order between lanes that store with the same instruction.
@@ -177,8 +180,8 @@ static void write_cell(const touch_t* touch) {
   if (!hides) *touch->cell.write = touch->stamp;
 }
 
-void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
-                      uintptr_t address, size_t size) {
+__attribute__((flatten)) void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding,
+                                               gv_stamp_t stamp, uintptr_t address, size_t size) {
   if (checker->suspect_count) gv_checker_settle_writes(checker);
   touch_t touch = {checker, binding, stamp, address};
   for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {

@@ -83,6 +83,9 @@ static inline gv_order_t gv_clocks_order(const gv_clocks_t* clocks, gv_stamp_t e
     if (!earlier || scope == GV_SCOPE_THREADGROUP) return GV_ORDERED;
   } else if (time < clocks->barrier[scope] || gv_stamp_thread(earlier) == thread) {
     return GV_ORDERED;
+  } else if (time >= clocks->barrier[GV_SCOPE_EXECUTION] && time >= clocks->fence &&
+             gv_stamp_thread(earlier) / 32 != thread / 32) {
+    return GV_UNORDERED;
   }
   return gv_clocks_order_slowly(clocks, earlier, thread, scope);
 }
