@@ -59,7 +59,7 @@ __GALVAN_INLINE unsigned vote_to_go_on() {
 __GALVAN_INLINE void vote_to_leave(unsigned entered) {
   asm volatile("{ .reg .b32 rest; vote.sync.ballot.b32 rest, 0, %0; } // galvan.together " ::"r"(
       kept_lanes()));
-  ::__syncwarp(keep_lanes(entered));
+  asm volatile("bar.warp.sync %0; // galvan.together " ::"r"(keep_lanes(entered)) : "memory");
 }
 
 // Orders memory among the active lanes, and returns their hardware mask.

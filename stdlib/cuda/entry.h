@@ -71,9 +71,8 @@ struct alignas(16) launch_parameters {
 // The most threads that a block may have, which caps the registers of each; 0 leaves them free.
 template <class Kernel>
 constexpr unsigned launch_bound() {
-  unsigned asked = (::__galvan_variant >> 50 & 15) * 128;
   unsigned declared = (Kernel::max_threads + 31) / 32 * 32;
-  if (asked) return asked < declared ? asked : declared;
+  if (launch_threads) return launch_threads < declared ? launch_threads : declared;
   return declared < 1024 ? declared : 0;
 }
 

@@ -28,6 +28,10 @@ constexpr unsigned launch_uses_frame = 16 | 32;
 // Whether blocks are numbered in one dimension, which fits any grid.
 constexpr bool launch_is_flat = (::__galvan_variant >> 48 & 1) != 0;
 
+// The most threads that this variant's blocks have, or 0, and whether all have just that many.
+constexpr unsigned launch_threads = (::__galvan_variant >> 50 & 15) * 128;
+constexpr bool launch_is_exact = (::__galvan_variant >> 56 & 1) != 0;
+
 // Whether a block's threads are numbered in one dimension, in whole warps.
 constexpr bool launch_is_linear(unsigned uses) {
   return launch_is_flat || (uses & launch_uses_matrix) != 0;
@@ -115,6 +119,13 @@ inline void place_in_shaped_block(thread_place& place) {
       !place.header.has_edges || (local.x < extent.x && local.y < extent.y && local.z < extent.z);
 }
 
+inline void place_in_exact_block(thread_place& place) {
+  place.header.group_size = place.extent = {launch_threads, 1, 1};
+  place.local_index = from_hardware_index(::threadIdx.x);
+  place.local = {place.local_index, 0, 0};
+  place.exists = true;
+}
+
 inline thread_place place_thread(const launch_header& header, size3 group) {
   thread_place place;
   place.header = header;
@@ -122,7 +133,9 @@ inline thread_place place_thread(const launch_header& header, size3 group) {
   place.extent = {group_extent(header.threads.x, group.x, header.group_size.x),
                   group_extent(header.threads.y, group.y, header.group_size.y),
                   group_extent(header.threads.z, group.z, header.group_size.z)};
-  if (launch_is_linear(kernel_uses())) {
+  if (launch_is_exact) {
+    place_in_exact_block(place);
+  } else if (launch_is_linear(kernel_uses())) {
     place_in_linear_block(place);
   } else {
     place_in_shaped_block(place);

@@ -81,11 +81,21 @@ static void votes_go_only_between_matrix_code_and_a_branch(void** state) {
   galvan_blob_free(&fused);
 }
 
+static void a_wait_stays_after_a_store(void** state) {
+  (void)state;
+  galvan_blob_t fused;
+  assert_ok(gv_cuda_fuse_products(GATHER "ld.shared;\n" GATHER "st.shared;\n" GATHER "$L:\n" GATHER,
+                                  90, &fused));
+  assert_string_equal(fused.data, GATHER "ld.shared;\nst.shared;\n" GATHER "$L:\n" GATHER);
+  galvan_blob_free(&fused);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(products_join),
       cmocka_unit_test(products_stay_apart_when_joining_would_change_a_value),
       cmocka_unit_test(votes_go_only_between_matrix_code_and_a_branch),
+      cmocka_unit_test(a_wait_stays_after_a_store),
       cmocka_unit_test(turing_has_no_deeper_instruction),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,7 +112,7 @@ static void check_readable(galvan_buffer_t* wrapped) {
 
 static void wrapped_ranges_can_share_pages_and_bytes(void** state) {
   (void)state;
-  static const size_t ranges[][2] = {{100, 40}, {200, 40}, {120, 20000}, {100, 40}, {0, 40000}};
+  static const size_t ranges[][2] = {{96, 48}, {208, 48}, {128, 20000}, {96, 48}, {0, 40000}};
   unsigned char* memory = malloc(40000);
   scramble(memory, 40000, 2);
   galvan_buffer_t* buffers[GV_COUNT(ranges)];

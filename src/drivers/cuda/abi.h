@@ -25,6 +25,8 @@ enum {
 // Leaves registers for this many times GV_CUDA_BOUND_STEP threads in a block.
 #define GV_CUDA_VARIANT_BOUND(steps) ((uint64_t)(steps) << 50)
 #define GV_CUDA_VARIANT_PAIRED (UINT64_C(1) << 54)  // And for two such blocks at once.
+// Every threadgroup is whole, and one row of exactly the bound.
+#define GV_CUDA_VARIANT_EXACT (UINT64_C(1) << 56)
 // Keeps the active lanes in threadgroup memory. Only compile.c sets this.
 #define GV_CUDA_VARIANT_CALLS (UINT64_C(1) << 55)
 

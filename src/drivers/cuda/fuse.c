@@ -7,7 +7,8 @@
 // where B is not yet transposed.
 //
 // Matrix code needs all 32 lanes, so from there to the next branch the votes of
-// stdlib/cuda/active.h have a known result, and the pass drops them.
+// stdlib/cuda/active.h have a known result, and the pass drops them. It also drops the wait
+// before a matrix load if nothing was stored since the last one, so that loads can be batched.
 #include "drivers/cuda/fuse.h"
 
 #include <string.h>
@@ -267,13 +268,19 @@ static void write_product(gv_text_t* text, const product_t* product) {
   gv_text_string(text, "; }");
 }
 
+static bool may_store(const line_t* line) {
+  return strstr(line->text, "st.") || strstr(line->text, "atom.") || strstr(line->text, "red.");
+}
+
 static void write_lines(const pass_t* pass, gv_text_t* text) {
-  bool is_together = false;
+  bool is_together = false, is_ordered = false;
   for (size_t i = 0; i < pass->line_count; i++) {
     const line_t* line = &pass->lines[i];
     if (!line->text) continue;
-    is_together =
-        line->product || strstr(line->text, gathering_tag) || (is_together && !line->ends_block);
+    bool gathers = strstr(line->text, gathering_tag) != NULL;
+    if (gathers && is_ordered) continue;
+    is_together = line->product || gathers || (is_together && !line->ends_block);
+    is_ordered = gathers || (is_ordered && !line->ends_block && !may_store(line));
     const char* vote = is_together ? strstr(line->text, vote_tag) : NULL;
     if (vote) {
       gv_text_string(text, vote + sizeof vote_tag - 1);

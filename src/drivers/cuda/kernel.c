@@ -174,6 +174,11 @@ uint64_t gv_cuda_kernel_variant(const galvan_backend_dispatch_t* dispatch) {
   uint32_t steps = (threads + GV_CUDA_BOUND_STEP - 1) / GV_CUDA_BOUND_STEP;
   if (threads > UNBOUNDED_THREADS && narrowly_misses_pairing(kernel, steps * GV_CUDA_BOUND_STEP)) {
     variant |= GV_CUDA_VARIANT_PAIRED;
+    // Knowing the size is what frees most of those registers.
+    if (dispatch->grid_kind != GALVAN_GRID_THREADS &&
+        dispatch->group_size.x == steps * GV_CUDA_BOUND_STEP) {
+      variant |= GV_CUDA_VARIANT_EXACT;
+    }
   }
   // Another variant can need more registers than this one does, so it is always bounded.
   if (threads > (variant ? UNBOUNDED_THREADS : kernel->max_threads))
