@@ -143,12 +143,9 @@ __forceinline__ void run_block(const launch_parameters<Kernel>& passed) {
   const launch_header& header = reinterpret_cast<const launch_header&>(passed);
   if constexpr ((Kernel::uses & (launch_uses_lanes | launch_uses_matrix)) != 0)
     begin_keeping_lanes();
-  // The next kernel may start before this one ends, as this one may have. Neither touches memory
-  // until the one before it has ended.
-  if constexpr (::__galvan_arch >= 90) {
-    if (header.invites_next) asm volatile("griddepcontrol.launch_dependents;");
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-  }
+  // The block may have started before the previous kernel's writes have landed. Inviting the next
+  // kernel in with `launch_dependents` gains little, and slows a grid of many small blocks by half.
+  if constexpr (::__galvan_arch >= 90) asm volatile("griddepcontrol.wait;" ::: "memory");
   if constexpr (launch_is_flat) {
     run_flat_block(passed, header);
   } else {

@@ -10,8 +10,7 @@ struct launch_header {
   size3 group_size;
   unsigned x_reciprocal;  // 2^20 over `group_size.x`, rounded up.
   unsigned y_reciprocal;
-  unsigned short has_edges;
-  unsigned short invites_next;
+  unsigned has_edges;
   unsigned long long counts;  // Where an indirect grid's size is, or 0.
   unsigned long long reports;
   unsigned long long command;

@@ -25,10 +25,10 @@ enum {
 // Leaves registers for this many times GV_CUDA_BOUND_STEP threads in a block.
 #define GV_CUDA_VARIANT_BOUND(steps) ((uint64_t)(steps) << 50)
 #define GV_CUDA_VARIANT_PAIRED (UINT64_C(1) << 54)  // And for two such blocks at once.
-// Every threadgroup is whole, and one row of exactly the bound.
-#define GV_CUDA_VARIANT_EXACT (UINT64_C(1) << 56)
 // Keeps the active lanes in threadgroup memory. Only compile.c sets this.
 #define GV_CUDA_VARIANT_CALLS (UINT64_C(1) << 55)
+// Every threadgroup is whole, and one row of exactly the bound.
+#define GV_CUDA_VARIANT_EXACT (UINT64_C(1) << 56)
 
 // The start of a kernel's parameters.
 typedef struct gv_cuda_header_t {
@@ -37,8 +37,7 @@ typedef struct gv_cuda_header_t {
   galvan_size_t group_size;
   uint32_t x_reciprocal;
   uint32_t y_reciprocal;
-  uint16_t has_edges;
-  uint16_t invites_next;  // Lets the next kernel start as soon as this one has.
+  uint32_t has_edges;
   uint64_t counts;
   uint64_t reports;
   uint64_t command;

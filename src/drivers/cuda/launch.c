@@ -6,7 +6,7 @@
 #include "drivers/cuda/copy.h"
 #include "drivers/cuda/memory.h"
 
-enum { BYTES_ALIGNMENT = 32, MAX_GRID_HEIGHT = 65535, RESIDENT_BLOCKS = 32, INVITING_BLOCKS = 4 };
+enum { BYTES_ALIGNMENT = 32, MAX_GRID_HEIGHT = 65535, RESIDENT_BLOCKS = 32 };
 
 static size_t staged_argument_size(const galvan_backend_dispatch_t* dispatch, size_t index) {
   const gv_cuda_kernel_t* kernel = dispatch->kernel;
@@ -126,10 +126,6 @@ static galvan_status_t lower_dispatch(const gv_cuda_device_t* device,
                                .x_reciprocal = reciprocal(dispatch->group_size.x),
                                .y_reciprocal = reciprocal(dispatch->group_size.y),
                                .has_edges = dispatch->grid_kind == GALVAN_GRID_THREADS};
-  // The invitation costs each block time, which only pays while the grid is a small one.
-  const unsigned* grid = launch->shape.grid;
-  header->invites_next = (uint64_t)grid[0] * grid[1] * grid[2] <=
-                         (uint64_t)INVITING_BLOCKS * device->gpu->info.compute_units;
   if (dispatch->grid_kind == GALVAN_GRID_INDIRECT) {
     header->counts = gv_cuda_span_address(galvan_backend_resolve(work, dispatch->counts));
   }
