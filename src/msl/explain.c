@@ -34,6 +34,7 @@ static const struct {
     {"__vector::", ""},
     {"metal::", ""},
     {"__galvan::", ""},
+    {"__templates::", ""},
     {"\xe2\x80\x98", "'"},
     {"\xe2\x80\x99", "'"},
     {"\"", "'"},
@@ -185,10 +186,18 @@ static const char* error_message(const char* text) {
   return NULL;
 }
 
+// clang++ and NVRTC leave the types for a later line.
+static void add_detail(explainer_t* explainer, const char* detail) {
+  size_t length = strlen(explainer->message);
+  if (length + 3 < MAX_LINE)
+    snprintf(explainer->message + length, MAX_LINE - length, "; %.*s", (int)(MAX_LINE - length - 3),
+             detail);
+}
+
 static void read_detail(explainer_t* explainer, const char* line) {
   enum { NVRTC_INDENT = 2 };
   size_t indent = strspn(line, " ");
-  size_t length = strlen(explainer->message);
+
   if (strcmp(line + indent, "^") == 0 && explainer->caret_line && indent >= NVRTC_INDENT) {
     const char* file =
         explainer->map->names_lines ? explainer->place->file->path : explainer->file_name;
@@ -198,7 +207,7 @@ static void read_detail(explainer_t* explainer, const char* line) {
     explainer->caret_line = 0;
   } else if (gv_starts_with(line + indent, "operand types are") ||
              gv_starts_with(line + indent, "argument types are")) {
-    snprintf(explainer->message + length, MAX_LINE - length, "; %s", line + indent);
+    add_detail(explainer, line + indent);
   }
 }
 
@@ -207,6 +216,7 @@ static void read_line(explainer_t* explainer, char* line) {
   unsigned long number = 0;
   const char* rest = read_location(explainer, line, &token, &number);
   const char* message = rest ? error_message(rest) : NULL;
+  const char* conversion = rest ? strstr(rest, "no known conversion from") : NULL;
   const char* instantiation = strstr(line, " at line ");
   if (message) {
     finish_error(explainer);
@@ -219,6 +229,8 @@ static void read_line(explainer_t* explainer, char* line) {
   } else if (rest &&
              (gv_starts_with(rest, "required ") || gv_starts_with(rest, "in 'constexpr'"))) {
     if (!explainer->context) explainer->context = token;
+  } else if (conversion && explainer->message[0] && !strstr(explainer->message, "; ")) {
+    add_detail(explainer, conversion);
   } else if (rest && !explainer->place && gv_starts_with(rest, "note: in ")) {
     explainer->place = token;
   } else if (instantiation && !explainer->place) {

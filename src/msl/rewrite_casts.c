@@ -70,6 +70,14 @@ static bool starts_operand(const gv_unit_t* unit, uint32_t at) {
          gv_is_fundamental(word);
 }
 
+// Given that an operand starts at `at`. Nothing but a type can come before a second operand.
+static bool is_cast(const gv_unit_t* unit, uint32_t at) {
+  uint32_t next = gv_next(unit, at);
+  return gv_word(unit, at) == GV_OPEN_PAREN &&
+         (gv_holds_type(unit, at) ||
+          (starts_operand(unit, next) && gv_word(unit, next) != GV_OPEN_PAREN));
+}
+
 static uint32_t skip_postfixes(const gv_unit_t* unit, uint32_t at, uint32_t otherwise) {
   for (int step = 0; step < MAX_STEPS; step++) {
     gv_word_t word = gv_word(unit, at);
@@ -88,12 +96,8 @@ static uint32_t skip_postfixes(const gv_unit_t* unit, uint32_t at, uint32_t othe
 static uint32_t end_of_unary(const gv_unit_t* unit, uint32_t start) {
   uint32_t at = start;
   for (int step = 0;; step++) {
-    gv_word_t word = gv_word(unit, at);
-    bool is_cast = word == GV_OPEN_PAREN &&
-                   (gv_holds_type(unit, at) || (starts_operand(unit, gv_next(unit, at)) &&
-                                                gv_word(unit, gv_next(unit, at)) != GV_OPEN_PAREN));
     if (step == MAX_STEPS) return start;
-    if (!is_cast && !gv_is_prefix(word)) break;
+    if (!is_cast(unit, at) && !gv_is_prefix(gv_word(unit, at))) break;
     at = gv_next(unit, at);
   }
   gv_word_t word = gv_word(unit, at);
@@ -187,7 +191,7 @@ void gv_rewrite_cast(gv_rewriter_t* rewriter, uint32_t open) {
     if (is_functional_cast(unit, open)) saturate(rewriter, gv_one(open - 1), inside);
   } else if (gv_word(unit, inside.end + 1) == GV_OPEN_BRACE) {
     if (gv_word(unit, inside.begin) != GV_OPEN_BRACE) rewrite_compound_literal(rewriter, open);
-  } else if (gv_holds_type(unit, open) && may_be_integer(unit, inside)) {
+  } else if (is_cast(unit, open) && may_be_integer(unit, inside)) {
     saturate(rewriter, inside, (gv_range_t){inside.end + 1, end_of_unary(unit, inside.end + 1)});
   } else {
     rewrite_member_read(rewriter, open);

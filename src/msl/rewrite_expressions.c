@@ -219,6 +219,7 @@ static void walk_group(walk_t* walk, uint32_t open) {
     inner.in_function = false;
   if (before == GV_STRUCT || gv_word(unit, open - 2) == GV_STRUCT) inner.in_function = false;
   uint32_t parameters = inner.in_braces ? find_parameters(unit, open) : GV_NOWHERE;
+  inner.in_function |= open == walk->rewriter->declaration->body;
   if (parameters != GV_NOWHERE && gv_word(unit, open + 1) != GV_DOT) {
     inner.in_function = true;
     inner.returns_reference = returns_reference(unit, parameters);

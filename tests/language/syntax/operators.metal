@@ -4,6 +4,7 @@
 #include "check.h"
 
 struct Bits {
+  using Byte = uchar;
   uint low : 4;
   uint high : 12;
 };
@@ -79,7 +80,7 @@ kernel void test(device int* o, constant int* n, constant float* x, constant hal
         (int)(float)x[1] == 0);
   CHECK(cast_in_three_ways<uchar>(x[0]) == 255 && cast_in_three_ways<half>(x[3]) == 2.5h);
   CHECK(char(h[1]) == 127 && int8_t(-h[1]) == -128 && all(uint2(float2(x[2], x[1])) == 0));
-  CHECK((uchar)(big * 10) == 74 && (bool)x[3] && sizeof(int) * 2 == 8);
+  CHECK((uchar)(big * 10) == 74 && (bool)x[3] && (Bits::Byte)x[0] == 255 && sizeof(int) * 2 == 8);
   int(parenthesized) = 3, (*row)[3] = &sized;
   CHECK(parenthesized == 3 && sizeof(*row) == 12);
 
