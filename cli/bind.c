@@ -28,6 +28,7 @@ static galvan_status_t find(const cli_launch_t* launch, const char* name, bool w
   uint64_t index;
   bool is_index = cli_parse_count(name, strlen(name), &index);
   const galvan_parameter_t* found = NULL;
+  *out_binding = launch->bindings;
   for (uint32_t i = 0; i < info->parameter_count && (!found || found->is_absent); ++i) {
     const galvan_parameter_t* parameter = info->parameters[i];
     if (is_index ? parameter->index == index && is_threadgroup(parameter) == wants_threadgroup

@@ -103,7 +103,7 @@ static galvan_status_t take_records(cli_value_t* value, const source_t* source) 
   uint64_t taken = 0;
   for (cli_cursor_t at = cli_cursor(&value->layout, value->size); cli_cursor_next(&at);) {
     if (cli_npy_scalar(field) != at.scalar) return wrong_type(value, source);
-    const unsigned char* item = source->items + at.index / per_item * array->item_size;
+    const unsigned char* item = source->items + at.offset / value->layout.size * array->item_size;
     memcpy(value->bytes + at.offset, item + field->offset + taken * field->size, field->size);
     if (++taken < field->count) continue;
     taken = 0;
