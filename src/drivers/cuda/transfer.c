@@ -19,12 +19,12 @@ typedef struct gv_cuda_channel_t {
 
 typedef struct part_t {
   gv_cuda_device_t* device;
-  bool is_upload;
-  bool is_pinned;
   char* host;
   uint64_t address;
   size_t size;
   gv_cu_result_t result;
+  bool is_upload;
+  bool is_pinned;
 } part_t;
 
 static void free_channel(channel_t* channel) {
@@ -160,7 +160,7 @@ static gv_cu_result_t move_in_parallel(const part_t* whole, size_t count) {
 
 static galvan_status_t move(gv_cuda_device_t* device, galvan_backend_span_t span, void* host,
                             bool is_upload) {
-  part_t whole = {device, is_upload, false, host, gv_cuda_span_address(span), span.length, 0};
+  part_t whole = {device, host, gv_cuda_span_address(span), span.length, .is_upload = is_upload};
   bool pushed = gv_cuda_enter(device);
   whole.is_pinned = whole.size > CHUNK_SIZE && gv_cuda_describe_pointer(host).room >= whole.size;
   size_t count = whole.is_pinned ? 1 : GV_MIN(whole.size / BYTES_PER_THREAD, (size_t)MAX_THREADS);
