@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["devices", "reflect", "compile", "translate", "run", "bench", "cache"]
+COMMANDS = ["devices", "reflect", "compile", "translate", "run", "bench", "target-env", "cache"]
 
 
 def test_version_is_the_headers(galvan):
