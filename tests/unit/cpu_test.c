@@ -277,8 +277,8 @@ static size_t count_entries(const char* path) {
   DIR* directory = opendir(path);
   if (!directory) skip();
   size_t count = 0;
-  while (readdir(directory)) count++;
-  closedir(directory);
+  while (directory && readdir(directory)) count++;
+  if (directory) closedir(directory);
   return count;
 }
 

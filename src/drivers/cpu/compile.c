@@ -112,8 +112,14 @@ static const flag_t compile_flags[] = {
 
 // Leaving out the C++ library halves the time to link.
 static const flag_t link_flags[] = {
-    {ELF, "-nostdlib"}, {ELF, "-Wl,--as-needed,--no-undefined"}, {ELF, "-lm"}, {ELF, "-lc"},
-    {ELF, "-lgcc"},     {MACH_O | CLANG, "-nostdlib++"},
+    {ELF, "-nostdlib"},
+    {ELF, "-Wl,--as-needed,--no-undefined"},
+    // Zig's linker would drop the layout records.
+    {ELF, "-Wl,--no-gc-sections"},
+    {ELF, "-lm"},
+    {ELF, "-lc"},
+    {ELF, "-lgcc"},
+    {MACH_O | CLANG, "-nostdlib++"},
 };
 
 typedef struct build_t {

@@ -56,7 +56,8 @@ galvan_status_t gv_cpu_kernel_load(const gv_cpu_compiler_t* compiler,
                                    const galvan_backend_kernel_request_t* request,
                                    const void* binary, size_t size, gv_cpu_kernel_t** out_kernel) {
   gv_cpu_kernel_t* kernel = gv_allocate(sizeof *kernel);
-  galvan_status_t status = kernel ? load(kernel, binary, size, request->debug) : gv_out_of_memory();
+  if (!kernel) return gv_out_of_memory();
+  galvan_status_t status = load(kernel, binary, size, request->debug);
   if (!status && strstr(request->arch, GV_CPU_CHECKED)) {
     status = keep_program(kernel, compiler, request, binary, size);
   }

@@ -2,7 +2,6 @@
 #include "drivers/cpu/sanitizer/checker.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "base/memory.h"
@@ -11,16 +10,18 @@
 #include "drivers/cpu/sanitizer/profile.h"
 
 // Zeroed address space, which costs memory only where it is touched.
-static galvan_status_t reserve(size_t size, void* out_pointer) {
+static void* reserve(size_t size) {
   void* pages =
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED)
-    return gv_status_from_errno(errno, "the sanitizer cannot map its memory");
+  if (pages == MAP_FAILED) return NULL;
 #ifdef MADV_NOHUGEPAGE
   if (size > 2 << 20) madvise(pages, size, MADV_NOHUGEPAGE);
 #endif
-  memcpy(out_pointer, &pages, sizeof pages);
-  return NULL;
+  return pages;
+}
+
+static galvan_status_t out_of_space(void) {
+  return gv_status_from_errno(ENOMEM, "the sanitizer cannot map its memory");
 }
 
 static void release(void* pages, size_t size) {
@@ -112,7 +113,9 @@ static galvan_status_t map_shadows(gv_checker_t* checker, const struct galvan_cp
   }
   for (size_t i = 0; i < checker->shadow_count; i++) {
     shadow = &checker->shadows[i];
-    if (shadow->size) GALVAN_TRY(reserve(gv_shadow_extent(shadow->size), &shadow->stamps));
+    if (!shadow->size) continue;
+    shadow->stamps = reserve(gv_shadow_extent(shadow->size));
+    if (!shadow->stamps) return out_of_space();
   }
   return NULL;
 }
@@ -126,16 +129,17 @@ static galvan_status_t prepare(gv_checker_t* checker, const struct galvan_cpu_wo
   checker->object_start = kernel->program->start;
   checker->object_size = kernel->program->loaded_size;
   checker->site_count = 1;
-  GALVAN_TRY(reserve(checker->object_size * sizeof *checker->site_numbers, &checker->site_numbers));
-  GALVAN_TRY(reserve(group_times_size(checker), &checker->clocks.groups));
+  checker->site_numbers = reserve(checker->object_size * sizeof *checker->site_numbers);
+  checker->clocks.groups = reserve(group_times_size(checker));
+  if (!checker->site_numbers || !checker->clocks.groups) return out_of_space();
   GALVAN_TRY(list_bindings(checker, shared));
   return map_shadows(checker, shared);
 }
 
 galvan_status_t gv_checker_create(gv_sanitizer_t* sanitizer, const gv_cpu_task_t* task,
                                   struct galvan_cpu_worker* shared, gv_checker_t** out_checker) {
-  gv_checker_t* checker = NULL;
-  GALVAN_TRY(reserve(sizeof *checker, &checker));
+  gv_checker_t* checker = reserve(sizeof *checker);
+  if (!checker) return out_of_space();
   checker->task = task;
   checker->sanitizer = sanitizer;
   galvan_status_t status = prepare(checker, shared);

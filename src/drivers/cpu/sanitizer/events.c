@@ -70,6 +70,7 @@ static const gv_binding_t* guess_binding(const gv_checker_t* checker, const gv_s
   uintptr_t least = NEARBY;
   for (size_t i = 0; i < checker->binding_count; i++) {
     const gv_binding_t* binding = &checker->bindings[i];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes an element's address for NULL.
     uintptr_t end = binding->start + binding->size;
     uintptr_t distance =
         address < binding->start ? binding->start - address : address - GV_MIN(address, end);

@@ -111,7 +111,7 @@ typedef struct gv_cell_t {
 #define GV_STAMP_SPLIT UINT64_MAX
 
 // The bytes of address space that `stamps` needs.
-static inline size_t gv_shadow_extent(size_t size) { return 3 * 2 * size * sizeof(gv_stamp_t); }
+static inline size_t gv_shadow_extent(size_t size) { return size * 2 * 3 * sizeof(gv_stamp_t); }
 
 // The cells of each size follow those of twice the size, like the levels of a binary heap.
 static inline gv_cell_t gv_shadow_cell_at(const gv_shadow_t* shadow, size_t offset,
