@@ -117,8 +117,7 @@ FAST_BOUNDS = {
     "exp2(a)": lambda x: (3 + np.floor(abs(2 * x)), 0),
     "exp10(a)": lambda x: (3 + np.floor(abs(7 * x)), 0),
     "log(a)": lambda x: (3, near_one(x, 2.0**-21)),
-    # The specification says 2, which NVIDIA's instruction exceeds by the last rounding.
-    "log2(a)": lambda x: (2.5, near_one(x, 2.0**-22)),
+    "log2(a)": lambda x: (2, near_one(x, 2.0**-22)),
     "log10(a)": lambda x: (4, near_one(x, 2.0**-22)),
     "pow(a, b)": lambda x, y: (4, relative_to_power(x, y)),
     "powr(a, b)": lambda x, y: (4, relative_to_power(x, y)),
