@@ -30,6 +30,8 @@ enum {
   FIBERS = 1 << 13,
 };
 
+#define TRUNCATIONS "implicit-signed-integer-truncation,implicit-unsigned-integer-truncation"
+
 typedef struct flag_t {
   unsigned facts;
   const char* text;
@@ -86,12 +88,14 @@ static const flag_t compile_flags[] = {
     {CHECKED, "-g1"},
     {CHECKED, "-gcolumn-info"},
     {CHECKED, "-fno-optimize-sibling-calls"},
-    {CHECKED, "-fsanitize=thread,alignment,signed-integer-overflow"},
-    {CHECKED | GCC, "-fsanitize=bounds-strict"},
+    {CHECKED | GCC, "-fsanitize=thread,alignment,signed-integer-overflow,bounds-strict"},
     {CHECKED | GCC, "--param=tsan-instrument-func-entry-exit=0"},
     {CHECKED | GCC, "-fno-move-loop-stores"},
-    {CHECKED | CLANG, "-fsanitize=array-bounds"},
-    {CHECKED | CLANG, "-fno-sanitize-link-runtime"},
+    // Straight to the front end, or the compiler's driver would add the sanitizers' own libraries.
+    {CHECKED | CLANG, "-Xclang"},
+    {CHECKED | CLANG, "-fsanitize=thread,alignment,signed-integer-overflow,array-bounds"},
+    {CHECKED | CLANG, "-Xclang"},
+    {CHECKED | CLANG, "-fsanitize-recover=alignment,signed-integer-overflow,array-bounds"},
     {CHECKED | CLANG, "-mllvm"},
     {CHECKED | CLANG, "-tsan-instrument-func-entry-exit=0"},
     {CHECKED | CLANG, "-mllvm"},
@@ -102,7 +106,10 @@ static const flag_t compile_flags[] = {
     {CHECKED | CLANG, "-simplifycfg-sink-common=0"},
     {CHECKED | CLANG, "-mllvm"},
     {CHECKED | CLANG, "-enable-tail-merge=0"},
-    {CHECKED_FOR_WRAP, "-fsanitize=unsigned-integer-overflow,implicit-integer-truncation"},
+    {CHECKED_FOR_WRAP, "-Xclang"},
+    {CHECKED_FOR_WRAP, "-fsanitize-recover=unsigned-integer-overflow," TRUNCATIONS},
+    {CHECKED_FOR_WRAP, "-Xclang"},
+    {CHECKED_FOR_WRAP, "-fsanitize=unsigned-integer-overflow," TRUNCATIONS},
     {CHECKED, "-Wl,-Bsymbolic"},
 
     {ALWAYS, "-fPIC"},
