@@ -92,10 +92,11 @@ static uint32_t fold_chain(gv_rewriter_t* rewriter, uint32_t name, swizzle_t* sw
 }
 
 static const char* spell_components(gv_msl_context_t* context, swizzle_t swizzle) {
-  char* text = gv_msl_allocate(context, 2 * 4, 1);
+  char* text = gv_msl_allocate(context, sizeof("0,1,2,3"), 1);
+  char* end = text;
   for (int i = 0; i < swizzle.count; i++) {
-    text[2 * i] = (char)('0' + swizzle.components[i]);
-    text[2 * i + 1] = i + 1 < swizzle.count ? ',' : '\0';
+    if (i > 0) *end++ = ',';
+    *end++ = (char)('0' + swizzle.components[i]);
   }
   return text;
 }

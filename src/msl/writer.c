@@ -88,7 +88,7 @@ static bool is_operator_character(char character) {
 
 // Appends `text`, with a space before it if asked for or if it would otherwise join what is there.
 static void put(gv_writer_t* writer, const char* text, bool wants_space, const gv_token_t* token) {
-  char last = line_length(writer) ? writer->text.data[writer->text.size - 1] : ' ';
+  char last = (char)(line_length(writer) ? writer->text.data[writer->text.size - 1] : ' ');
   bool would_join = (is_word_character(last) && is_word_character(text[0])) ||
                     (is_operator_character(last) && is_operator_character(text[0])) ||
                     (writer->after_number && is_operator_character(text[0]));

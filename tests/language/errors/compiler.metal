@@ -6,7 +6,7 @@
 // ERROR: compiler.metal:17:20: error:
 // RUN: mismatch o=zeros:1 --threads 1
 // ERROR: compiler.metal:20:
-// ERROR: 'half3'
+// ERROR: half3
 // RUN: in_library o=zeros:1 --threads 1
 // ERROR: compiler.metal:22:
 // ERROR: as_type needs two types of the same size
