@@ -35,9 +35,18 @@ __GALVAN_INLINE Integer float_to_integer(float x) {
   } else if constexpr (sizeof(Integer) == 4) {
     return is_signed ? Integer(::__float2int_rz(x)) : Integer(::__float2uint_rz(x));
   } else {
-    constexpr int low = least_integer<Integer>, high = greatest_integer<Integer>;
-    const int whole = ::__float2int_rz(x);
-    return Integer(whole < low ? low : whole > high ? high : whole);
+    // Not a clamp: CUDA 13.0's assembler can miscompile a 16-bit comparison of one with its bound.
+    int whole = ::__float2int_rz(x);
+    if constexpr (sizeof(Integer) == 2 && is_signed) {
+      asm("cvt.sat.s16.s32 %0, %1;" : "=r"(whole) : "r"(whole));
+    } else if constexpr (sizeof(Integer) == 2) {
+      asm("cvt.sat.u16.s32 %0, %1;" : "=r"(whole) : "r"(whole));
+    } else if constexpr (is_signed) {
+      asm("cvt.sat.s8.s32 %0, %1;" : "=r"(whole) : "r"(whole));
+    } else {
+      asm("cvt.sat.u8.s32 %0, %1;" : "=r"(whole) : "r"(whole));
+    }
+    return Integer(whole);
   }
 }
 
