@@ -81,7 +81,7 @@ galvan_status_t gv_module_reach(const gv_module_t* module, const char* name, gv_
   const galvan_constant_info_t** constants =
       gv_arena_allocate_array(arena, count + 1, sizeof(void*));
   if (!status && !constants) status = gv_out_of_memory();
-  if (!status) {
+  if (!status && constants) {
     for (size_t i = 0; i < count; i++) constants[i] = &job.reach.constants.items[i]->info;
     *out_constants = constants;
     *out_constant_count = count;

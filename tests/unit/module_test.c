@@ -145,7 +145,7 @@ static void a_translation_knows_what_it_uses(void** state) {
         "kernel void k(device float* o, uint i [[thread_position_in_grid]]) { %s }\n"
         "#pragma METAL fp contract(off)\n#pragma METAL fp math_mode(safe)\nvoid later() {}",
         cases[i].body);
-    gv_translation_t facts;
+    gv_translation_t facts = {0};
     assert_ok(translate(source.data, GV_DIALECT_GCC, &facts));
     assert_int_equal(facts.uses, cases[i].uses);
     assert_true(facts.math == GALVAN_MATH_FAST && facts.allow_contraction);
