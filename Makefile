@@ -54,6 +54,7 @@ test-full: test-build
 	@$(MAKE) .venv/requirements-full.installed
 	$(CTEST)
 	@$(PYTEST) -m ""
+	.ci/qemu-arm64
 
 bench: .venv/requirements-bench.installed
 	@tools/install-packages bench

@@ -54,7 +54,7 @@ def triton_case(x: Any, y: Any, wait: Callable[[], object]) -> Case:
     import triton
     import triton.language as tl
 
-    @triton.jit  # type: ignore[untyped-decorator]
+    @triton.jit
     def saxpy(x, y, a):  # type: ignore[no-untyped-def]
         i = tl.arange(0, 256)
         tl.store(y + i, tl.load(y + i) + a * tl.load(x + i))
@@ -70,9 +70,10 @@ def cuda_cases() -> dict[str, Case]:
     x, y = torch.zeros(2, SIZE, device="cuda")
     cupy_x, cupy_y = cupy.zeros((2, SIZE), np.float32)
     raw, a = cupy.RawKernel(CUDA_SOURCE, "saxpy"), np.float32(2)
+    ours = galvan.zeros((2, SIZE), device=device)
     shader = galvan.compile_shader(SOURCE)
     return {
-        "galvan, its arrays": galvan_case(device, *galvan.zeros((2, SIZE), device=device)),
+        "galvan, its arrays": galvan_case(device, ours[0], ours[1]),
         "CuPy RawKernel": (lambda: raw((1,), (SIZE,), (cupy_x, cupy_y, a)), wait),
         "galvan, PyTorch tensors": galvan_case(device, x, y),
         "compile_shader, PyTorch tensors": (lambda: shader.saxpy(x, y, 2.0), wait),

@@ -1,5 +1,6 @@
 """The ways to run a workload: Galvan, and each peer. An output starts as all one bits."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -101,11 +102,12 @@ class Torch:
     def prepare(self, name: str, work: Workload) -> Runner:
         torch = self.torch
         x, *rest = (torch.from_numpy(x).cuda() for x in work.inputs)
-        launch = {
+        operations: dict[str, Callable[[], Any]] = {
             "softmax": lambda: torch.softmax(x, -1),
             "rms_norm": lambda: torch.rms_norm(x, x.shape[-1:], rest[0], 1e-5),
             "matmul_half": lambda: torch.mm(x, rest[0], out_dtype=torch.float32),
-        }[name]
+        }
+        launch = operations[name]
         return Runner(launch, torch.cuda.synchronize, lambda: launch().cpu().numpy())
 
     def copy(self, work: Workload) -> Runner:

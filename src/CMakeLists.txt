@@ -30,6 +30,8 @@ add_library(galvan::galvan ALIAS galvan_shared)
 add_library(galvan::galvan_static ALIAS galvan_static)
 set_target_properties(galvan_shared PROPERTIES EXPORT_NAME galvan VERSION ${PROJECT_VERSION}
                       SOVERSION 0)
+# Signal handlers and threads can outlive a dlclose.
+target_link_options(galvan_shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 foreach(target galvan_shared galvan_static)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME galvan
                         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
