@@ -94,7 +94,10 @@ static void rewrite_declarators(gv_rewriter_t* rewriter) {
   for (size_t i = 0; i < unit->declarations.count; i++) {
     if (!gv_is_kept(&rewriter->reach->user, i)) continue;
     const gv_declaration_t* declaration = &unit->declarations.items[i];
-    if (declaration->body != GV_NOWHERE) make_inline(rewriter, declaration);
+    if (declaration->body != GV_NOWHERE) {
+      make_inline(rewriter, declaration);
+      gv_prefer_float_overload(rewriter, declaration);
+    }
     if (declaration->kind == GV_DECLARES_VARIABLE) gv_rewrite_variable(rewriter, declaration);
     gv_rewrite_anonymous_structs(rewriter, declaration);
     gv_rewrite_struct(rewriter, declaration,

@@ -97,11 +97,11 @@ void gv_capture_threadgroup(gv_rewriter_t* rewriter, uint32_t at);
 // rewrite_overloads.c: keeps one of each set that differs only by address space.
 void gv_merge_overloads(gv_rewriter_t* rewriter, const gv_declaration_t* declarations,
                         size_t count);
+void gv_prefer_float_overload(gv_rewriter_t* rewriter, const gv_declaration_t* function);
 
 // rewrite_structs.c: the struct that `declaration` defines, and those inside it.
 void gv_rewrite_struct(gv_rewriter_t* rewriter, const gv_declaration_t* declaration,
                        bool describes_layout);
-
 void gv_note_local_struct(gv_rewriter_t* rewriter, uint32_t tag);
 
 // rewrite_anonymous.c

@@ -152,3 +152,35 @@ void gv_merge_overloads(gv_rewriter_t* rewriter, const gv_declaration_t* declara
     if (end - first <= MAX_SET) merge_set(rewriter, overloads + first, end - first);
   }
 }
+
+static bool has_only_plain_overloads(const gv_unit_t* unit, uint32_t name) {
+  size_t count = 0;
+  for (const gv_naming_t* naming = gv_namings(unit, name); naming; naming = naming->next) {
+    if (++count > MAX_SET || gv_named(unit, naming)->header != GV_NOWHERE) return false;
+  }
+  return count > 1;
+}
+
+// In MSL a half reaches `f(float)` by a built-in conversion, which beats any class's constructor.
+// Here both are conversions of classes, so a template breaks the tie. Exact overloads still win.
+void gv_prefer_float_overload(gv_rewriter_t* rewriter, const gv_declaration_t* function) {
+  const gv_unit_t* unit = rewriter->unit;
+  if (!rewriter->reach->has_small_floats || gv_word(unit, function->name) != GV_NAME ||
+      gv_word(unit, function->name - 1) == GV_SCOPE || function->is_kernel) {
+    return;
+  }
+  const gv_atom_t* name = gv_token(unit, function->name)->atom;
+  gv_range_t parameter = gv_inside(unit, function->parameters);
+  parameter.begin += gv_word(unit, parameter.begin) == GV_CONST;
+  if (parameter.begin + 2 != parameter.end || !gv_spelled(unit, parameter.begin, "float") ||
+      gv_word(unit, parameter.begin + 1) != GV_NAME ||
+      (rewriter->reach->user.names[name->index] & GV_NAME_IN_LIBRARY) ||
+      !has_only_plain_overloads(unit, function->name)) {
+    return;
+  }
+  gv_wrap(rewriter, function->range, "",
+          gv_msl_format(rewriter->context,
+                        " template <class __T, __galvan::if_narrow<__T> = 0> "
+                        "constexpr auto %s(__T __x) { return %s(static_cast<float>(__x)); }",
+                        name->text, name->text));
+}

@@ -48,6 +48,9 @@ __GALVAN_INLINE constexpr plain<To> operator,(saturate<To>, From from) {
   return convert<plain<To>>(from);
 }
 
+template <class T>
+using if_narrow = require<is_in<T, narrow_categories>>;
+
 // An arm of `?:`. A half converts to and from both float and int, which leaves the operator no
 // choice; this converts only from what a half wins over, and only to what it loses to.
 template <class T>

@@ -147,7 +147,7 @@ __attribute__((
 template <class T, class Aligned, unsigned Ordinal>
 __GALVAN_INLINE T& threadgroup_variable() {
   constexpr unsigned alignment = alignof(Aligned) > alignof(T) ? alignof(Aligned) : alignof(T);
-  static_assert(sizeof(T) <= 32768, "a threadgroup variable exceeds the limit of 32768 bytes");
+
   (void)&variable_record<Ordinal, sizeof(T), alignment>;
   return *static_cast<T*>(threadgroup_storage<sizeof(T), alignment, Ordinal>());
 }

@@ -62,6 +62,14 @@ struct Pair {
   constexpr Pair(int y) constant : value(y) {}
   constexpr Pair(int z) device : value(z) {}
 };
+struct Complex {
+  template <class T>
+  Complex(T x) : real(x) {}
+  float real;
+};
+int which(float x) { return 1; }
+int which(bfloat x) { return 2; }
+int which(Complex x) { return 3; }
 constant Options defaults = {.first = 3, .last = 2};
 #define ADD(target, amount) ((target) += (amount))
 template <class V>
@@ -104,6 +112,7 @@ kernel void test(device int* o, device float4* v) {
 
   Block block;
   block.both = half2(1, 2);
-  CHECK(block.high == 2 && sizeof(Block) == 8 && Named(1).bits == 0x3c00);
+  CHECK(block.high == 2 && which(block.low) == 1 && which(1.0bf) == 2 && sizeof(Block) == 8 &&
+        Named(1).bits == 0x3c00);
   CHECK(Twice()(n) == 16 && Twice()(false) && Pair(n).value == 8 && Half().of(true));
 }
