@@ -116,6 +116,7 @@ galvan_status_t galvan_buffer_create(galvan_device_t* device, uint64_t size,
   }
   galvan_buffer_t* buffer = NULL;
   GALVAN_TRY(gv_buffer_create_shell(device, size, &buffer));
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   buffer->is_read_only = settings.read_only;
   galvan_status_t status = gv_buffer_allocate(buffer, settings.storage, device->queue);
   if (!status && settings.contents) status = copy_in(buffer, 0, settings.contents, size);
@@ -145,6 +146,7 @@ static galvan_status_t create_foreign(galvan_device_t* device,
   }
   galvan_buffer_t* buffer = NULL;
   GALVAN_TRY(gv_buffer_create_shell(device, request.size, &buffer));
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   buffer->is_read_only = request.read_only = settings.read_only;
   galvan_status_t status = attach(buffer, &request);
   if (!status) {

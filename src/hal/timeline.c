@@ -90,6 +90,7 @@ void gv_semaphore_drop(galvan_semaphore_t* semaphore) {
 static void fire_watches(galvan_semaphore_t* semaphore) {
   for (gv_link_t* link = semaphore->watches.next; link != &semaphore->watches;) {
     gv_watch_t* watch = GV_ELEMENT(link, gv_watch_t, link);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list is circular.
     link = link->next;
     if (!semaphore->failure && !gv_point_is_reached(watch->point)) continue;
     gv_list_remove(&watch->link);

@@ -19,7 +19,7 @@ fixture_t the;
 
 static kept_t* kept;
 static size_t kept_count;
-static galvan_library_t* library;
+static galvan_library_t* shared_library;
 static galvan_kernel_t* kernels[8];
 
 static void* keep(kind_t kind, void* object) {
@@ -116,7 +116,7 @@ void fixture_open(const char* uri) {
 
 void fixture_close(void) {
   for (size_t i = 0; i < COUNT(kernels); i++) galvan_kernel_release(kernels[i]);
-  galvan_library_release(library);
+  galvan_library_release(shared_library);
   galvan_device_release(the.device);
 }
 
@@ -167,13 +167,14 @@ galvan_buffer_t* keep_buffer(galvan_buffer_t* buffer) { return keep(BUFFER, buff
 
 galvan_kernel_t* keep_kernel(galvan_kernel_t* kernel) { return keep(KERNEL, kernel); }
 
-galvan_library_t* keep_library(galvan_library_t* other) { return keep(LIBRARY, other); }
+galvan_library_t* keep_library(galvan_library_t* library) { return keep(LIBRARY, library); }
 
 galvan_library_t* the_library(void) {
-  if (!library) {
-    assert_ok(galvan_library_load(the.device, "tests/conformance/kernels.metal", NULL, &library));
+  if (!shared_library) {
+    assert_ok(
+        galvan_library_load(the.device, "tests/conformance/kernels.metal", NULL, &shared_library));
   }
-  return library;
+  return shared_library;
 }
 
 galvan_kernel_t* the_kernel(const char* name) {

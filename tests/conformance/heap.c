@@ -24,7 +24,7 @@ static void* reallocate(void* user_data, void* pointer, size_t size) {
   header = realloc(header, sizeof *header + size);
   if (!header) return NULL;
   header->size = size;
-  size_t live = live_bytes += size - old_size;
+  size_t live = atomic_fetch_add(&live_bytes, size - old_size) + size - old_size;
   if (live > peak_bytes) peak_bytes = live;
   return header + 1;
 }

@@ -128,7 +128,8 @@ CASE(shortage_in_libraries_kernels_and_dispatches) {
   }
   // The long form compiles every time, in a cache of its own.
   const char* usual = getenv("GALVAN_CACHE_DIR");
-  char* saved = strcpy(new_memory(usual ? strlen(usual) + 1 : 1), usual ? usual : "");
+  size_t size = usual ? strlen(usual) : 0;
+  char* saved = memcpy(new_memory(size + 1), usual ? usual : "", size);
   galvan_blob_t folder;
   assert_ok(gv_directory_create_temporary(&folder));
   setenv("GALVAN_CACHE_DIR", folder.data, 1);
