@@ -27,7 +27,7 @@ static gv_id_t new_options(const gv_metal_device_t* device, galvan_math_t math, 
                                             : GV_MTLMathFloatingPointFunctionsFast);
   } else {
     // Before macOS 15 there is no relaxed mode, and only the safe one keeps its promises.
-    gv_send_set_fast_math(options, math == GALVAN_MATH_FAST);
+    gv_send_set_fast_math(options, (gv_bool_t)(math == GALVAN_MATH_FAST));
   }
   if (logs) gv_send_set_enable_logging(options, true);
   return options;

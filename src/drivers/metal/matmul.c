@@ -87,9 +87,10 @@ static galvan_status_t prepare(gv_metal_encoder_t* encoder, const galvan_backend
 galvan_status_t gv_metal_encode_matmul(gv_metal_encoder_t* encoder,
                                        const galvan_backend_matmul_t* matmul) {
   GALVAN_TRY(prepare(encoder, matmul));
-  gv_id_t product = gv_send_init_product(
-      gv_send_alloc(gv_objc.product_class), encoder->device->gpu->handle, matmul->a.is_transposed,
-      matmul->b.is_transposed, matmul->m, matmul->n, matmul->k, matmul->alpha, matmul->beta);
+  gv_id_t product =
+      gv_send_init_product(gv_send_alloc(gv_objc.product_class), encoder->device->gpu->handle,
+                           (gv_bool_t)matmul->a.is_transposed, (gv_bool_t)matmul->b.is_transposed,
+                           matmul->m, matmul->n, matmul->k, matmul->alpha, matmul->beta);
   gv_id_t a = new_matrix(encoder, matmul, &matmul->a, matmul->m, matmul->k);
   gv_id_t b = new_matrix(encoder, matmul, &matmul->b, matmul->k, matmul->n);
   gv_id_t c = new_matrix(encoder, matmul, &matmul->c, matmul->m, matmul->n);

@@ -147,10 +147,11 @@ static galvan_status_t stage(gv_metal_device_t* device, galvan_backend_span_t sp
   if (span.length == 0) return NULL;
   galvan_backend_memory_request_t request = {GV_MIN(span.length, STAGING_BYTES),
                                              GALVAN_STORAGE_SHARED};
-  galvan_backend_memory_t staging;
-  GALVAN_TRY(gv_metal_memory_create(device, &request, &staging));
-  galvan_status_t status = NULL;
-  for (uint64_t done = 0; !status && done < span.length; done += request.size) {
+  galvan_backend_memory_t staging = {0};
+  galvan_status_t status = gv_metal_memory_create(device, &request, &staging);
+  if (!staging.state) return status;
+  if (!staging.contents) status = gv_out_of_memory();
+  for (uint64_t done = 0; staging.contents && !status && done < span.length; done += request.size) {
     uint64_t size = GV_MIN(span.length - done, request.size);
     galvan_backend_span_t near = {&staging, 0, size};
     galvan_backend_span_t far = {span.memory, span.offset + done, size};
