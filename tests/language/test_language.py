@@ -80,6 +80,8 @@ RUNS = list(collect())
 
 @pytest.mark.parametrize("run", RUNS)
 def test_runs(galvan, device, run):
+    if device.startswith("metal") and run.messages:
+        pytest.skip("diagnostics, assertions and logs on metal are Apple's, not Galvan's")
     has_gcc = shutil.which("g++") is not None
     run.check(galvan, device, {"GALVAN_CXX": "g++"} if has_gcc else None)
 
