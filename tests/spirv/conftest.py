@@ -81,10 +81,14 @@ def replay(galvan, device, tmp_path):
             words.append(str(path if isinstance(word, np.ndarray) else word))
         command = [galvan.build / "spirv_replay", device, *words]
         result = subprocess.run(command, capture_output=True, text=True, timeout=300)
-        refusal = re.search(r"needs the capability (GroupNonUniform\w*),", result.stderr)
+        refusal = re.search(r"needs (?:the capability )?([\w, ]+), which .* lacks", result.stderr)
         if refusal and device.startswith("metal"):
-            assert f'"{refusal[1]}"' not in galvan("target-env", device, "--format", "json").stdout
-            pytest.skip(f"rightly refused: the module {refusal[0]} which is not advertised")
+            advertised = galvan("target-env", device, "--format", "json").stdout
+            advertised += galvan("devices", device, "--json").stdout
+            for name in refusal[1].split(", "):
+                assert re.match("GroupNonUniform|simd_", name), result.stderr
+                assert f'"{name}"' not in advertised
+            pytest.skip(f"rightly refused: it {refusal[0]}")
         assert result.returncode == 0, result.stderr
         return [
             np.fromfile(words[2 * i + 1], array.dtype).reshape(array.shape)
