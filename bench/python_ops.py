@@ -2,11 +2,12 @@
 
 python bench/python_ops.py [--device URI]
 
-Galvan is timed twice: called on the tensors, and replaying a recording. The ratio is the
-replay's time over PyTorch's.
+Galvan is timed called on the tensors, replaying one recording, and replaying two in turn. In
+brackets is its time over PyTorch's.
 """
 
 import argparse
+import itertools
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -66,7 +67,7 @@ def microseconds(call: Callable[[], Any], wait: Callable[[], Any]) -> float:
 
 def compare(case: Case, device: galvan.Device) -> None:
     name, operation, arguments, options, theirs = case
-    commands = galvan.CommandBuffer(device)
+    recordings = [galvan.CommandBuffer(device) for _ in range(2)]
 
     def own(value: Any) -> Any:
         """A copy, because a view of a tensor would be ordered against PyTorch on every replay."""
@@ -80,11 +81,16 @@ def compare(case: Case, device: galvan.Device) -> None:
         device.synchronize()
         getattr(torch, torch.get_default_device().type).synchronize()
 
-    operation(*map(own, arguments), **{k: own(v) for k, v in options.items()}, commands=commands)
+    own_arguments, own_options = list(map(own, arguments)), {k: own(v) for k, v in options.items()}
+    for commands in recordings:
+        operation(*own_arguments, **own_options, commands=commands)
+    turns = itertools.cycle(recordings)
     called = microseconds(lambda: operation(*arguments, **options), wait)
-    replayed = microseconds(lambda: device.queue.submit(commands), wait)
+    replayed = microseconds(lambda: device.queue.submit(recordings[0]), wait)
+    alternated = microseconds(lambda: device.queue.submit(next(turns)), wait)
     peer = microseconds(theirs, wait)
-    print(f"{name:32}{called:10.0f}{replayed:10.0f}{peer:10.0f}{replayed / peer:10.2f}", flush=True)
+    times = "".join(f"{t:10.0f} ({t / peer:.2f})" for t in (called, replayed, alternated))
+    print(f"{name:32}{times}{peer:10.0f}", flush=True)
 
 
 def main() -> None:
@@ -94,7 +100,7 @@ def main() -> None:
     torch.manual_seed(0)
     if device.driver != "cpu":
         torch.set_default_device({"metal": "mps"}.get(device.driver, device.driver))
-    print(f"{'microseconds':32}{'called':>10}{'replayed':>10}{'PyTorch':>10}{'ratio':>10}")
+    print(f"{'microseconds':32}{'called':>17}{'replayed':>17}{'alternated':>17}{'PyTorch':>10}")
     for case in cases(device.driver != "cpu"):
         compare(case, device)
 

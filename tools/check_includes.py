@@ -19,7 +19,7 @@ ALLOWED = {
     "src/spirv": {"base"},
     "src/hal": {"base", "msl", "spirv"},
     "src/drivers": {"base", "msl", "hal"},
-    "src/ops": {"base"},
+    "src/ops": {"base", "hal"},
 }
 
 
