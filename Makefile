@@ -13,18 +13,20 @@ CMAKE_FLAGS ?=
 
 VENV := $(abspath .venv)
 BUILD_PATH := $(abspath $(BUILD))
+INSTALL_PACKAGES := PYTHON="$(PYTHON)" tools/install-packages
 CTEST := ctest --test-dir "$(BUILD)" --output-on-failure -j $(JOBS)
 IN_VENV := env GALVAN_BUILD="$(BUILD_PATH)" GALVAN_CACHE_DIR="$(BUILD_PATH)/test-cache" \
 	PYTHONPATH="$(BUILD_PATH)/python" PATH="$(VENV)/bin:$$PATH"
 PYTEST := $(IN_VENV) python -m pytest -n $(JOBS)
 
 MAKEFLAGS += --no-print-directory
-export PYTHON
+# tinygrad, which the tests import, has its own meaning for this variable.
+unexport PYTHON
 
 .PHONY: all run test test-full test-build bench install clean
 
 all:
-	@tools/install-packages build
+	@$(INSTALL_PACKAGES) build
 	@cmake -S . -B "$(BUILD)" --log-level=WARNING $(CMAKE_FLAGS)
 	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan_shared galvan_cli
 
@@ -33,14 +35,14 @@ run: all
 	"$(BUILD)/examples/saxpy"
 
 .venv/%.installed: tests/%.txt
-	@tools/install-packages build test
+	@$(INSTALL_PACKAGES) build test
 	@test -x .venv/bin/pip || "$(PYTHON)" -m venv .venv
 	@echo "Installing $< into .venv"
 	@.venv/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
 test-build: .venv/requirements.installed
-	@tools/install-packages build test
+	@$(INSTALL_PACKAGES) build test
 	@cmake -S . -B "$(BUILD)" --log-level=WARNING -DGALVAN_BUILD_TESTS=ON -DGALVAN_BUILD_PYTHON=ON \
 		"-DPython_EXECUTABLE=$(VENV)/bin/python" $(CMAKE_FLAGS)
 	@cmake --build "$(BUILD)" -j $(JOBS)
@@ -50,14 +52,14 @@ test: test-build
 	@$(PYTEST) -m "not full"
 
 test-full: test-build
-	@tools/install-packages full
+	@$(INSTALL_PACKAGES) full
 	@$(MAKE) .venv/requirements-full.installed
 	$(CTEST)
 	@$(PYTEST) -m ""
 	.ci/qemu-arm64
 
 bench: .venv/requirements-bench.installed
-	@tools/install-packages bench
+	@$(INSTALL_PACKAGES) bench
 	@$(MAKE) test-build
 	@cmake --build "$(BUILD)" -j $(JOBS) --target bench
 	@$(IN_VENV) python -m bench $(BENCH_FLAGS)

@@ -122,7 +122,8 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
   if (!worker->fault_address) {
     return galvan_status_create(GALVAN_KERNEL_FAULT,
                                 "kernel '%s' faulted on a bad memory access: its pointer was null, "
-                                "wild or misaligned", kernel_name(run));
+                                "wild or misaligned",
+                                kernel_name(run));
   }
   if (gv_cpu_worker_is_stack_guard(worker, worker->fault_address)) return overflowed(run);
   return galvan_status_create(GALVAN_KERNEL_FAULT,

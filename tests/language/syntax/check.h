@@ -4,8 +4,8 @@
 #include <metal_stdlib>
 using namespace metal;
 
-#define CHECK(...)                                     \
-  do {                                                 \
+#define CHECK(...)                                    \
+  do {                                                \
     if (!(__VA_ARGS__) && o[1] == 0) o[1] = __LINE__; \
-    o[0]++;                                            \
+    o[0]++;                                           \
   } while (0)
