@@ -56,7 +56,7 @@ test-full: test-build
 	@$(MAKE) .venv/requirements-full.installed
 	$(CTEST)
 	@$(PYTEST) -m ""
-	.ci/qemu-arm64
+	PYTHON="$(VENV)/bin/python" .ci/qemu-arm64
 
 bench: .venv/requirements-bench.installed
 	@$(INSTALL_PACKAGES) bench
