@@ -111,7 +111,7 @@ typedef struct galvan_backend_argument_t {
   uint32_t index;
   galvan_backend_span_t span;
   const void* bytes;  // Aligned to 32, and followed by zeros up to the next multiple of 32.
-  size_t size;        // Of `bytes`, or of threadgroup memory, rounded up to a multiple of 16.
+  size_t size;        // Exactly that of `bytes`; that of threadgroup memory is rounded up to 16.
 } galvan_backend_argument_t;
 
 typedef struct galvan_backend_dispatch_t {

@@ -123,9 +123,9 @@ static galvan_status_t bind_bytes(builder_t* builder, const galvan_parameter_t* 
     return refuse(builder, GALVAN_INVALID_ARGUMENT, "the bytes of argument '%s' are NULL", name);
   }
   GALVAN_TRY(check_size(builder, parameter, argument->size));
-  bound->size = (size_t)gv_align_up(GV_MAX(argument->size, 1), 16);
-  void* bytes =
-      gv_arena_allocate_aligned(builder->recorder.arena, (size_t)gv_align_up(bound->size, 32), 32);
+  bound->size = argument->size;
+  size_t padded_size = (size_t)gv_align_up(GV_MAX(argument->size, 1), 32);
+  void* bytes = gv_arena_allocate_aligned(builder->recorder.arena, padded_size, 32);
   if (!bytes) return gv_out_of_memory();
   if (argument->size) memcpy(bytes, argument->bytes, argument->size);
   bound->bytes = bytes;

@@ -124,6 +124,26 @@ static void threads_and_libraries_share_one_compile(void** state) {
   galvan_library_release(libraries[1]);
 }
 
+// The cpu driver's second variant is for bindings longer than their type, and does not vectorise.
+static void a_value_of_its_exact_size_needs_no_second_variant(void** state) {
+  (void)state;
+  galvan_library_t* library;
+  galvan_kernel_t* kernel;
+  assert_ok(galvan_library_create(device, "kernel void k(constant int& n) {}", GALVAN_TEXT, NULL,
+                                  &library));
+  assert_ok(galvan_kernel_create(library, "k", NULL, &kernel));
+  compile_count = 0;
+  galvan_argument_t argument = galvan_bytes_argument("n", &(int32_t){1}, sizeof(int32_t));
+  assert_ok(galvan_queue_dispatch(
+      galvan_device_queue(device),
+      GALVAN_OPTIONS(galvan_dispatch_t, .kernel = kernel, .arguments = &argument,
+                     .argument_count = 1, .grid = galvan_threads(1, 1, 1))));
+  assert_ok(galvan_queue_finish(galvan_device_queue(device), GALVAN_FOREVER));
+  assert_int_equal(compile_count, 0);
+  galvan_kernel_release(kernel);
+  galvan_library_release(library);
+}
+
 static void bad_constants_are_refused(void** state) {
   (void)state;
   static const struct {
@@ -232,6 +252,7 @@ static void a_broken_kernel_fails_alone_and_every_time(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(threads_and_libraries_share_one_compile),
+      cmocka_unit_test(a_value_of_its_exact_size_needs_no_second_variant),
       cmocka_unit_test(bad_constants_are_refused),
       cmocka_unit_test(a_broken_kernel_fails_alone_and_every_time),
       cmocka_unit_test(bundles_compile_only_what_they_lack),

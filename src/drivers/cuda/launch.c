@@ -12,7 +12,7 @@ static size_t staged_argument_size(const galvan_backend_dispatch_t* dispatch, si
   const gv_cuda_kernel_t* kernel = dispatch->kernel;
   const galvan_backend_argument_t* argument = &dispatch->arguments[index];
   bool is_staged = argument->kind == GALVAN_ARGUMENT_BYTES && kernel->slots[index].capacity == 0;
-  return is_staged ? gv_align_up(argument->size, BYTES_ALIGNMENT) : 0;
+  return is_staged ? gv_align_up(GV_MAX(argument->size, 1), BYTES_ALIGNMENT) : 0;
 }
 
 size_t gv_cuda_staged_size(const galvan_backend_command_t* command) {
