@@ -130,6 +130,20 @@ def test_several_targets_and_archs(galvan):
     assert builds == [("cpu", None), ("cuda", "sm_80"), ("cuda", "sm_90")]
 
 
+@pytest.mark.usefixtures("nvrtc")
+@pytest.mark.parametrize("count", [9000, 20000])  # Below and above the 48 KB that ptxas allows.
+def test_too_much_threadgroup_memory_for_cuda(galvan, count):
+    source = f"""
+    kernel void big(device float* o, device uint* i) {{
+      threadgroup float stage[{count}];
+      stage[i[0]] = 1;
+      o[0] = stage[i[1]];
+    }}"""
+    result = galvan("compile", "-", "--target=cuda", stdin=source, status=1)
+    excess = f"{4 * count} bytes of threadgroup memory exceed the limit of 32768 on cuda"
+    assert f":2: error: kernel 'big': {excess}" in result.stderr
+
+
 def test_progress_shows_on_a_terminal(galvan):
     ours, theirs = pty.openpty()
     command = [galvan.path, "compile", "-", "--kernel=good*", "-j1"]

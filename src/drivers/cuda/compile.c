@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -155,6 +156,25 @@ static galvan_status_t fuse_and_assemble(gv_nvrtc_request_t job, gv_nvrtc_result
   return status;
 }
 
+// Past 48 KB there is no binary whose layout the front could check, so the size comes from the log.
+static galvan_status_t check_threadgroup_memory(const galvan_backend_kernel_request_t* request,
+                                                const char* log) {
+  static const char complaint[] = "' uses too much shared data (";
+  const char* found = strstr(log, complaint);
+  if (!found) return NULL;
+  unsigned long long size = strtoull(found + sizeof complaint - 1, NULL, 0);
+  const galvan_kernel_info_t* entry;
+  for (size_t i = 0; (entry = gv_module_entry_at(request->module, i)); i++) {
+    if (strcmp(entry->name, request->name) != 0) continue;
+    return galvan_status_create(
+        GALVAN_OUT_OF_RANGE,
+        "%s:%u: error: kernel '%s': %llu bytes of threadgroup memory exceed "
+        "the limit of %d on cuda",
+        entry->file, entry->line, entry->name, size, GV_CUDA_MAX_THREADGROUP_MEMORY);
+  }
+  return NULL;
+}
+
 // Leaves `*out_binary` empty if a function that was not inlined needs the entry point's register.
 static galvan_status_t compile(void* driver, const galvan_backend_kernel_request_t* request,
                                bool has_calls, galvan_blob_t* out_binary) {
@@ -170,6 +190,7 @@ static galvan_status_t compile(void* driver, const galvan_backend_kernel_request
   galvan_status_t status = gv_nvrtc_compile(&job, &result);
   if (!status && result.output.data && job.stops_at_ptx) status = fuse_and_assemble(job, &result);
   const char* log = result.log.data ? result.log.data : "";
+  if (!status && !result.output.data) status = check_threadgroup_memory(request, log);
   if (!status && !result.output.data && (has_calls || !strstr(log, "'__galvan_lanes'"))) {
     status = gv_translation_explain(&translation, GV_NVRTC_FILE_NAME, log);
   }

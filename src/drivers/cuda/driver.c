@@ -26,7 +26,7 @@ static const galvan_limits_t limits = {
                 GALVAN_FEATURE_INT64_ATOMICS | GALVAN_FEATURE_INT64 | GALVAN_FEATURE_BFLOAT |
                 GALVAN_FEATURE_DEVICE_ADDRESSES,
     .max_threads_per_threadgroup = 1024,
-    .max_threadgroup_memory = 32768,
+    .max_threadgroup_memory = GV_CUDA_MAX_THREADGROUP_MEMORY,
     .max_inline_bytes = 4096,
     .buffer_slots = 31,
     .constant_offset_alignment = 1,

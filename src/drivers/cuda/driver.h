@@ -8,6 +8,8 @@
 #include "drivers/cuda/api.h"
 #include "galvan/backend.h"
 
+enum { GV_CUDA_MAX_THREADGROUP_MEMORY = 32768 };
+
 // Filled once for the process, by the first enumeration that succeeds.
 extern gv_cu_api_t gv_cu;
 
