@@ -16,7 +16,7 @@ static size_t declared_size(const void* options, size_t first_size) {
 galvan_status_t gv_options_read(const void* options, size_t first_size, void* out_options,
                                 size_t size) {
   size_t given = options ? declared_size(options, first_size) : 0;
-  if (given == size) {
+  if (options && given == size) {
     memcpy(out_options, options, size);
     return NULL;
   }

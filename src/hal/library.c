@@ -65,6 +65,7 @@ static galvan_status_t read_bundle(galvan_library_t* library, const char* data, 
 
 static galvan_status_t read_metal_library(galvan_library_t* library,
                                           const galvan_backend_source_t* source) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   if (!compiles_libraries(library->device)) {
     return galvan_status_create(GALVAN_UNSUPPORTED,
                                 "a .metallib or Metal library holds Apple's own code, which only a "
@@ -138,6 +139,7 @@ static galvan_status_t begin(galvan_device_t* device, const galvan_library_optio
   const galvan_family_t* profile = NULL;
   GALVAN_TRY(find_profile(out_options->profile, &profile));
   GALVAN_TRY(gv_library_create_empty(device, out_library));
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   (*out_library)->profile = profile;
   return NULL;
 }
