@@ -60,12 +60,22 @@ struct parameter {
   static constexpr bool is_absent = !IsPresent;
 };
 
+// Kernels load members of an absent `constant` struct and then drop them. The sanitizer's build
+// keeps such loads, so its driver passes an address that can be read.
+template <class Parameter>
+constexpr bool is_null() {
+#ifdef __GALVAN_SANITIZE__
+  if (Parameter::space == 1) return false;
+#endif
+  return Parameter::is_absent;
+}
+
 template <class Parameter, bool NeedsStandIn = Parameter::is_absent&& Parameter::is_reference>
 struct binding {
   template <class Thread>
   __GALVAN_ALWAYS typename Parameter::declared get(Thread& thread) {
     using Pointer = typename Parameter::pointee*;
-    if constexpr (Parameter::is_absent) {
+    if constexpr (is_null<Parameter>()) {
       return nullptr;
     } else if constexpr (Parameter::is_reference) {
       return *static_cast<Pointer>(thread.template argument<Parameter>());

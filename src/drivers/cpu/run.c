@@ -43,7 +43,10 @@ static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* 
   const galvan_backend_dispatch_t* dispatch = &task->command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
-    if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {
+    if (task->kernel->program && layout->info.parameters[i]->is_absent) {
+      // No bytes, but in memory that can be read: see is_null in stdlib/glue/entry.h.
+      shared->arguments[i] = take_block(&blocks, 0, 0);
+    } else if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {
       shared->arguments[i] = take_block(&blocks, argument->size, 0);
     } else if (argument->kind == GALVAN_ARGUMENT_BYTES) {
       shared->arguments[i] = (void*)argument->bytes;
