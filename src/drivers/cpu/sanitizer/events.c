@@ -243,6 +243,14 @@ static uint32_t number_site(gv_checker_t* checker, size_t address, unsigned even
   return checker->site_count++;
 }
 
+__attribute__((noinline)) static void hear_update(gv_checker_t* checker,
+                                                  const gv_binding_t* binding, gv_stamp_t stamp,
+                                                  uintptr_t address, size_t size) {
+  checker->clocks.atomic_read = checker->clocks.now;
+  gv_checker_read(checker, binding, stamp | GV_STAMP_ATOMIC, address, size);
+  gv_checker_write(checker, binding, stamp | GV_STAMP_ATOMIC, address, size);
+}
+
 int gv_checker_hear(void* state, unsigned event, unsigned thread, unsigned long a, unsigned long b,
                     const void* caller) {
   gv_checker_t* checker = state;
@@ -261,6 +269,10 @@ int gv_checker_hear(void* state, unsigned event, unsigned thread, unsigned long 
     }
     if (event == GALVAN_CPU_ON_WRITE && binding->permission == GV_WRITABLE) {
       gv_checker_write(checker, binding, stamp, a, b);
+      return GO_ON;
+    }
+    if (event == GALVAN_CPU_ON_ATOMIC_UPDATE && binding->permission == GV_WRITABLE) {
+      hear_update(checker, binding, stamp, a, b);
       return GO_ON;
     }
   }

@@ -4,6 +4,7 @@
 // stores, so one that conflicts with another is a suspect until memory shows whether it changed
 // anything. And a read of unwritten memory may only have come too early, which is a race, so it
 // waits for the next write or the end of the threadgroup.
+#include "base/memory.h"
 #include "drivers/cpu/sanitizer/checker.h"
 
 static const gv_cause_t causes[] = {
@@ -46,6 +47,10 @@ static bool is_current(const gv_checker_t* checker, gv_stamp_t stamp) {
   return gv_stamp_time(stamp) >= checker->clocks.group_start;
 }
 
+static bool are_whole_words(uintptr_t address, size_t size) {
+  return size && (address | size) % 4 == 0;
+}
+
 // Reads -------------------------------------------------------------------------------------------
 
 // A copy of a struct or a 3-vector takes its padding along, so one written byte is enough.
@@ -74,20 +79,21 @@ static void remember_blank_read(const touch_t* touch, size_t size) {
 
 // Of the reads that are not ordered before this one, two are kept, and by preference from different
 // SIMD-groups. A writer is hardly ever ordered after both but not after one that was dropped.
-static void remember_read(const touch_t* touch) {
+static gv_stamp_t* place_for_read(const touch_t* touch) {
   gv_stamp_t first = *touch->cell.first_read;
-  if ((first & ~(gv_stamp_t)GV_STAMP_BLANK) == touch->stamp) return;
+  if ((first & ~(gv_stamp_t)GV_STAMP_BLANK) == touch->stamp) return NULL;
   gv_order_t order = order_of(touch, first);
-  if (order == GV_ORDERED && !is_blank_read(touch->checker, first)) {
-    *touch->cell.first_read = touch->stamp;
-  } else if (order == GV_UNORDERED || order_of(touch, *touch->cell.second_read) != GV_UNORDERED) {
-    *touch->cell.second_read = touch->stamp;
+  if (order == GV_ORDERED && !is_blank_read(touch->checker, first)) return touch->cell.first_read;
+  if (order == GV_UNORDERED || order_of(touch, *touch->cell.second_read) != GV_UNORDERED) {
+    return touch->cell.second_read;
   }
+  return NULL;
 }
 
-// Flattened, because a checked run spends most of its time in this and in gv_checker_write.
-__attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding,
-                                              gv_stamp_t stamp, uintptr_t address, size_t size) {
+__attribute__((flatten, noinline)) static void read_cells(gv_checker_t* checker,
+                                                          const gv_binding_t* binding,
+                                                          gv_stamp_t stamp, uintptr_t address,
+                                                          size_t size) {
   const gv_shadow_t* shadow = binding->shadow;
   touch_t touch = {checker, binding, stamp, address};
   for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
@@ -99,8 +105,41 @@ __attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_bi
     }
     gv_order_t order = are_both_atomic(&touch, write) ? GV_ORDERED : order_of(&touch, write);
     if (order != GV_ORDERED) note_conflict(&touch, order, write);
-    remember_read(&touch);
+    gv_stamp_t* place = place_for_read(&touch);
+    if (place) *place = stamp;
   }
+}
+
+static bool have_one_history(gv_cell_t cell, size_t count) {
+  for (size_t i = 1; i < count; i++) {
+    if (cell.write[i] != *cell.write || cell.first_read[i] != *cell.first_read) return false;
+    if (*cell.first_read && cell.second_read[i] != *cell.second_read) return false;
+  }
+  return true;
+}
+
+// The usual read: of whole words that have been used alike, after their write. One stands for all.
+static bool try_usual_read(const touch_t* touch, size_t count) {
+  gv_stamp_t write = *touch->cell.write;
+  bool is_threadgroup = touch->binding->shadow->scope == GV_SCOPE_THREADGROUP;
+  if (write == GV_STAMP_SPLIT || (is_threadgroup && !is_current(touch->checker, write)))
+    return false;
+  if (!are_both_atomic(touch, write) && order_of(touch, write) != GV_ORDERED) return false;
+  if (!have_one_history(touch->cell, count)) return false;
+  gv_stamp_t* place = place_for_read(touch);
+  for (size_t i = 0; place && i < count; i++) place[i] = touch->stamp;
+  return true;
+}
+
+// Flattened, because a checked run spends most of its time in this and in gv_checker_write.
+__attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding,
+                                              gv_stamp_t stamp, uintptr_t address, size_t size) {
+  gv_shadow_t* shadow = binding->shadow;
+  shadow->has_reads = true;
+  touch_t touch = {checker, binding, stamp, address,
+                   gv_shadow_cell_at(shadow, address - shadow->start, 2)};
+  if (are_whole_words(address, size) && try_usual_read(&touch, size / 4)) return;
+  read_cells(checker, binding, stamp, address, size);
 }
 
 // Writes ------------------------------------------------------------------------------------------
@@ -180,14 +219,38 @@ static void write_cell(const touch_t* touch) {
   if (!hides) *touch->cell.write = touch->stamp;
 }
 
-__attribute__((flatten)) void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding,
-                                               gv_stamp_t stamp, uintptr_t address, size_t size) {
+__attribute__((flatten, noinline)) static void write_cells(gv_checker_t* checker,
+                                                           const gv_binding_t* binding,
+                                                           gv_stamp_t stamp, uintptr_t address,
+                                                           size_t size) {
   if (checker->suspect_count) gv_checker_settle_writes(checker);
   touch_t touch = {checker, binding, stamp, address};
   for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
     touch.cell = gv_shadow_cell(binding->shadow, touch.address, end - touch.address);
     write_cell(&touch);
   }
+}
+
+// The usual write: the first use of whole words of an output.
+static bool try_usual_write(const gv_shadow_t* shadow, gv_stamp_t stamp, size_t offset,
+                            size_t count) {
+  if (shadow->has_reads) return false;
+  gv_stamp_t* writes = gv_shadow_cell_at(shadow, offset, 2).write;
+  for (size_t i = 0; offset < shadow->written_end && i < count; i++) {
+    if (writes[i]) return false;
+  }
+  for (size_t i = 0; i < count; i++) writes[i] = stamp;
+  return true;
+}
+
+void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
+                      uintptr_t address, size_t size) {
+  gv_shadow_t* shadow = binding->shadow;
+  size_t offset = address - shadow->start;
+  bool is_done = !checker->suspect_count && are_whole_words(address, size) &&
+                 try_usual_write(shadow, stamp, offset, size / 4);
+  shadow->written_end = GV_MAX(shadow->written_end, offset + size);
+  if (!is_done) write_cells(checker, binding, stamp, address, size);
 }
 
 void gv_checker_settle_group(gv_checker_t* checker) {

@@ -98,6 +98,9 @@ typedef struct gv_shadow_t {
   size_t size;
   gv_scope_t scope;
   bool is_written;  // Reads are only remembered in memory that can be, or has been.
+  // These two spare a write from looking at pages of zeros, each of which would cost a fault.
+  bool has_reads;
+  size_t written_end;  // The offset beyond which nothing has been written.
   gv_stamp_t* stamps;
 } gv_shadow_t;
 
