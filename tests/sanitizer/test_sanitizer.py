@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import runpy
 import shlex
 import shutil
@@ -149,6 +150,19 @@ def test_a_missing_binding_is_refused(check):
     assert "'o'" in outcome.stderr
 
 
+def test_a_read_of_an_absent_constant_is_only_a_warning(check, compiler, tmp_path):
+    path = tmp_path / "absent.metal"
+    path.write_text("""
+        constant bool has_scale [[function_constant(0)]];
+        struct Scale { float bias, factor; };
+        kernel void k(device float* o, constant Scale* scale [[function_constant(has_scale)]]) {
+          o[0] = scale->factor;
+        }""")
+    outcome = check(path, "k o=zeros:1 --constant has_scale=false --threads 1", compiler)
+    assert_finds(outcome, "out-of-bounds-read", {5}, is_error=False)
+    assert "at offset 4 of 'scale', which has 0 bytes" in outcome.stderr
+
+
 def test_a_profile_reports_the_dispatchs_needs(check):
     arguments = "early_load x=iota:70 o=zeros:70 n=70 fixed=1 --threads 70 --group-size 64"
     outcome = check(BUGS, f"{arguments} --profile apple3")
@@ -256,6 +270,29 @@ def test_a_race_that_gpus_forgive_is_forgiven_here_but_reported(galvan, check):
     arguments = "pace o=zeros:4 --threads 128 --group-size 128 --expect o=10,10,10,10"
     galvan("run", FOLDER / "pace.metal", *arguments.split(), "--device", "cpu")
     assert "data-race" in check(FOLDER / "pace.metal", arguments).kinds()
+
+
+@pytest.mark.full
+def test_shadow_memory_follows_the_bytes_touched(check, tmp_path):
+    path = tmp_path / "touch.metal"
+    path.write_text("kernel void k(device uint* o, uint i [[thread_position_in_grid]]) { o[i]++; }")
+    mebibyte = 1 << 20
+
+    def bytes_faulted_in(size, touched):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
+        assert_clean(check(path, f"k o=zeros:{size // 4} --threads {touched // 4}"))
+        faults = resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt - before
+        return faults * resource.getpagesize()
+
+    bytes_faulted_in(4, 4)  # Compiles.
+    small, idle = bytes_faulted_in(4, 4), bytes_faulted_in(64 * mebibyte, 4)
+    if not small:
+        pytest.skip("this system does not count page faults")
+    # The program may fill the buffer and copy it. A shadow of it all would be four times its size.
+    assert idle - small < 3 * 64 * mebibyte
+    # Each word has a write and a read, of 8 bytes each, and a page can fault once for either use.
+    for touched in (4 * mebibyte, 16 * mebibyte):
+        assert 0 < bytes_faulted_in(64 * mebibyte, touched) - idle < 12 * touched
 
 
 LANGUAGE_RUNS = runpy.run_path(str(FOLDER.parent / "language" / "test_language.py"))["RUNS"]
