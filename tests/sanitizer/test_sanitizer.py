@@ -297,8 +297,11 @@ def test_shadow_memory_follows_the_bytes_touched(check, tmp_path):
 
 LANGUAGE_RUNS = runpy.run_path(str(FOLDER.parent / "language" / "test_language.py"))["RUNS"]
 
+# This file makes a misaligned load on purpose, because ggml relies on it.
+LANGUAGE_RULES = {"members.metal": "&sanitize_levels=misaligned:warning"}
+
 
 @pytest.mark.full
 @pytest.mark.parametrize("run", [run for run in LANGUAGE_RUNS if run.values[0].status == 0])
 def test_language_tests_have_no_errors(galvan, run):
-    run.check(galvan, "cpu://?sanitize=1")
+    run.check(galvan, "cpu://?sanitize=1" + LANGUAGE_RULES.get(run.path.name, ""))
