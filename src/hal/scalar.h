@@ -6,7 +6,7 @@
 
 typedef struct gv_scalar_facts_t {
   const char* name;
-  uint8_t size;
+  size_t size;
   int64_t minimum;  // Of an integer or bool.
   uint64_t maximum;
   uint8_t fraction_bits;  // Of a float; 0 for the others.

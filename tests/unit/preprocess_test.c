@@ -76,8 +76,7 @@ static void tokens_are_longest_matches(void** state) {
 static void positions_survive_every_way_of_saving(void** state) {
   (void)state;
   const char* sources[] = {"a /*\xE9\n*/ b\\\n  c\n\td",
-                           "\xEF\xBB\xBF"
-                           "a /*\r\n*/ b\\\r\n  c\r\n\td\r\n",
+                           "\357\273\277a /*\r\n*/ b\\\r\n  c\r\n\td\r\n",
                            "a /*\r*/ b\\\r  c\r\td"};
   for (size_t i = 0; i < GV_COUNT(sources); i++) {
     assert_run_gives((run_t){sources[i], true}, "a@1:1 b@2:4 c@3:3 d@4:2");

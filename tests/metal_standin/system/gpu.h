@@ -27,7 +27,7 @@ static inline bool is_buffer(const object_t* object) {
 }
 
 // `change` is 1 before a dispatch and -1 after it.
-void change_residency(object_t* buffer, bool is_writable, int change);
+void change_residency(object_t* object, bool is_writable, int change);
 
 // library.c and reflection.c ----------------------------------------------------------------------
 
@@ -108,8 +108,8 @@ extern const char* next_failure;
 extern bool gpu_is_paused;
 
 // Adds an encoder to a command buffer, and closes it.
-void open_encoder(object_t* command_buffer, object_t* encoder);
-void close_encoder(object_t* command_buffer);
+void open_encoder(object_t* object, object_t* encoder);
+void close_encoder(object_t* object);
 
 // Whether the command buffer has waited for an event since its last encoder.
 bool follows_event(const object_t* command_buffer);

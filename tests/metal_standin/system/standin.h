@@ -75,7 +75,7 @@ const property_t* find_property(const object_t* object, const char* name);
 value_t get(const object_t* object, const char* name);  // Zero if it is not set.
 
 void* push_pool(void);
-void pop_pool(void* pool);
+void pop_pool(void* token);
 void require_pool(const char* context);
 
 size_t held_references(void);  // Takes the lock itself.
@@ -177,7 +177,7 @@ object_t* new_string(const char* text);
 
 // Takes over a reference to `item`.
 object_t* new_array(void);
-void append(object_t* array, object_t* item);
+void append(object_t* object, object_t* item);
 size_t count_of(const object_t* array);
 object_t* item_at(const object_t* array, size_t index);
 
