@@ -106,10 +106,13 @@ GALVAN_WARP_INSTRUCTION(unsigned, op_xor, "redux.sync.xor.b32")
 
 template <int Width, class T, class Op>
 __GALVAN_INLINE T lane_reduce(T value, Op op) {
-  unsigned active = join_warp();
-  if constexpr (Width == 32 && warp_instruction<T, Op>::exists) {
-    return warp_instruction<T, Op>::apply(active, value);
+  if constexpr (sizeof(T) < 4 && (is_in<T, category_signed> || is_in<T, category_unsigned>)) {
+    // In 32 bits the result is the same, and most reductions are one instruction.
+    return T(lane_reduce<Width>(int(value), op));
+  } else if constexpr (Width == 32 && warp_instruction<T, Op>::exists) {
+    return warp_instruction<T, Op>::apply(join_warp(), value);
   } else {
+    unsigned active = join_warp();
     if (__builtin_expect(active != whole_warp, 0)) {
       return combine_some_lanes<Width>(active, value, op).all;
     }

@@ -20,6 +20,11 @@ SEEDS = [
 ]
 
 
+# It takes the minimum of `char` vectors over some of the lanes.
+if KERNELS <= 188 - FIRST_SEED:
+    SEEDS.append(pytest.param(188, marks=pytest.mark.full))
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_kernel(galvan, device, tmp_path, seed):
     kernel = make_kernel(seed, CASES_PER_KERNEL)
