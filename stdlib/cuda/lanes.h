@@ -106,7 +106,7 @@ GALVAN_WARP_INSTRUCTION(unsigned, op_xor, "redux.sync.xor.b32")
 
 template <int Width, class T, class Op>
 __GALVAN_INLINE T lane_reduce(T value, Op op) {
-  if constexpr (sizeof(T) < 4 && (is_in<T, category_signed> || is_in<T, category_unsigned>)) {
+  if constexpr (sizeof(T) < 4 && is_in<T, integer_categories>) {
     // In 32 bits the result is the same, and most reductions are one instruction.
     return T(lane_reduce<Width>(int(value), op));
   } else if constexpr (Width == 32 && warp_instruction<T, Op>::exists) {
