@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "overhead.h"
 
@@ -96,6 +97,8 @@ static void peer_saxpy(void) {
 }
 
 static void check(uint32_t additions) {
+  // OpenMP's threads spin for several milliseconds, on the cores that the next sample needs.
+  nanosleep(&(struct timespec){.tv_nsec = 30000000}, NULL);
   expected_count += additions;
   const uint32_t* ours = galvan_buffer_contents(counters);
   uint32_t theirs[THREADS];
