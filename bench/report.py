@@ -13,7 +13,7 @@ from bench.measure import Row
 ROOT = Path(__file__).resolve().parent.parent
 
 # The chart's layout in pixels, and how many doublings it shows on each side of parity.
-LINE, LABELS, DOUBLING, DOUBLINGS = 18, 330, 50, 4
+LINE, LABELS, DOUBLING, DOUBLINGS = 18, 410, 50, 4
 
 
 @dataclass
