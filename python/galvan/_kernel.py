@@ -87,6 +87,8 @@ def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:
             "but the array is not contiguous"
         )
     launch.bind_array(parameter, contiguous(view, parameter.label))
+    if parameter.is_written:
+        view.announce_write(parameter.label)
 
 
 def _bind(launch: Launch, parameter: Parameter, value: Any) -> None:

@@ -41,6 +41,9 @@ class Peer:
             return view_of_cuda_interface(source)
         return view_of_numpy(np.asarray(memoryview(source)))
 
+    def will_write(self, source: Any, label: str = "it") -> None:
+        """Tells the library that work may change its array in place, which it can refuse."""
+
     def stream(self, ordinal: int) -> int:
         """The CUDA stream on which an array that was just viewed is ready."""
         return LEGACY_STREAM
@@ -80,7 +83,7 @@ class _Torch(Peer):
     def view(self, source: Any) -> View:
         torch = sys.modules["torch"]
         if type(source) in (torch.Tensor, torch.nn.Parameter):
-            _core.accept_arrays(type(source))
+            _core.accept_arrays(type(source), self.will_write)
         if source.is_mps:
             torch.mps.synchronize()
         is_lazy = source.is_conj() or source.is_neg()  # Its memory holds other values than it.
@@ -88,6 +91,16 @@ class _Torch(Peer):
         view = view_of_capsule(source, torch.utils.dlpack.to_dlpack(plain.detach()))
         view.read_only = is_lazy
         return view
+
+    def will_write(self, source: Any, label: str = "it") -> None:
+        """Otherwise autograd would miss the change, and give wrong gradients."""
+        torch = sys.modules["torch"]
+        if source.requires_grad and torch.is_grad_enabled():
+            raise ValueError(
+                f"{label} may be written, but autograd is recording it; call this in an "
+                "autograd.Function or under torch.no_grad(), or pass its .data if it is only read"
+            )
+        torch.autograd.graph.increment_version(source)
 
     def stream(self, ordinal: int) -> int:
         return int(sys.modules["torch"].cuda.current_stream(ordinal).cuda_stream)

@@ -82,6 +82,10 @@ class View:
             return self.array.device.uri
         return "the host" if self.place == HOST else uri_of(self.place)
 
+    def announce_write(self, label: str) -> None:
+        if self.array is None and self.peer is not None:
+            self.peer.will_write(self.source, label)
+
     def numpy(self) -> NDArray:
         """A NumPy array of the same memory, which must be the host's."""
         if self.size == 0:

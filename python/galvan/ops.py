@@ -161,6 +161,7 @@ def _run(
         return
     handle = _core.commands_create(device._handle)
     record(_ops_of(device), handle, tensors)
+    target.view.announce_write(target.label)
     # Another library would read its array without ever asking us whether the work failed.
     exchange.run(
         lambda queue, wait: _core.queue_submit(queue, handle, (), (), (), wait),

@@ -2,14 +2,17 @@
 
 #define MAX_ACCEPTED 4
 
+// A type that is described by DLPack's C exchange. That cannot say that an array is read-only, or
+// that a subclass is more than its memory, so Python vouches for each.
+typedef struct accepted_t {
+  PyObject* type;
+  const gv_dl_exchange_t* exchange;
+  PyObject* will_write;
+} accepted_t;
+
 static struct {
   PyObject* ndarray;
-  // Types that are described by DLPack's C exchange. It cannot say that an array is read-only, or
-  // that a subclass is more than its memory, so Python vouches for each.
-  struct {
-    PyObject* type;
-    const gv_dl_exchange_t* exchange;
-  } accepted[MAX_ACCEPTED];
+  accepted_t accepted[MAX_ACCEPTED];
   size_t accepted_count;
   // One library that lacks DLPack's C exchange can be described by Python functions instead.
   PyObject* adapted_type;
@@ -99,25 +102,31 @@ static bool describe_adapted(PyObject* value, int device_type, int device_id, gv
   return is_described;
 }
 
-static const gv_dl_exchange_t* find_accepted(PyObject* type) {
+static const accepted_t* find_accepted(PyObject* type) {
   for (size_t i = 0; i < known.accepted_count; i++) {
-    if (known.accepted[i].type == type) return known.accepted[i].exchange;
+    if (known.accepted[i].type == type) return &known.accepted[i];
   }
   return NULL;
 }
 
 bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_foreign_t* out_array) {
   PyObject* type = (PyObject*)Py_TYPE(value);
+  out_array->will_write = NULL;
   if (type == known.ndarray) return device_type == GV_DL_CPU && describe_ndarray(value, out_array);
   if (type == known.adapted_type) return describe_adapted(value, device_type, device_id, out_array);
+  const accepted_t* accepted = find_accepted(type);
+  if (!accepted) return false;
+  out_array->producer = accepted->exchange;
+  out_array->will_write = accepted->will_write;
   gv_dl_tensor_t tensor;
-  out_array->producer = find_accepted(type);
-  return out_array->producer && out_array->producer->describe(value, &tensor) == 0 &&
+  return accepted->exchange->describe(value, &tensor) == 0 &&
          describe_tensor(&tensor, device_type, device_id, out_array);
 }
 
 // A type without a usable exchange is left to Python.
-static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* type) {
+static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  PyObject *type, *will_write;
+  if (!PyArg_UnpackTuple(arguments, "accept_arrays", 2, 2, &type, &will_write)) return NULL;
   if (find_accepted(type)) Py_RETURN_NONE;
   PyObject* capsule = PyObject_GetAttrString(type, "__dlpack_c_exchange_api__");
   // The protocol keeps the table alive for the life of the process.
@@ -127,8 +136,8 @@ static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* type) {
   Py_XDECREF(capsule);
   while (exchange && exchange->major != GV_DL_MAJOR) exchange = exchange->previous;
   if (exchange && exchange->describe && known.accepted_count < MAX_ACCEPTED) {
-    known.accepted[known.accepted_count].type = Py_NewRef(type);
-    known.accepted[known.accepted_count++].exchange = exchange;
+    known.accepted[known.accepted_count++] =
+        (accepted_t){Py_NewRef(type), exchange, Py_NewRef(will_write)};
   }
   Py_RETURN_NONE;
 }
@@ -144,7 +153,7 @@ static PyObject* adapt_arrays(PyObject* Py_UNUSED(module), PyObject* arguments) 
 }
 
 PyMethodDef gv_foreign_functions[] = {
-    {"accept_arrays", accept_arrays, METH_O},
+    {"accept_arrays", accept_arrays, METH_VARARGS},
     {"adapt_arrays", adapt_arrays, METH_VARARGS},
     {NULL},
 };

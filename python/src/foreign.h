@@ -13,6 +13,7 @@ typedef struct gv_foreign_t {
   galvan_scalar_t scalar;
   bool read_only;
   const gv_dl_exchange_t* producer;  // Knows the stream that the array is on; NULL for NumPy.
+  PyObject* will_write;              // To call with the array before work changes it, or NULL.
 } gv_foreign_t;
 
 // Succeeds only for an array on the given DLPack device.

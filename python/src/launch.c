@@ -105,6 +105,15 @@ static bool accept_array(call_t* call, const gv_planned_t* parameter, galvan_sca
          !(read_only && parameter->is_written);
 }
 
+// Not for `compile_shader`: PyTorch's own tells autograd nothing, so its kernels can leave out
+// `const` where they only read.
+static bool announce_write(const gv_plan_t* plan, const gv_foreign_t* array, PyObject* value) {
+  if (plan->is_shader || !array->will_write) return true;
+  PyObject* result = PyObject_CallFunctionObjArgs(array->will_write, value, NULL);
+  Py_XDECREF(result);
+  return result != NULL;
+}
+
 static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* value,
                          galvan_argument_t* argument) {
   const gv_plan_t* plan = call->plan;
@@ -116,6 +125,7 @@ static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* 
     return false;
   }
   if (!is_host && call->producer && call->producer != array.producer) return false;
+  if (parameter->is_written && !announce_write(plan, &array, value)) return false;
   call->producer = array.producer;
   galvan_buffer_t* buffer = NULL;
   galvan_status_t status = gv_buffer_borrow(

@@ -80,7 +80,7 @@ def cupy(on_cuda):
 
 
 def test_torch_tensors_in_native_calls(lib, torch):
-    x, y = torch.arange(6.0), torch.nn.Parameter(torch.ones(6))
+    x, y = torch.nn.Parameter(torch.arange(6.0)), torch.ones(6)
     lib.saxpy(x, y, 1.0, threads=6)
     lib.saxpy(x[::2], y[3:], 1.0, threads=3)
     lib.saxpy(torch.ones(6, device="cpu"), y, torch.tensor(10.0, device="cpu"), threads=6)
@@ -97,6 +97,55 @@ def test_torch_tensors_in_native_calls(lib, torch):
     for odd in torch.ones(6, device="meta"), torch.ones(6, device="cpu").to_sparse():
         with pytest.raises(TypeError, match="'x' cannot be shared"):
             lib.saxpy(odd, y, 1.0, threads=6)
+
+
+# Each doubles a tensor of four in place. An array of no dimensions keeps a call off the fast path.
+DOUBLINGS = {
+    "fast": lambda lib, y: lib.saxpy(y, y, 1.0, threads=4),
+    "general": lambda lib, y: lib.saxpy(y, y, np.array(1, np.float32), threads=4),
+    "view": lambda lib, y: lib.saxpy(y, y.view(2, 2), 1.0, threads=4),
+    "copy": lambda lib, y: galvan.ops.copy(y.detach() * 2, y),
+    "index_put": lambda lib, y: galvan.ops.index_put(y, [0, 1, 2, 3], y.detach() * 2),
+}
+
+
+@pytest.mark.parametrize("doubling", DOUBLINGS.values(), ids=DOUBLINGS)
+def test_autograd_learns_of_writes(lib, torch, doubling):
+    """As it does of `y.mul_(2)`. Otherwise each of these gradients would be wrong."""
+    w = torch.zeros(4, requires_grad=True)
+    with torch.inference_mode():  # Such a tensor has no version. It also readies the fast path.
+        doubling(lib, torch.ones(4))
+    y = w.exp()  # Its backward step reads y.
+    with pytest.raises(ValueError, match="may be written, but autograd is recording it"):
+        doubling(lib, y)
+    assert y.tolist() == [1] * 4
+    with torch.no_grad():
+        doubling(lib, y)
+    assert y.tolist() == [2] * 4
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        y.sum().backward()
+
+
+def test_autograd_goes_through_reads_and_declared_writes(lib, torch):
+    class Double(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, y):
+            ctx.mark_dirty(y)
+            lib.saxpy(y, y, 1.0, threads=4)
+            return y
+
+        @staticmethod
+        def backward(ctx, dy):
+            return 2 * dy
+
+    w = torch.zeros(4, requires_grad=True)
+    y = w.exp()
+    for _ in range(2):  # The second time takes the fast path.
+        lib.saxpy(y, torch.zeros(4), 1.0, threads=4)
+        lib.saxpy(y, y.data, 0.0, threads=4)
+        shader().axpy(y, y, 0.0)
+    Double.apply(y + 1).sum().backward()
+    assert w.grad.tolist() == [2] * 4
 
 
 def test_torch_calls_stay_in_c(lib, torch, monkeypatch):
