@@ -3,6 +3,12 @@
 // RUN: compared x=300,255,7,-4,-2,0 o=zeros:9 --threads 1 --expect o=1,1,0,0,0,1,0,1,0
 // RUN: wrapped s=-32768 x=-2147483648,-1146589705,1 o=zeros:6 --threads 1 \
 //   --expect o=-32768,-32768,-16384,-2147483647,1,573294853
+//
+// A debug build goes without the passes that stop it, since it is not optimised.
+// RUN: negated x=-9,-7,3,8 s=-9,-7,3,8 o=zeros:6 --threads 1 --debug --expect o=7,9,-8,7,9,-8
+// RUN: compared x=300,255,7,-4,-2,0 o=zeros:9 --threads 1 --debug --expect o=1,1,0,0,0,1,0,1,0
+// RUN: wrapped s=-32768 x=-2147483648,-1146589705,1 o=zeros:6 --threads 1 --debug \
+//   --expect o=-32768,-32768,-16384,-2147483647,1,573294853
 #include <metal_stdlib>
 using namespace metal;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/strings.h"
 #include "drivers/cuda/ptx/program.h"
 
 enum { FIRST_WITH_FAST_CONVERSION = 86, MIN_CONVERSIONS = 8 };
@@ -11,7 +12,7 @@ static const char start[] = "cvt.rn.f32.";
 static const char* const narrow_types[] = {"u8", "s8", "u16", "s16"};
 
 static const char* narrow_source(const gv_ptx_line_t* line) {
-  if (!line->opcode || strncmp(line->opcode, start, sizeof start - 1) != 0) return NULL;
+  if (!line->opcode || !gv_starts_with(line->opcode, start)) return NULL;
   for (size_t i = 0; i < GV_COUNT(narrow_types); i++) {
     if (strcmp(line->opcode + sizeof start - 1, narrow_types[i]) == 0) return narrow_types[i];
   }
@@ -19,17 +20,17 @@ static const char* narrow_source(const gv_ptx_line_t* line) {
 }
 
 void gv_ptx_widen_conversions(gv_ptx_program_t* program) {
+  if (program->capability < FIRST_WITH_FAST_CONVERSION) return;
   size_t count = 0;
   for (size_t i = 0; i < program->line_count; i++)
     count += narrow_source(&program->lines[i]) != NULL;
-  if (program->capability < FIRST_WITH_FAST_CONVERSION || count < MIN_CONVERSIONS) return;
+  if (count < MIN_CONVERSIONS) return;
   for (gv_ptx_line_t* line = program->lines; line < program->lines + program->line_count; line++) {
     const char* type = narrow_source(line);
     if (!type) continue;
     gv_text_t text = {0};
     gv_text_format(&text, "\t{ .reg .b32 wide; cvt.%c32.%s wide, %s; cvt.rn.f32.s32 %s, wide; }",
                    type[0], type, line->operands[1]->name, line->operands[0]->name);
-    line->text = "";
-    gv_ptx_append(program, line, &text);
+    gv_ptx_replace(program, line, &text);
   }
 }

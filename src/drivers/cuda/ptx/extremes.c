@@ -48,8 +48,7 @@ static void hide_chains(gv_ptx_program_t* program, gv_ptx_line_t* line) {
   }
   gv_text_format(&text, " %s %s, %s, %s; }", line->opcode, line->operands[0]->name, names[0],
                  names[1]);
-  line->text = "";
-  gv_ptx_append(program, line, &text);
+  gv_ptx_replace(program, line, &text);
 }
 
 void gv_ptx_guard_extremes(gv_ptx_program_t* program) {

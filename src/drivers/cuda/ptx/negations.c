@@ -57,7 +57,6 @@ void gv_ptx_hide_negations(gv_ptx_program_t* program) {
     gv_text_t text = {0};
     (strcmp(line->opcode, "abs.s64") == 0 ? write_long_absolute : write_narrow)(&text, line);
     if (text.size == 0 && !text.failed) continue;
-    line->text = "";
-    gv_ptx_append(program, line, &text);
+    gv_ptx_replace(program, line, &text);
   }
 }

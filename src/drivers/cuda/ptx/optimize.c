@@ -4,9 +4,8 @@
 #include "drivers/cuda/ptx/program.h"
 
 static void (*const passes[])(gv_ptx_program_t*) = {
-    gv_ptx_guard_extremes, gv_ptx_hide_negations, gv_ptx_drop_votes,    gv_ptx_find_alignments,
-    gv_ptx_find_sums,      gv_ptx_load_tiles,     gv_ptx_join_products, gv_ptx_widen_conversions,
-    gv_ptx_widen_accesses, gv_ptx_spread_stores,
+    gv_ptx_guard_extremes, gv_ptx_hide_negations,    gv_ptx_drop_votes,     gv_ptx_load_tiles,
+    gv_ptx_join_products,  gv_ptx_widen_conversions, gv_ptx_widen_accesses, gv_ptx_spread_stores,
 };
 
 galvan_status_t gv_ptx_optimize(const char* ptx, int capability, galvan_blob_t* out_ptx,

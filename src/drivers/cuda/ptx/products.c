@@ -197,7 +197,6 @@ void gv_ptx_join_products(gv_ptx_program_t* program) {
     gv_text_t text = {0};
     write_product(&text, product, &program->lines[i]);
     load_operands_together(program, product);
-    program->lines[i].text = "";
-    gv_ptx_append(program, &program->lines[i], &text);
+    gv_ptx_replace(program, &program->lines[i], &text);
   }
 }

@@ -200,3 +200,8 @@ void gv_ptx_append(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* te
   program->failed |= text->failed || line->added.failed;
   gv_text_free(text);
 }
+
+void gv_ptx_replace(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* text) {
+  line->text = "";
+  gv_ptx_append(program, line, text);
+}

@@ -99,6 +99,8 @@ void gv_ptx_free(gv_ptx_program_t* program);
 
 // Moves `text` to the end of the line. What was read of the line stays as it is.
 void gv_ptx_append(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* text);
+// The same, in place of the line's own text.
+void gv_ptx_replace(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* text);
 
 // instructions.c ----------------------------------------------------------------------------------
 
@@ -126,6 +128,10 @@ bool gv_ptx_find_access(gv_ptx_line_t* line, const char* start, gv_ptx_access_t*
 // fast but never what is right.
 void gv_ptx_sample(gv_ptx_program_t* program, const gv_ptx_line_t* line);
 
+// alignment.c and sums.c: these fill in each operand's `zeros` and then its `sum`.
+void gv_ptx_find_alignments(gv_ptx_program_t* program);
+void gv_ptx_find_sums(gv_ptx_program_t* program);
+
 // tiles.c -----------------------------------------------------------------------------------------
 
 // Whether the register "NAME_turned" holds the tile's transpose at `line`.
@@ -141,8 +147,6 @@ void gv_ptx_load_together(gv_ptx_program_t* program, gv_ptx_operand_t* const* ti
 void gv_ptx_guard_extremes(gv_ptx_program_t* program);
 void gv_ptx_hide_negations(gv_ptx_program_t* program);
 void gv_ptx_drop_votes(gv_ptx_program_t* program);
-void gv_ptx_find_alignments(gv_ptx_program_t* program);
-void gv_ptx_find_sums(gv_ptx_program_t* program);
 void gv_ptx_load_tiles(gv_ptx_program_t* program);
 void gv_ptx_join_products(gv_ptx_program_t* program);
 void gv_ptx_widen_conversions(gv_ptx_program_t* program);

@@ -21,9 +21,12 @@ typedef struct gv_ptx_tile_t {
   bool is_joined[2];  // Upright, and turned.
 } gv_ptx_tile_t;
 
+static bool is_tile(const gv_ptx_line_t* line) {
+  return line->opcode && gv_starts_with(line->opcode, "galvan.tile") && line->operand_count == 2;
+}
+
 static bool is_aligned_tile(const gv_ptx_line_t* line) {
-  return line->opcode && gv_starts_with(line->opcode, "galvan.tile") && line->operand_count == 2 &&
-         line->operands[1]->zeros >= ROW_ZEROS;
+  return is_tile(line) && line->operands[1]->zeros >= ROW_ZEROS;
 }
 
 // All of the instruction but its address.
@@ -50,11 +53,20 @@ static void load_tile(gv_ptx_program_t* program, gv_ptx_tile_t tile) {
     program->failed |= !result->tile;
     if (result->tile) *result->tile = tile;
   }
-  tile.line->text = "";
-  gv_ptx_append(program, tile.line, &text);
+  gv_ptx_replace(program, tile.line, &text);
+}
+
+static bool has_tiles(const gv_ptx_program_t* program) {
+  for (size_t i = 0; i < program->line_count; i++) {
+    if (is_tile(&program->lines[i])) return true;
+  }
+  return false;
 }
 
 void gv_ptx_load_tiles(gv_ptx_program_t* program) {
+  if (!has_tiles(program)) return;
+  gv_ptx_find_alignments(program);
+  gv_ptx_find_sums(program);
   size_t epoch = 0;
   for (gv_ptx_line_t* line = program->lines; line < program->lines + program->line_count; line++) {
     epoch += (line->effects & GV_PTX_WRITES_THREADGROUP) != 0;

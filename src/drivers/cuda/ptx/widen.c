@@ -124,8 +124,7 @@ static void write_chunk(gv_ptx_program_t* program, chunk_t* chunk) {
     if (it->line > program->lines && strstr(it->line[-1].text, "\"used_bytes_mask ")) {
       it->line[-1].text = "";
     }
-    it->line->text = "";
-    gv_ptx_append(program, it->line, &text);
+    gv_ptx_replace(program, it->line, &text);
   }
 }
 
