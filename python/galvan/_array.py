@@ -72,7 +72,8 @@ class Array(_core.Memory):
         view.peer = like.peer if like is not None and device._place != HOST else None
         array._view = view
         if view.peer is None:  # Otherwise each call must be ordered against the peer.
-            array._arm(array._range, view.size, _dtypes.scalar_of(dtype), view.read_only)
+            width = shape[-1] if shape else 1
+            array._arm(array._range, view.size, width, _dtypes.scalar_of(dtype), view.read_only)
         return array
 
     @property

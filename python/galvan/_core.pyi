@@ -12,12 +12,15 @@ Tensor: TypeAlias = tuple[Range | None, int, tuple[int, ...], tuple[int, ...], i
 Indices: TypeAlias = tuple[Tensor | None, ...]
 Points: TypeAlias = tuple[tuple[Handle, int], ...]
 Place: TypeAlias = tuple[int, int]  # DLPack's device type and number.
-PlannedParameter: TypeAlias = tuple[str | None, int, int, int, int, int, int, bool, bool]
+PlannedArrays: TypeAlias = tuple[int, int, int]
+PlannedParameter: TypeAlias = tuple[str | None, int, PlannedArrays, int, int, int, int, bool, bool]
 
 __version__: str
 
 class Memory:
-    def _arm(self, range: Range, count: int, scalar: int, read_only: bool, /) -> None: ...
+    def _arm(
+        self, range: Range, count: int, width: int, scalar: int, read_only: bool, /
+    ) -> None: ...
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 class Launcher:

@@ -35,6 +35,14 @@ class Type:
         return self.element.leaves if self.element else frozenset([self.scalar])
 
     @functools.cached_property
+    def unpadded_size(self) -> int:
+        if self.kind == STRUCT:
+            return sum(member.unpadded_size for _, member in self.members.values())
+        if self.kind in (VECTOR, MATRIX, ARRAY) and self.element:
+            return self.count * self.element.unpadded_size
+        return self.size
+
+    @functools.cached_property
     def dtype(self) -> DType:
         """The NumPy type with the same layout. A 3-vector has a fourth element for its padding."""
         if self.kind == STRUCT:
@@ -88,6 +96,23 @@ class Parameter:
         words = self.declared_type.replace("*", " ").split()
         is_char = "char" in words and not {"signed", "unsigned"} & set(words)
         return self.type.kind == OPAQUE or (is_char and not self.is_reference)
+
+    @functools.cached_property
+    def unpadded_widths(self) -> tuple[int, int]:
+        """The last extents that show an array of scalars to lack the type's padding, or zeros."""
+        type_, scalar = self.type, min(self.type.leaves, default=0)
+        if not scalar or len(type_.leaves) > 1 or type_.unpadded_size >= type_.size:
+            return 0, 0
+        return 3, type_.unpadded_size // _dtypes.named(_dtypes.SCALARS[scalar]).itemsize
+
+    def check_padding(self, dtype: DType, shape: tuple[int, ...]) -> None:
+        """Points of shape (n, 3) for `float3*` would all be misread but the first."""
+        width = shape[-1] if shape else 0
+        if width and width in self.unpadded_widths and _dtypes.scalar_of(dtype) in self.type.leaves:
+            raise TypeError(
+                f"{self.label} is '{self.declared_type}', which has padding, but an array of shape "
+                f"{shape} has none; use kernel.dtype('{self.name}'), or declare a packed type"
+            )
 
     def takes(self, dtype: DType) -> bool:
         """Whether an array of `dtype` can be bound as it is."""

@@ -134,7 +134,8 @@ def _plan(parameter: Parameter) -> _core.PlannedParameter:
     integer_as = _dtypes.INT64 if is_value and parameter.type.size <= 8 else 0
     float_as = _dtypes.FLOAT32 if is_value and parameter.type.size <= 4 else 0
     limits = _integer_limits(parameter)
-    return None, parameter.index, 2**32 - 1, integer_as, float_as, *limits, not is_value, False
+    any_array = 2**32 - 1, 0, 0
+    return None, parameter.index, any_array, integer_as, float_as, *limits, not is_value, False
 
 
 class ShaderKernel(_core.Launcher):

@@ -113,13 +113,19 @@ PyObject* gv_wait_done(galvan_semaphore_t* done);
 
 // Types -------------------------------------------------------------------------------------------
 
-// What the fast path knows of a galvan.Array.
+// What the fast path knows of any array's elements.
+typedef struct gv_elements_t {
+  uint64_t count;
+  uint64_t width;  // The last extent.
+  galvan_scalar_t scalar;
+  bool read_only;
+} gv_elements_t;
+
+// What it knows of a galvan.Array.
 typedef struct gv_memory_t {
   PyObject ob_base;
   galvan_range_t range;  // The Python subclass keeps the buffer alive. NULL if calls must be slow.
-  uint64_t count;
-  galvan_scalar_t scalar;
-  bool read_only;
+  gv_elements_t elements;
 } gv_memory_t;
 
 extern PyType_Spec gv_memory_spec;

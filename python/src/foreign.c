@@ -57,10 +57,15 @@ static int code_of(const char* format) {
 static bool describe_ndarray(PyObject* value, gv_foreign_t* out) {
   Py_buffer view;
   if (PyObject_GetBuffer(value, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) < 0) return false;
-  *out = (gv_foreign_t){view.buf, 0, scalar_of(code_of(view.format), view.itemsize), view.readonly};
-  if (out->scalar && view.ndim > 0) out->count = (uint64_t)(view.len / view.itemsize);
+  galvan_scalar_t scalar = scalar_of(code_of(view.format), view.itemsize);
+  bool is_plain = scalar && view.ndim > 0 && view.len > 0;
+  if (is_plain) {
+    *out = (gv_foreign_t){view.buf,
+                          {(uint64_t)(view.len / view.itemsize),
+                           (uint64_t)view.shape[view.ndim - 1], scalar, view.readonly}};
+  }
   PyBuffer_Release(&view);
-  return out->count > 0;
+  return is_plain;
 }
 
 static bool describe_tensor(const gv_dl_tensor_t* tensor, int device_type, int device_id,
@@ -78,9 +83,8 @@ static bool describe_tensor(const gv_dl_tensor_t* tensor, int device_type, int d
     count *= tensor->shape[i];
   }
   out->data = (char*)tensor->data + tensor->byte_offset;
-  out->count = (uint64_t)count;
-  out->scalar = scalar_of(tensor->code, tensor->bits / 8);
-  out->read_only = false;
+  out->elements = (gv_elements_t){(uint64_t)count, (uint64_t)tensor->shape[tensor->rank - 1],
+                                  scalar_of(tensor->code, tensor->bits / 8), false};
   return count > 0;
 }
 

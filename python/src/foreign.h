@@ -9,9 +9,7 @@
 // A contiguous array with at least one dimension and one element.
 typedef struct gv_foreign_t {
   void* data;
-  uint64_t count;
-  galvan_scalar_t scalar;
-  bool read_only;
+  gv_elements_t elements;
   const gv_dl_exchange_t* producer;  // Knows the stream that the array is on; NULL for NumPy.
   PyObject* will_write;              // To call with the array before work changes it, or NULL.
 } gv_foreign_t;

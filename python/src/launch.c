@@ -97,12 +97,13 @@ static bool bind_number(const gv_planned_t* parameter, PyObject* value, uint64_t
   return !status;
 }
 
-static bool accept_array(call_t* call, const gv_planned_t* parameter, galvan_scalar_t scalar,
-                         uint64_t count, bool read_only) {
-  if (!call->has_array) call->first_count = count;
+static bool accept_array(call_t* call, const gv_planned_t* parameter, gv_elements_t array) {
+  if (!call->has_array) call->first_count = array.count;
   call->has_array = true;
-  return scalar && (parameter->array_scalars >> scalar & 1) &&
-         !(read_only && parameter->is_written);
+  return array.scalar && (parameter->array_scalars >> array.scalar & 1) &&
+         array.width != parameter->unpadded_widths[0] &&
+         array.width != parameter->unpadded_widths[1] &&
+         !(array.read_only && parameter->is_written);
 }
 
 // Not for `compile_shader`: PyTorch's own tells autograd nothing, so its kernels can leave out
@@ -121,16 +122,17 @@ static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* 
   if (is_host && plan->is_shader) return false;  // GALVAN_DEVICE decides where those run.
   gv_foreign_t array;
   if (!gv_foreign_describe(value, plan->device_type, plan->device_id, &array) ||
-      !accept_array(call, parameter, array.scalar, array.count, array.read_only)) {
+      !accept_array(call, parameter, array.elements)) {
     return false;
   }
   if (!is_host && call->producer && call->producer != array.producer) return false;
   if (parameter->is_written && !announce_write(plan, &array, value)) return false;
   call->producer = array.producer;
   galvan_buffer_t* buffer = NULL;
-  galvan_status_t status = gv_buffer_borrow(
-      galvan_kernel_device(plan->kernel), plan->device_type, array.data,
-      array.count * galvan_scalar_size(array.scalar), array.read_only, value, &buffer);
+  galvan_status_t status =
+      gv_buffer_borrow(galvan_kernel_device(plan->kernel), plan->device_type, array.data,
+                       array.elements.count * galvan_scalar_size(array.elements.scalar),
+                       array.elements.read_only, value, &buffer);
   galvan_status_free(status);
   if (status) return false;
   call->borrowed[call->borrowed_count++] = buffer;
@@ -152,8 +154,7 @@ static bool bind_parameter(call_t* call, Py_ssize_t position) {
   const gv_memory_t* memory = (const gv_memory_t*)value;
   call->has_own_array = true;
   *argument = galvan_range_argument(NULL, memory->range);
-  return memory->range.buffer &&
-         accept_array(call, parameter, memory->scalar, memory->count, memory->read_only);
+  return memory->range.buffer && accept_array(call, parameter, memory->elements);
 }
 
 // The grid and the queue --------------------------------------------------------------------------

@@ -12,8 +12,9 @@
 typedef struct gv_planned_t {
   PyObject* name;  // Interned.
   uint32_t index;
-  uint32_t array_scalars;  // A bit for each galvan_scalar_t that an array may hold.
-  int integer_as;          // The galvan_scalar_t that an int becomes, or NONE.
+  uint32_t array_scalars;                 // A bit for each galvan_scalar_t that an array may hold.
+  unsigned long long unpadded_widths[2];  // An array with such a last extent is not taken.
+  int integer_as;                         // The galvan_scalar_t that an int becomes, or NONE.
   int float_as;
   long long minimum;  // Of an int.
   long long maximum;

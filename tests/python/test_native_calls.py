@@ -123,6 +123,43 @@ def test_structured_arrays(lib):
         lib.advance(np.zeros(24, f32), threads=3)
 
 
+PADDED = """
+#include <metal_stdlib>
+using namespace metal;
+struct Body { float3 position; float mass; };
+kernel void last(device float* out, device const float3* points, device const Body* bodies,
+                 device const float3x3* turns, device const packed_float3* packed) {
+  out[0] = points[3].z, out[1] = bodies[3].mass, out[2] = turns[3][2][2], out[3] = packed[3].z;
+}"""
+
+
+def test_arrays_must_have_their_types_padding(device):
+    kernel, out = galvan.compile(PADDED, device=device).last, galvan.zeros(4, device=device)
+    shapes = {"points": (4, 4), "bodies": (4, 8), "turns": (4, 3, 4), "packed": (4, 3)}
+    right = {
+        name: galvan.asarray(np.arange(np.prod(shape), dtype=f32).reshape(shape), device=device)
+        for name, shape in shapes.items()
+    }
+    kernel(out, **right, threads=1)
+    assert out.numpy().tolist() == [3 * 4 + 2, 3 * 8 + 4, 3 * 12 + 10, 3 * 3 + 2]
+
+    for name, shape in (
+        ("points", (8, 3)),
+        ("bodies", (8, 4)),
+        ("turns", (8, 3, 3)),
+        ("turns", (8, 9)),
+    ):
+        host = np.zeros(shape, f32)
+        wrong = galvan.asarray(host, device=device)
+        for value in host, wrong:
+            with pytest.raises(TypeError, match=f"'{name}'.*has padding"):
+                kernel(out, **right | {name: value}, threads=1)
+        commands = galvan.CommandBuffer(device)
+        commands.dispatch(kernel, out, **right | {name: galvan.Slot(0)}, threads=1)
+        with pytest.raises(TypeError, match=f"'{name}'.*has padding"):
+            kernel.device.queue.submit(commands, bindings=[wrong])
+
+
 def test_pointers_in_a_struct(lib):
     source, target = galvan.asarray([1.0, 2.0, 3.0], device=lib.device), np.zeros(2, f32)
     lib.follow({"source": source[1:], "target": target}, threads=2)
