@@ -9,8 +9,6 @@
 
 #include "galvan/device.h"
 
-#define GV_REPORT_MAX_SIZE 512
-
 // Gives a log's message to `log`, which may be NULL. For a failed assertion, returns the error with
 // which the submission fails. Any bytes are safe to pass. Thread-safe.
 galvan_status_t gv_report_deliver(const void* record, size_t size, const char* kernel,

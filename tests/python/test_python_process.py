@@ -39,6 +39,18 @@ def test_ctrl_c_interrupts_waits_and_exit_does_not_wait(python):
     )
 
 
+def test_a_host_that_ignores_its_children_still_gets_diagnostics(python):
+    result = python(
+        status=1,
+        script="""
+        import galvan, signal
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        galvan.compile("kernel void k(device int* a) { *a = missing; }", device="cpu").k
+        """,
+    )
+    assert "CompileError" in result.stderr and ":1:37: error: " in result.stderr
+
+
 def test_a_kernel_that_times_out_is_reported_once():
     spin = galvan.compile(SPIN, device="cpu://?timeout=0.1").spin
     flag = galvan.zeros(1, "int32", device=spin.device)

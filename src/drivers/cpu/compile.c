@@ -1,6 +1,7 @@
 #include "drivers/cpu/compile.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/file.h"
@@ -271,7 +272,10 @@ static galvan_status_t run_compiler(const build_t* build) {
 
   gv_process_result_t result = {0};
   galvan_status_t status = gv_process_run(arguments, gv_compile_timeout_ns(), &result);
-  if (!status && result.exit_code != 0) status = explain_failure(build, &result);
+  // The exit code reads 0 in a host that ignores SIGCHLD.
+  bool has_complained = result.output.size > 0 && access(build->binary_path.data, F_OK) != 0;
+  if (!status && (result.exit_code != 0 || has_complained))
+    status = explain_failure(build, &result);
   galvan_blob_free(&result.output);
   return status;
 }
