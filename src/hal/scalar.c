@@ -46,6 +46,13 @@ static double decode_float(const gv_scalar_facts_t* facts, uint64_t bits) {
   return bits >> (8 * facts->size - 1) ? -magnitude : magnitude;
 }
 
+// Unlike nearbyint, this does not depend on the rounding mode that the host has set.
+static uint64_t round_to_even(double magnitude) {
+  uint64_t whole = (uint64_t)magnitude;
+  double rest = magnitude - (double)whole;
+  return whole + (rest > 0.5 || (rest == 0.5 && whole % 2));
+}
+
 static uint64_t encode_float(const gv_scalar_facts_t* facts, double value) {
   int top = top_exponent(facts);
   uint64_t sign = (uint64_t)(signbit(value) != 0) << (8 * facts->size - 1);
@@ -55,7 +62,7 @@ static uint64_t encode_float(const gv_scalar_facts_t* facts, double value) {
   int exponent = GV_MAX(ilogb(value) + top / 2, 1);
   double scaled = ldexp(fabs(value), facts->fraction_bits + top / 2 - exponent);
   // Adding the significand whole lets its leading bit, and a carry, step the exponent.
-  uint64_t bits = ((uint64_t)(exponent - 1) << facts->fraction_bits) + (uint64_t)nearbyint(scaled);
+  uint64_t bits = ((uint64_t)(exponent - 1) << facts->fraction_bits) + round_to_even(scaled);
   return sign | GV_MIN(bits, infinity);
 }
 
@@ -77,11 +84,13 @@ galvan_status_t galvan_scalar_store(galvan_scalar_t scalar, double value, void* 
   if (!facts->size) {
     return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%d is not a scalar type", (int)scalar);
   }
+  // An integer's limit is a power of two, so this is exact where `maximum + 1.0` would round.
+  uint64_t half_limit = (facts->maximum >> 1) + 1;
   uint64_t bits;
   if (facts->fraction_bits) {
     bits = encode_float(facts, value);
   } else if (value == trunc(value) && value >= (double)facts->minimum &&
-             value < (double)facts->maximum + 1) {
+             value < 2 * (double)half_limit) {
     bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
   } else {
     return galvan_status_create(GALVAN_OUT_OF_RANGE, "%.17g does not fit in '%s'", value,

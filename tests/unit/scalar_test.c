@@ -1,4 +1,5 @@
 // Scalars on the host, against IEEE 754's definitions.
+#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -46,6 +47,21 @@ static void midpoints_round_to_even(void** state) {
   }
 }
 
+static void the_hosts_rounding_mode_does_not_matter(void** state) {
+  const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+    assert_int_equal(fesetround(modes[i]), 0);
+    known_halves(state);
+    midpoints_round_to_even(state);
+    uint64_t bits;
+    assert_ok(galvan_scalar_store(GALVAN_SCALAR_INT64, 0x1p63 - 1024, &bits));
+    assert_int_equal(bits, (UINT64_C(1) << 63) - 1024);
+    assert_error(galvan_scalar_store(GALVAN_SCALAR_INT64, 0x1p63, &bits), GALVAN_OUT_OF_RANGE,
+                 "long");
+  }
+  fesetround(FE_TONEAREST);
+}
+
 static void integers_hold_only_what_fits(void** state) {
   (void)state;
   int64_t value = 0;
@@ -67,6 +83,7 @@ int main(void) {
       cmocka_unit_test(bfloats_are_the_top_of_floats),
       cmocka_unit_test(midpoints_round_to_even),
       cmocka_unit_test(integers_hold_only_what_fits),
+      cmocka_unit_test(the_hosts_rounding_mode_does_not_matter),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
