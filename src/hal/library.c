@@ -46,6 +46,19 @@ galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t*
   return status;
 }
 
+// The defaults cannot be told from options that were left out, so they suit every bundle.
+static galvan_status_t check_built_with(const galvan_library_options_t* built,
+                                        const galvan_library_options_t* wanted) {
+  if (wanted->math != GALVAN_MATH_FAST && wanted->math != built->math) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT,
+                                "a bundle keeps the math mode that it was built with; build it "
+                                "again in the mode that you need");
+  }
+  if (!wanted->debug || built->debug) return NULL;
+  return galvan_status_create(GALVAN_INVALID_ARGUMENT,
+                              "the bundle was not built for a debugger; use its source instead");
+}
+
 static galvan_status_t read_bundle(galvan_library_t* library, const char* data, size_t size,
                                    const galvan_library_options_t* options) {
   if (options->define_count > 0) {
@@ -57,8 +70,9 @@ static galvan_status_t read_bundle(galvan_library_t* library, const char* data, 
   GALVAN_TRY(gv_bundle_read(&library->arena, data, size, &library->bundle));
   GALVAN_TRY(gv_library_allocate_units(library, library->bundle.source_count));
   for (size_t i = 0; i < library->unit_count; i++) {
-    GALVAN_TRY(gv_library_read_msl(library, &library->arena, &library->units[i],
-                                   &library->bundle.sources[i]));
+    const gv_preprocess_input_t* source = &library->bundle.sources[i];
+    GALVAN_TRY(check_built_with(source->options, options));
+    GALVAN_TRY(gv_library_read_msl(library, &library->arena, &library->units[i], source));
   }
   return NULL;
 }

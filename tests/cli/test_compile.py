@@ -178,6 +178,22 @@ def test_a_bundle_recompiles_for_other_constants(galvan, bundle, no_compiler):
     assert galvan(*words).stdout == "21 22\n"
 
 
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("-DX=1", "keeps the defines"), ("--math=safe", "keeps the math"), ("--debug", "debugger")],
+)
+def test_a_bundle_refuses_options_that_it_was_not_built_with(galvan, bundle, option, cause):
+    assert cause in galvan("run", bundle, *ADD, "--constant=STEP=10", option, status=1).stderr
+
+
+def test_a_bundle_takes_the_options_that_it_was_built_with(galvan, tmp_path):
+    options = ["--math=safe", "--debug"]
+    galvan("compile", KERNELS, "--kernel=add", "--target=metal", *options, "-o", tmp_path / "b")
+    for given in [], options:
+        assert "kernel add" in galvan("reflect", tmp_path / "b", *given).stdout
+    assert "math mode" in galvan("reflect", tmp_path / "b", "--math=relaxed", status=1).stderr
+
+
 @pytest.mark.parametrize("damage", ["cut", "flip"])
 def test_a_corrupt_bundle_is_refused(galvan, bundle, tmp_path, damage):
     content = bytearray(bundle.read_bytes())
