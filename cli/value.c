@@ -102,11 +102,6 @@ static galvan_status_t read_list(cli_value_t* value, const char* text) {
     return cli_invalid("the list has %" PRIu64 " scalar%s, but each '%s' has %" PRIu64, count,
                        count == 1 ? "" : "s", layout->name, layout->scalar_count);
   }
-  const galvan_parameter_t* parameter = value->parameter;
-  if (count > 1 && parameter->is_reference && parameter->space == GALVAN_SPACE_CONSTANT &&
-      parameter->type && parameter->type->kind == GALVAN_TYPE_SCALAR) {
-    return cli_invalid("the list has %" PRIu64 " scalars, but there is room for one", count);
-  }
   GALVAN_TRY(cli_value_allocate(value, count / layout->scalar_count));
   for (cli_cursor_t at = cli_cursor(layout, value->size); cli_cursor_next(&at);) {
     while (isspace((unsigned char)*text)) ++text;
@@ -128,7 +123,7 @@ static bool begins_with_number(const char* text) {
   return is_number;
 }
 
-galvan_status_t cli_value_parse(cli_value_t* value, const char* text) {
+static galvan_status_t read_any_form(cli_value_t* value, const char* text) {
   if (cli_has_extension(text, ".npy")) return cli_value_read_npy(value, text);
   if (cli_has_extension(text, ".bin")) return read_bytes(value, text);
   if (cli_has_extension(text, ".json")) return read_json_file(value, text);
@@ -143,4 +138,16 @@ galvan_status_t cli_value_parse(cli_value_t* value, const char* text) {
       "'%.80s' is not a value; give FILE.npy, FILE.bin, scalars such as 1,2.5, zeros:N, iota:N, "
       "random:N or JSON",
       text);
+}
+
+galvan_status_t cli_value_parse(cli_value_t* value, const char* text) {
+  GALVAN_TRY(read_any_form(value, text));
+  const galvan_parameter_t* parameter = value->parameter;
+  const galvan_type_t* type = parameter->type;
+  bool is_one_scalar = parameter->is_reference && parameter->space == GALVAN_SPACE_CONSTANT &&
+                       type && type->kind == GALVAN_TYPE_SCALAR;
+  if (!is_one_scalar || value->size <= type->size) return NULL;
+  return cli_invalid("the value has %" PRIu64
+                     " bytes, but '%s' has room for one scalar of %" PRIu64,
+                     value->size, parameter->declared_type, type->size);
 }

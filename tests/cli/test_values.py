@@ -330,3 +330,12 @@ def test_json_expects_the_scalars_of_an_untyped_array(keep, name):
 
 def test_a_json_error_gives_its_line(keep):
     assert "in line 3 of the JSON" in keep(f="[1,\n2,\n]", status=1).stderr
+
+
+@pytest.mark.parametrize("value", ["2,5", "[2, 5]", "iota:2", "two.npy", "double.bin"])
+def test_a_constant_scalar_takes_only_one(galvan, tmp_path, value):
+    np.save(tmp_path / "two.npy", np.array([2, 5], np.float32))
+    (tmp_path / "double.bin").write_bytes(struct.pack("<d", 2))
+    words = [galvan.root / "examples/saxpy.metal", "saxpy", "x=1", "y=1", f"a={value}"]
+    result = galvan("run", *words, "--threads=1", "--device=cpu", cwd=tmp_path, status=1)
+    assert "room for one scalar" in result.stderr
