@@ -33,8 +33,6 @@ static const struct {
     [GALVAN_SCALAR_FLOAT32] = {24, true, true},
 };
 
-bool cli_scalar_is_float(galvan_scalar_t scalar) { return traits[scalar].is_float; }
-
 bool cli_parse_count(const char* text, size_t length, uint64_t* out_count) {
   *out_count = 0;
   for (size_t i = 0; i < length; ++i) {

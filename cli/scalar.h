@@ -6,8 +6,6 @@
 
 #define CLI_SCALAR_TEXT 32
 
-bool cli_scalar_is_float(galvan_scalar_t scalar);
-
 // Reads decimal digits alone, as in a count. Returns false for anything else, or past 64 bits.
 bool cli_parse_count(const char* text, size_t length, uint64_t* out_count);
 
