@@ -19,7 +19,7 @@ typedef struct galvan_buffer_options_t {
   const void* contents;      // Copied into an allocated buffer; without it the bytes are arbitrary.
   bool read_only;            // Commands that say they write the buffer are refused.
   // For wrapped and imported buffers: called once, on any thread, when Galvan has finished with
-  // the memory. Not called if the buffer could not be made.
+  // the memory. It must not wait for the device. Not called if the buffer could not be made.
   void (*release)(void* user_data);
   void* user_data;
 } galvan_buffer_options_t;

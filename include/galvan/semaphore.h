@@ -42,7 +42,7 @@ GALVAN_API galvan_status_t galvan_semaphore_wait_all(const galvan_timepoint_t* p
                                                      uint64_t timeout_ns);
 
 // As galvan_semaphore_wait, until one of `points` is reached or fails. `out_index`, which may be
-// NULL, says which.
+// NULL, says which. With no points, both functions succeed at once.
 GALVAN_API galvan_status_t galvan_semaphore_wait_any(const galvan_timepoint_t* points, size_t count,
                                                      uint64_t timeout_ns, size_t* out_index);
 
