@@ -153,6 +153,10 @@ static galvan_status_t read_member(span_t* text, cli_npy_t* array, int depth) {
   if (take(text, ",") && !take_shape(text, &shape, &count)) return malformed("type");
   if (!take(text, ")")) return malformed("type");
   if (name.at == name.end) array->field_count = first;
+  for (size_t i = first; i < array->field_count; ++i) {
+    array->fields[i].name = name.at;
+    array->fields[i].name_length = (size_t)(name.end - name.at);
+  }
   GALVAN_TRY(repeat_member(array, first, offset, count));
   return array->item_size > MAX_ITEM_SIZE ? malformed("type") : NULL;
 }

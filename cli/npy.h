@@ -21,6 +21,9 @@ typedef struct cli_npy_field_t {
   bool is_swapped;
   uint64_t offset;
   uint64_t count;
+  // Of the outermost member that holds it. It points into the file, and has no NUL at its end.
+  const char* name;
+  size_t name_length;
 } cli_npy_field_t;
 
 typedef struct cli_npy_t {

@@ -92,6 +92,21 @@ static galvan_status_t narrow_to_bfloat(source_t* source) {
   return NULL;
 }
 
+// Refuses a field that is named after one member and would go to another, at `offset`.
+static galvan_status_t check_place(const cli_value_t* value, const source_t* source,
+                                   const cli_npy_field_t* field, uint64_t offset) {
+  const galvan_type_t* type = value->parameter->type;
+  for (uint32_t i = 0; type->kind == GALVAN_TYPE_STRUCT && i < type->count; ++i) {
+    const galvan_member_t* member = type->members[i];
+    bool is_namesake = strlen(member->name) == field->name_length &&
+                       memcmp(member->name, field->name, field->name_length) == 0;
+    if (!is_namesake || offset - member->offset < member->type->size) continue;
+    return cli_invalid("the field '%s' of %s is out of place; save the fields in the order of '%s'",
+                       member->name, source->path, type->name);
+  }
+  return NULL;
+}
+
 // Matches fields to members in order, so a packed record fits a struct with padding.
 static galvan_status_t take_records(cli_value_t* value, const source_t* source) {
   const cli_npy_t* array = &source->array;
@@ -102,6 +117,7 @@ static galvan_status_t take_records(cli_value_t* value, const source_t* source) 
   const cli_npy_field_t* field = array->fields;
   uint64_t taken = 0;
   for (cli_cursor_t at = cli_cursor(&value->layout, value->size); cli_cursor_next(&at);) {
+    if (at.offset < value->layout.size) GALVAN_TRY(check_place(value, source, field, at.offset));
     if (cli_npy_scalar(field) != at.scalar) return wrong_type(value, source);
     const unsigned char* item = source->items + at.offset / value->layout.size * array->item_size;
     memcpy(value->bytes + at.offset, item + field->offset + taken * field->size, field->size);
@@ -148,10 +164,10 @@ galvan_status_t cli_value_read_npy(cli_value_t* value, const char* path) {
       galvan_status_annotate(cli_npy_parse(file, size, &source.array), "while reading %s", path));
   GALVAN_TRY(cli_try_allocate(source.array.item_count, source.array.item_size, &source.items));
   cli_npy_copy(&source.array, source.items);
-  cli_free(file);
   value->has_shape = true;
   value->shape = source.array.shape;
   galvan_status_t status = fit(value, &source);
   cli_free(source.items);
+  cli_free(file);
   return status;
 }

@@ -339,3 +339,13 @@ def test_a_constant_scalar_takes_only_one(galvan, tmp_path, value):
     words = [galvan.root / "examples/saxpy.metal", "saxpy", "x=1", "y=1", f"a={value}"]
     result = galvan("run", *words, "--threads=1", "--device=cpu", cwd=tmp_path, status=1)
     assert "room for one scalar" in result.stderr
+
+
+@pytest.mark.parametrize(("names", "status"), [("ab", 0), ("xy", 0), ("ba", 1), ("xa", 1)])
+def test_a_field_named_after_a_member_must_be_in_its_place(galvan, tmp_path, names, status):
+    source = "struct Pair { float a, b; };\nkernel void k(device Pair* p) { p[1].b += p[0].a; }"
+    (tmp_path / "k.metal").write_text(source)
+    np.save(tmp_path / "p.npy", np.array([(1, 2), (3, 4)], [(name, "f4") for name in names]))
+    words = ["k.metal", "k", "p=p.npy", "--threads=1", "--print=p", "--device=cpu"]
+    result = galvan("run", *words, cwd=tmp_path, status=status)
+    assert "out of place" in result.stderr if status else result.stdout == "1 2 3 5\n"
