@@ -79,7 +79,9 @@ def expression(choose, name, depth, inputs):
     """The text of an expression of the type `name`, and its value in each thread."""
     if depth == 0 and choose.random() < 0.3:
         value = choose.choice([0, 0, 0, 1, -1, 127, 255, -128, 32767, 65535])
-        text, values = str(value), np.full(THREADS, value, object)
+        # On cuda, only the assembler folds a conversion.
+        text = choose.choice([str(value), f"int({value}.0f)"])
+        values = np.full(THREADS, value, object)
     elif depth == 0:
         index = choose.randrange(len(inputs))
         text, values = f"v{index}", inputs[index]

@@ -3,6 +3,8 @@
 // RUN: compared x=300,255,7,-4,-2,0 o=zeros:9 --threads 1 --expect o=1,1,0,0,0,1,0,1,0
 // RUN: wrapped s=-32768 x=-2147483648,-1146589705,1 o=zeros:6 --threads 1 \
 //   --expect o=-32768,-32768,-16384,-2147483647,1,573294853
+// RUN: folded s=-32768 x=-9,-7,3,-1146589705 o=zeros:6 --threads 1 \
+//   --expect o=7,7,7,573294853,-32768,-32768
 //
 // A debug build goes without the passes that stop it, since it is not optimised.
 // RUN: negated x=-9,-7,3,8 s=-9,-7,3,8 o=zeros:6 --threads 1 --debug --expect o=7,9,-8,7,9,-8
@@ -44,5 +46,16 @@ kernel void wrapped(device const volatile short* s, device const volatile int* x
   o[2] = short(-s[0]) >> 1;
   o[3] = addsat(int(x[2]), abs(int(x[0])));
   o[4] = min(abs(long(ulong(x[0]) << 32)), 0l) != 0;
-  o[5] = (-x[1] >> 1) + x[2];
+  o[5] = hadd(1, -x[1]);
+}
+
+// Only the assembler learns that these are negations.
+kernel void folded(device const volatile short* s, device const volatile int* x, device int* o) {
+  int zero = int(0.5f), minus_one = int(-1.0f);
+  o[0] = max(max(int(x[0]), zero - x[1]), int(x[2]));
+  o[1] = max(max(int(x[0]), minus_one * x[1]), int(x[2]));
+  o[2] = max(max(int(x[0]), mulhi(0, int(x[2])) - x[1]), int(x[2]));
+  o[3] = hadd(1, zero - x[3]);
+  o[4] = short(short(zero) - s[0]);
+  o[5] = short(short(minus_one) * s[0]);
 }

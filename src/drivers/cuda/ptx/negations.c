@@ -1,14 +1,19 @@
 // CUDA 13.0's assembler folds an integer's negation or absolute value into what reads it, wrongly:
 //
 //  - In max(max(a, -b), c) it loses the minus.
-//  - (-a >> 1) + b can come out one too large.
+//  - (-a >> 1) + (-a & 1) becomes -(a >> 1) + (-a & 1), which can be one too large.
 //  - It takes abs(a) to be positive and -a to fit a short, though the least integer wraps.
 //
 // This pass sends each such result through a permutation of bytes, which the assembler does not see
 // through. The permutation changes nothing, or extends a short's sign.
+//
+// The assembler also finds negations of its own, in z - a and m * a, where it learns that z is 0 or
+// m is -1 by folding a conversion or unrolling a loop. Those are hidden if such an instruction
+// reads them.
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/strings.h"
 #include "drivers/cuda/ptx/program.h"
 
 static const char short_ending[] = "prmt.b32 word, word, 0, 0x9910; cvt.u16.u32";
@@ -50,13 +55,63 @@ static void write_long_absolute(gv_text_t* text, const gv_ptx_line_t* line) {
                  line->operands[1]->name, line->operands[0]->name);
 }
 
+static void hide_negation(gv_ptx_program_t* program, gv_ptx_line_t* line) {
+  bool subtracts_from_zero = line->operation == GV_PTX_SUBTRACT && is_zero(line->operands[1]);
+  if (!line->opcode || (line->operand_count != 2 && !subtracts_from_zero)) return;
+  gv_text_t text = {0};
+  (strcmp(line->opcode, "abs.s64") == 0 ? write_long_absolute : write_narrow)(&text, line);
+  if (text.size > 0 || text.failed) gv_ptx_replace(program, line, &text);
+}
+
+// Negations that only the assembler will see ------------------------------------------------------
+
+static bool multiplies_low(const gv_ptx_line_t* line) {
+  return line->operation != GV_PTX_OTHER && strstr(line->opcode, ".lo.");
+}
+
+static bool would_fold_negation(const gv_ptx_line_t* line) {
+  if (!line->opcode) return false;
+  switch (line->operation) {
+    case GV_PTX_MIN:
+    case GV_PTX_MAX:
+    case GV_PTX_SHIFT_RIGHT:
+      return gv_ends_with(line->opcode, ".s32") || gv_ends_with(line->opcode, ".s16");
+    case GV_PTX_ADD:
+    case GV_PTX_SUBTRACT: return false;
+    default: return gv_ends_with(line->opcode, ".s16") && !multiplies_low(line);
+  }
+}
+
+static void mark_sources(const gv_ptx_line_t* line) {
+  bool passes_on = line->operation == GV_PTX_COPY && line->operands[0]->must_not_be_negation;
+  if (!passes_on && !would_fold_negation(line)) return;
+  for (size_t i = 1; i < line->operand_count; i++) line->operands[i]->must_not_be_negation = true;
+}
+
+static bool may_become_negation(const gv_ptx_line_t* line) {
+  if (line->operation == GV_PTX_SUBTRACT) return !line->operands[1]->is_integer;
+  return multiplies_low(line) && !line->operands[1]->is_integer && !line->operands[2]->is_integer;
+}
+
+static void hide_possible_negation(gv_ptx_program_t* program, gv_ptx_line_t* line) {
+  if (!may_become_negation(line) || !line->operands[0]->must_not_be_negation ||
+      gv_ends_with(line->opcode, "64"))
+    return;
+  const char* result = line->operands[0]->name;
+  bool is_short = gv_ends_with(line->opcode, "16");
+  gv_text_t text = {0};
+  gv_text_format(&text, " { .reg .b32 word; cvt.u32.u%d word, %s; %s %s, word; }",
+                 is_short ? 16 : 32, result, is_short ? short_ending : int_ending, result);
+  gv_ptx_append(program, line, &text);
+}
+
 void gv_ptx_hide_negations(gv_ptx_program_t* program) {
-  for (gv_ptx_line_t* line = program->lines; line < program->lines + program->line_count; line++) {
-    bool subtracts_from_zero = line->operation == GV_PTX_SUBTRACT && is_zero(line->operands[1]);
-    if (!line->opcode || (line->operand_count != 2 && !subtracts_from_zero)) continue;
-    gv_text_t text = {0};
-    (strcmp(line->opcode, "abs.s64") == 0 ? write_long_absolute : write_narrow)(&text, line);
-    if (text.size == 0 && !text.failed) continue;
-    gv_ptx_replace(program, line, &text);
+  // The second round carries the marks around loops.
+  for (int round = 0; round < 2; round++) {
+    for (size_t i = program->line_count; i > 0; i--) mark_sources(&program->lines[i - 1]);
+  }
+  for (size_t i = 0; i < program->line_count; i++) {
+    hide_negation(program, &program->lines[i]);
+    hide_possible_negation(program, &program->lines[i]);
   }
 }
