@@ -32,4 +32,9 @@ function(install_pkgconfig pkgconfig_name pkgconfig_libraries)
 endfunction()
 install_pkgconfig(galvan [[-L${libdir} -lgalvan]])
 # A linker prefers the shared library even after `pkg-config --static`.
-install_pkgconfig(galvan-static "\${libdir}/libgalvan.a ${system_libraries}")
+# pkg-config splits a bare path at its spaces, but Apple's linker has no other way to name a file.
+if(APPLE)
+  install_pkgconfig(galvan-static "\${libdir}/libgalvan.a ${system_libraries}")
+else()
+  install_pkgconfig(galvan-static "-L\${libdir} -l:libgalvan.a ${system_libraries}")
+endif()

@@ -14,7 +14,7 @@ class Release:
 
     def __init__(self, folder):
         self.folder = folder
-        self.prefix = folder / "moved"
+        self.prefix = folder / "moved here"
         self.dist = folder / "dist"
         self.repository = folder / "galvan.git"
         # Every build is one folder below its source, so ccache sees the same commands in each.

@@ -1,5 +1,6 @@
 """C programs built against an installation that was staged and then moved."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ def prefix(request, tmp_path_factory):
         return request.getfixturevalue("release").prefix
     stage = tmp_path_factory.mktemp("stage")
     run("cmake", "--install", BUILD, "--prefix", "/opt/galvan", DESTDIR=stage)
-    return (stage / "opt/galvan").rename(stage / "moved")
+    return (stage / "opt/galvan").rename(stage / "moved here")
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def assert_runs_a_kernel(program, is_shared):
 @pytest.mark.parametrize("name", ["galvan", "galvan-static"])
 def test_a_program_builds_through_pkg_config(prefix, project, name):
     folder = next(prefix.rglob("pkgconfig"))
-    flags = run("pkg-config", "--cflags", "--libs", name, PKG_CONFIG_PATH=folder).split()
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", name, PKG_CONFIG_PATH=folder))
     run("cc", "first.c", *flags, f"-Wl,-rpath,{folder.parent}", "-o", "first", cwd=project)
     assert_runs_a_kernel(project / "first", name == "galvan")
 
