@@ -111,7 +111,7 @@ class CommandBuffer:
                 raise TypeError(f"{parameter.label} is Slot({index}), which bindings lacks")
             if not parameter.takes(bindings[index].dtype):
                 raise parameter.refusal(bindings[index].dtype)
-            parameter.check_padding(bindings[index].dtype, bindings[index].shape)
+            parameter.check_shape(bindings[index].dtype, bindings[index].shape)
             if parameter.is_written and bindings[index]._view.read_only:
                 raise ValueError(f"{parameter.label} may be written, but its binding is read-only")
 

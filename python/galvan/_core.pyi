@@ -12,7 +12,7 @@ Tensor: TypeAlias = tuple[Range | None, int, tuple[int, ...], tuple[int, ...], i
 Indices: TypeAlias = tuple[Tensor | None, ...]
 Points: TypeAlias = tuple[tuple[Handle, int], ...]
 Place: TypeAlias = tuple[int, int]  # DLPack's device type and number.
-PlannedArrays: TypeAlias = tuple[int, int, int]
+PlannedArrays: TypeAlias = tuple[int, int, int, bool]
 PlannedParameter: TypeAlias = tuple[str | None, int, PlannedArrays, int, int, int, int, bool, bool]
 
 __version__: str

@@ -51,14 +51,14 @@ def _plan(parameter: Parameter) -> _core.PlannedParameter:
     """What the fast path can bind with no conversion or check but its own."""
     name = None if parameter.name in _GRID_KEYWORDS else sys.intern(parameter.name)
     if parameter.is_threadgroup:
-        return name, parameter.index, (0, 0, 0), _UINT32, 0, 0, 2**32 - 1, False, True
+        return name, parameter.index, (0, 0, 0, False), _UINT32, 0, 0, 2**32 - 1, False, True
     # The dtype of bfloat16 is left alone, because finding it can import ml_dtypes.
     scalars = sum(
         1 << scalar
         for scalar in range(1, len(_dtypes.SCALARS))
         if parameter.takes_any_dtype or parameter.type.leaves == {scalar}
     )
-    arrays = scalars, *parameter.unpadded_widths
+    arrays = scalars, *parameter.unpadded_widths, parameter.is_one_number
     scalar = parameter.type.scalar if parameter.type.kind == SCALAR else 0
     scalar = 0 if parameter.is_written else scalar
     is_integer = 0 < scalar < _dtypes.FLOAT16
@@ -72,7 +72,7 @@ def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:
     if view.is_foreign_host and not view.shape and not parameter.is_written:
         launch.bind_value(parameter, pack(view.numpy()[()], parameter))
         return
-    parameter.check_padding(view.dtype, view.shape)
+    parameter.check_shape(view.dtype, view.shape)
     if not parameter.takes(view.dtype):
         is_records = _dtypes.is_structured(view.dtype) and parameter.type.kind == STRUCT
         if not (is_records and view.is_foreign_host):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,7 @@ class Parameter:
         self.is_threadgroup: bool = space == _THREADGROUP
         self.is_device: bool = space == _DEVICE
         self.is_written = self.is_device and not is_const
+        self.is_one_number = self.is_reference and space == _CONSTANT and self.type.kind == SCALAR
         self.mention = f"'{name}'" if name else f"number {index}"
         self.label = f"kernel '{kernel}': argument {self.mention}"
 
@@ -105,8 +107,13 @@ class Parameter:
             return 0, 0
         return 3, type_.unpadded_size // _dtypes.named(_dtypes.SCALARS[scalar]).itemsize
 
-    def check_padding(self, dtype: DType, shape: tuple[int, ...]) -> None:
-        """Points of shape (n, 3) for `float3*` would all be misread but the first."""
+    def check_shape(self, dtype: DType, shape: tuple[int, ...]) -> None:
+        """Refuses arrays that would be misread, such as points of shape (n, 3) for `float3*`."""
+        if self.is_one_number and math.prod(shape) > 1:
+            raise TypeError(
+                f"{self.label} is '{self.declared_type}', one number, "
+                f"but the array has the shape {shape}"
+            )
         width = shape[-1] if shape else 0
         if width and width in self.unpadded_widths and _dtypes.scalar_of(dtype) in self.type.leaves:
             raise TypeError(

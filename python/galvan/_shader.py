@@ -134,7 +134,7 @@ def _plan(parameter: Parameter) -> _core.PlannedParameter:
     integer_as = _dtypes.INT64 if is_value and parameter.type.size <= 8 else 0
     float_as = _dtypes.FLOAT32 if is_value and parameter.type.size <= 4 else 0
     limits = _integer_limits(parameter)
-    any_array = 2**32 - 1, 0, 0
+    any_array = 2**32 - 1, 0, 0, False
     return None, parameter.index, any_array, integer_as, float_as, *limits, not is_value, False
 
 
@@ -247,6 +247,7 @@ class ShaderLibrary:
     def __init__(self, source: str | bytes) -> None:
         torch_headers = find_in_package("torch", "include")
         is_fast = os.environ.get("PYTORCH_MPS_FAST_MATH", "0") not in ("", "0")
+        is_fast |= isinstance(source, bytes)  # The default leaves a built library its own mode.
         libraries: dict[Device, Library] = {}
 
         def library_for(device: Device) -> Library:

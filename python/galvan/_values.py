@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from galvan import _core, _dtypes
-from galvan._dtypes import NDArray
+from galvan._dtypes import DType, NDArray
 from galvan._peers import is_array
 from galvan._reflection import OPAQUE, POINTER, SCALAR, STRUCT, Parameter, Type
 
@@ -156,14 +156,19 @@ class Relaid:
         self.array = np.zeros(source.shape, parameter.type.dtype)
         self._pairs = _pair_fields(source, self.array, parameter.type, parameter.label)
         for theirs, ours, label in self._pairs:
-            self._assign(ours, theirs, label)
+            ours[...] = self._convert(theirs, ours.dtype, label)
+        self._before = [ours.copy() for _, ours, _ in self._pairs]
 
     def copy_back(self) -> None:
-        for theirs, ours, label in self._pairs:
-            self._assign(theirs, ours, label)
+        """Only what the kernel changed, since the rest can have been rounded on the way in."""
+        for (theirs, ours, label), before in zip(self._pairs, self._before, strict=True):
+            bits = f"u{ours.itemsize}"
+            is_changed = ours.view(bits) != before.view(bits)
+            theirs[is_changed] = self._convert(ours[is_changed], theirs.dtype, label)
 
     @staticmethod
-    def _assign(target: NDArray, source: NDArray, label: str) -> None:
-        target[...] = _dtypes.convert(source, target.dtype)
-        if target.dtype.kind in "biu" and (target != source).any():
-            raise OverflowError(f"{label} holds a value that does not fit in {target.dtype}")
+    def _convert(values: NDArray, dtype: DType, label: str) -> NDArray:
+        converted = _dtypes.convert(values, dtype)
+        if dtype.kind in "biu" and (converted != values).any():
+            raise OverflowError(f"{label} holds a value that does not fit in {dtype}")
+        return converted

@@ -103,6 +103,7 @@ static bool accept_array(call_t* call, const gv_planned_t* parameter, gv_element
   return array.scalar && (parameter->array_scalars >> array.scalar & 1) &&
          array.width != parameter->unpadded_widths[0] &&
          array.width != parameter->unpadded_widths[1] &&
+         !(array.count > 1 && parameter->is_one_number) &&
          !(array.read_only && parameter->is_written);
 }
 

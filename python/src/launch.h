@@ -14,6 +14,7 @@ typedef struct gv_planned_t {
   uint32_t index;
   uint32_t array_scalars;                 // A bit for each galvan_scalar_t that an array may hold.
   unsigned long long unpadded_widths[2];  // An array with such a last extent is not taken.
+  int is_one_number;                      // Then neither is a longer array.
   int integer_as;                         // The galvan_scalar_t that an int becomes, or NONE.
   int float_as;
   long long minimum;  // Of an int.

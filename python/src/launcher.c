@@ -86,10 +86,10 @@ static bool read_plan(PyObject* description, gv_plan_t* plan) {
   plan->parameter_count = PyTuple_Size(parameters);
   for (Py_ssize_t i = 0; i < plan->parameter_count && i < GV_MAX_PARAMETERS; i++) {
     gv_planned_t* p = &plan->parameters[i];
-    if (!PyArg_ParseTuple(PyTuple_GetItem(parameters, i), "OI(IKK)iiLLpp", &p->name, &p->index,
+    if (!PyArg_ParseTuple(PyTuple_GetItem(parameters, i), "OI(IKKp)iiLLpp", &p->name, &p->index,
                           &p->array_scalars, &p->unpadded_widths[0], &p->unpadded_widths[1],
-                          &p->integer_as, &p->float_as, &p->minimum, &p->maximum, &p->is_written,
-                          &p->is_threadgroup)) {
+                          &p->is_one_number, &p->integer_as, &p->float_as, &p->minimum, &p->maximum,
+                          &p->is_written, &p->is_threadgroup)) {
       return false;
     }
   }

@@ -123,6 +123,22 @@ def test_structured_arrays(lib):
         lib.advance(np.zeros(24, f32), threads=3)
 
 
+def test_a_converted_array_keeps_what_the_kernel_leaves_alone(lib):
+    items = np.array([([0.1, 0.2, 0.3], 1)] * 2, [("position", "f8", 3), ("id", "i8")])
+    lib.advance(items, threads=1)
+    assert items["position"][0].tolist() == (f32([0.1, 0.2, 0.3]) + 1).tolist()
+    assert items["position"][1].tolist() == [0.1, 0.2, 0.3]
+
+
+def test_a_scalar_takes_an_array_of_only_one(lib):
+    x, y, scales = (galvan.asarray([2.0, 3.0], device=lib.device) for _ in range(3))
+    lib.saxpy(x, y, scales[1:], threads=2)
+    assert y.numpy().tolist() == [8, 12]
+    for several in scales, scales.numpy():
+        with pytest.raises(TypeError, match=r"'a'.*one number.*\(2,\)"):
+            lib.saxpy(x, y, several, threads=2)
+
+
 PADDED = """
 #include <metal_stdlib>
 using namespace metal;
