@@ -1,4 +1,5 @@
-// Expected tokens follow from the rules of the C++17 standard, and GNU's for variadic macros.
+// Expected tokens follow from the rules of the C++17 standard, and `clang++ -E` where it
+// leaves them open or clang extends them.
 #include "msl/preprocess.h"
 
 #include "base/memory.h"
@@ -118,6 +119,16 @@ static void empty_pieces_keep_their_spaces(void** state) {
       "\"x +y\" \"x y\" \"[y]\"");
   assert_gives("#define s(x) #x\n#define o(...) s(a __VA_OPT__(b)+c)\no(1) o()",
                "\"a b+c\" \"a +c\"");
+}
+
+static void optional_groups_are_stringised_and_pasted(void** state) {
+  (void)state;
+  assert_gives("#define f(x, ...) a ## __VA_OPT__(x y)\nf(ONE, 1) f(, 1) f(ONE)", "a1 y a y a");
+  assert_gives("#define f(x, ...) __VA_OPT__(y x) ## b\nf(ONE, 1) f(, 1) f(ONE)", "y 1b y b b");
+  assert_gives("#define f(x, ...) #__VA_OPT__(x  x##x #x)\nf(ONE, 1) f(ONE)",
+               "\"1 ONEONE \\\"ONE\\\"\" \"\"");
+  assert_refused("#define f(...) a __VA_OPT__(## b)\nf(1)", GALVAN_COMPILE_ERROR,
+                 "t.metal:1:18: error: '##' needs a token on each side");
 }
 
 static void conditions_follow_c_arithmetic(void** state) {
@@ -267,6 +278,7 @@ int main(void) {
       cmocka_unit_test(macros_are_rescanned_but_never_recursive),
       cmocka_unit_test(arguments_are_stringised_and_pasted),
       cmocka_unit_test(empty_pieces_keep_their_spaces),
+      cmocka_unit_test(optional_groups_are_stringised_and_pasted),
       cmocka_unit_test(conditions_follow_c_arithmetic),
       cmocka_unit_test(files_are_included_as_often_as_they_allow),
       cmocka_unit_test(pragmas_become_tokens),

@@ -67,13 +67,18 @@ static void paste(gv_pp_t* pp, gv_token_t* left, const gv_token_t* right) {
 }
 
 // The index of the `)` that closes the `__VA_OPT__` at `index`.
-static size_t optional_group_end(gv_pp_t* pp, const gv_macro_t* macro, size_t index, size_t end) {
+static size_t optional_group_end(gv_pp_t* pp, const gv_macro_t* macro, size_t index) {
   size_t depth = 0;
-  for (size_t i = index + 1; i < end && !gv_token_is(&macro->body[i], "__VA_OPT__"); i++) {
+  for (size_t i = index + 1; i < macro->body_count && !gv_token_is(&macro->body[i], "__VA_OPT__");
+       i++) {
     gv_pp_spend(pp, 1);
     depth += gv_token_is(&macro->body[i], "(");
     if (depth == 0) break;
-    if (gv_token_is(&macro->body[i], ")") && --depth == 0) return i;
+    if (!gv_token_is(&macro->body[i], ")") || --depth > 0) continue;
+    if (!gv_token_is(&macro->body[index + 2], "##") && !gv_token_is(&macro->body[i - 1], "##"))
+      return i;
+    gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, &macro->body[index],
+                "'##' needs a token on each side");
   }
   gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, &macro->body[index],
               "'__VA_OPT__' needs one group in parentheses");
@@ -106,15 +111,19 @@ static void add_piece(filler_t* filler, span_t piece, uint8_t space) {
   first->flags = (uint8_t)(first->flags & ~(GV_TOKEN_SPACE_BEFORE | GV_TOKEN_LINE_START)) | space;
 }
 
-static void add_argument(filler_t* filler, size_t index, bool is_before_paste, uint8_t space) {
+// Adds the argument that the body names at `at`.
+static void add_argument(filler_t* filler, size_t at, uint8_t space) {
   const gv_macro_t* macro = filler->call->macro;
   gv_pp_tokens_t* result = filler->result;
-  span_t piece = filler->wants_paste || is_before_paste
+  size_t index = (size_t)macro->body_parameters[at];
+  bool is_after_paste = at > 0 && gv_token_is(&macro->body[at - 1], "##");
+  bool is_before_paste = at + 1 < macro->body_count && gv_token_is(&macro->body[at + 1], "##");
+  span_t piece = is_after_paste || is_before_paste
                      ? written_argument(filler->pp, filler->call, index)
                      : expanded_argument(filler->pp, filler->call, index);
   // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
   bool is_rest = macro->is_variadic && index + 1 == macro->parameter_count;
-  if (is_rest && filler->wants_paste && filler->has_left &&
+  if (is_rest && is_after_paste && filler->has_left &&
       gv_token_is(&result->items[result->count - 1], ",")) {
     filler->wants_paste = false;
     if (piece.count == 0) {
@@ -123,6 +132,39 @@ static void add_argument(filler_t* filler, size_t index, bool is_before_paste, u
     }
   }
   add_piece(filler, piece, space);
+}
+
+static void fill(filler_t* filler, size_t begin, size_t end);
+
+// Adds the `__VA_OPT__` group at `at`, and returns the index of its `)`.
+static size_t add_optional_group(filler_t* filler, size_t at, uint8_t space) {
+  const gv_macro_t* macro = filler->call->macro;
+  size_t close = optional_group_end(filler->pp, macro, at);
+  if (close > at + 2 &&
+      expanded_argument(filler->pp, filler->call, macro->parameter_count - 1).count > 0) {
+    if (!filler->wants_paste) filler->space |= space;
+    fill(filler, at + 2, close);
+  } else {
+    add_piece(filler, (span_t){0}, space);
+  }
+  return close;
+}
+
+// Stringises the parameter or the `__VA_OPT__` group at `at`, and returns the index of its end.
+static size_t add_string(filler_t* filler, size_t at, const gv_token_t* hash, uint8_t space) {
+  gv_pp_t* pp = filler->pp;
+  int index = filler->call->macro->body_parameters[at];
+  gv_token_t string;
+  if (index >= 0) {
+    string = stringise(pp, hash, written_argument(pp, filler->call, (size_t)index));
+  } else {
+    filler_t group = {pp, filler->call, gv_pp_tokens_take(pp)};
+    at = add_optional_group(&group, at, 0);
+    string = stringise(pp, hash, (span_t){group.result->items, group.result->count});
+    gv_pp_tokens_give_back(pp, group.result);
+  }
+  add_piece(filler, (span_t){&string, 1}, space);
+  return at;
 }
 
 static void fill(filler_t* filler, size_t begin, size_t end) {
@@ -136,24 +178,13 @@ static void fill(filler_t* filler, size_t begin, size_t end) {
     token.kind = macro->body[i].kind;
     token.flags = GV_TOKEN_FROM_MACRO;
     if (macro->body_parameters[i] >= 0) {
-      bool is_before_paste = i + 1 < end && gv_token_is(&macro->body[i + 1], "##");
-      add_argument(filler, (size_t)macro->body_parameters[i], is_before_paste, space);
+      add_argument(filler, i, space);
     } else if (gv_token_is(&token, "##")) {
       filler->wants_paste = true;
     } else if (macro->is_function && gv_token_is(&token, "#")) {
-      size_t index = (size_t)macro->body_parameters[++i];
-      token = stringise(filler->pp, &token, written_argument(filler->pp, call, index));
-      add_piece(filler, (span_t){&token, 1}, space);
+      i = add_string(filler, i + 1, &token, space);
     } else if (macro->is_variadic && gv_token_is(&token, "__VA_OPT__")) {
-      size_t close = optional_group_end(filler->pp, macro, i, end);
-      bool has_rest = expanded_argument(filler->pp, call, macro->parameter_count - 1).count > 0;
-      if (has_rest && close > i + 2) {
-        if (!filler->wants_paste) filler->space |= space;
-        fill(filler, i + 2, close);
-      } else {
-        add_piece(filler, (span_t){0}, space);
-      }
-      i = close;
+      i = add_optional_group(filler, i, space);
     } else {
       add_piece(filler, (span_t){&token, 1}, space);
     }
