@@ -131,6 +131,15 @@ static void optional_groups_are_stringised_and_pasted(void** state) {
                  "t.metal:1:18: error: '##' needs a token on each side");
 }
 
+static void a_comma_goes_only_with_an_absent_argument(void** state) {
+  (void)state;
+  assert_gives("#define f(x, ...) [x, ##__VA_ARGS__]\nf(a) f(a,) f()", "[ a ] [ a , ] [ ]");
+  assert_gives("#define E\n#define f(...) [a, ##__VA_ARGS__]\nf() f(E)", "[ a ] [ a , ]");
+  assert_gives(
+      "#define s(...) #__VA_ARGS__\n#define f(x, ...) s(x, ## __VA_ARGS__)\nf(a,b) f(a, b)",
+      "\"a,b\" \"a, b\"");
+}
+
 static void conditions_follow_c_arithmetic(void** state) {
   (void)state;
   const char* truths[] = {"1 + 2 * 3 == 7",
@@ -279,6 +288,7 @@ int main(void) {
       cmocka_unit_test(arguments_are_stringised_and_pasted),
       cmocka_unit_test(empty_pieces_keep_their_spaces),
       cmocka_unit_test(optional_groups_are_stringised_and_pasted),
+      cmocka_unit_test(a_comma_goes_only_with_an_absent_argument),
       cmocka_unit_test(conditions_follow_c_arithmetic),
       cmocka_unit_test(files_are_included_as_often_as_they_allow),
       cmocka_unit_test(pragmas_become_tokens),

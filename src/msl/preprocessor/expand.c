@@ -47,10 +47,11 @@ static size_t argument_count(const gv_pp_t* pp, const gv_pp_call_t* call) {
   return pp->argument_ends.count - call->first_argument;
 }
 
-static void check_argument_count(gv_pp_t* pp, const gv_pp_call_t* call) {
+static void check_argument_count(gv_pp_t* pp, gv_pp_call_t* call) {
   const gv_macro_t* macro = call->macro;
   size_t count = argument_count(pp, call);
   if (macro->is_variadic && count + 1 == macro->parameter_count) {
+    call->lacks_rest = true;
     end_argument(pp, call);
     return;
   }

@@ -121,14 +121,16 @@ static void add_argument(filler_t* filler, size_t at, uint8_t space) {
   span_t piece = is_after_paste || is_before_paste
                      ? written_argument(filler->pp, filler->call, index)
                      : expanded_argument(filler->pp, filler->call, index);
-  // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no arguments.
+  // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if the argument is left out.
   bool is_rest = macro->is_variadic && index + 1 == macro->parameter_count;
   if (is_rest && is_after_paste && filler->has_left &&
       gv_token_is(&result->items[result->count - 1], ",")) {
-    filler->wants_paste = false;
-    if (piece.count == 0) {
+    if (piece.count > 0) {
+      filler->wants_paste = false;
+      space = piece.items->flags & GV_TOKEN_SPACE_BEFORE;
+    } else if (!is_before_paste && (filler->call->lacks_rest || index == 0)) {
       result->count--;
-      space = 0;
+      filler->has_left = false;
     }
   }
   add_piece(filler, piece, space);
