@@ -45,6 +45,7 @@ enum {
   GV_TOKEN_SPACE_BEFORE = 1 << 1,
   GV_TOKEN_FROM_MACRO = 1 << 2,  // From a macro's body: its position is that of the macro's use.
   GV_TOKEN_NO_EXPAND = 1 << 3,   // The preprocessor's.
+  GV_TOKEN_REPLACED = 1 << 4,    // The preprocessor's: from a macro's result, body or argument.
 };
 
 typedef struct gv_token_t {

@@ -140,6 +140,14 @@ static void a_comma_goes_only_with_an_absent_argument(void** state) {
       "\"a,b\" \"a, b\"");
 }
 
+static void a_macro_is_on_the_line_where_its_use_ends(void** state) {
+  (void)state;
+  assert_gives("#define f(x) x __LINE__\nf(\n__LINE__\n) f(f(\n)\n)", "3 4 5 6");
+  assert_gives("#define f(x, y) x##y TWICE(__LINE__)\nf(__LINE__,\n)", "3 3 3");
+  assert_gives("#define f(x, y) y x __LINE__\n#define open f(__LINE__,\nopen\n__LINE__\n)",
+               "4 3 5");
+}
+
 static void conditions_follow_c_arithmetic(void** state) {
   (void)state;
   const char* truths[] = {"1 + 2 * 3 == 7",
@@ -289,6 +297,7 @@ int main(void) {
       cmocka_unit_test(empty_pieces_keep_their_spaces),
       cmocka_unit_test(optional_groups_are_stringised_and_pasted),
       cmocka_unit_test(a_comma_goes_only_with_an_absent_argument),
+      cmocka_unit_test(a_macro_is_on_the_line_where_its_use_ends),
       cmocka_unit_test(conditions_follow_c_arithmetic),
       cmocka_unit_test(files_are_included_as_often_as_they_allow),
       cmocka_unit_test(pragmas_become_tokens),

@@ -38,7 +38,7 @@ static gv_token_t has_include(gv_pp_t* pp, const gv_token_t* use, const gv_token
 static gv_token_t position(gv_pp_t* pp, const gv_token_t* use, const gv_token_t* operand,
                            size_t count) {
   (void)operand, (void)count;
-  if (gv_token_is(use, "__LINE__")) return number(pp, use, use->line);
+  if (gv_token_is(use, "__LINE__")) return number(pp, use, gv_pp_line(pp, use));
   if (gv_token_is(use, "__COUNTER__")) return number(pp, use, pp->counter++);
   pp->context->scratch.size = 0;
   gv_text_c_literal(&pp->context->scratch, use->file->path);

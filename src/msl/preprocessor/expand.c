@@ -23,6 +23,7 @@ static gv_token_t next_unexpanded(gv_pp_t* pp) {
     gv_pp_frame_t* frame = &pp->frames.items[pp->frames.count - 1];
     if (frame->at != frame->end) {
       gv_token_t token = *frame->at++;
+      if (frame->macro) token.flags |= GV_TOKEN_REPLACED;
       if (token.atom->macro && token.atom->macro->is_expanding) token.flags |= GV_TOKEN_NO_EXPAND;
       return token;
     }
@@ -36,6 +37,10 @@ static gv_token_t next_unexpanded(gv_pp_t* pp) {
     gv_pp_tokens_give_back(pp, frame->owned);
   }
   return gv_pp_next_from_file(pp);
+}
+
+uint32_t gv_pp_line(const gv_pp_t* pp, const gv_token_t* token) {
+  return token->flags & GV_TOKEN_REPLACED ? pp->use_line : token->line;
 }
 
 static void end_argument(gv_pp_t* pp, const gv_pp_call_t* call) {
@@ -63,11 +68,12 @@ static void check_argument_count(gv_pp_t* pp, gv_pp_call_t* call) {
               count);
 }
 
-// Reads from after the `(` to its `)`.
-static void read_arguments(gv_pp_t* pp, gv_pp_call_t* call) {
+// Reads from after the `(` to its `)`, which it returns.
+static gv_token_t read_arguments(gv_pp_t* pp, gv_pp_call_t* call) {
   call->arguments = gv_pp_tokens_take(pp);
+  gv_token_t token;
   for (size_t depth = 0;;) {
-    gv_token_t token = next_unexpanded(pp);
+    token = next_unexpanded(pp);
     if (token.kind == GV_TOKEN_END) {
       gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, &call->name,
                   "the call of the macro '%s' has no ')'", call->name.atom->text);
@@ -85,6 +91,7 @@ static void read_arguments(gv_pp_t* pp, gv_pp_call_t* call) {
   }
   end_argument(pp, call);
   check_argument_count(pp, call);
+  return token;
 }
 
 static void finish_call(gv_pp_t* pp, const gv_pp_call_t* call) {
@@ -113,7 +120,7 @@ static bool replace(gv_pp_t* pp, const gv_token_t* name) {
   }
   enter_call(pp, name);
   gv_pp_spend(pp, 2);
-  if (call.macro->is_function) read_arguments(pp, &call);
+  gv_token_t last = call.macro->is_function ? read_arguments(pp, &call) : *name;
   if (call.macro->compute) {
     const gv_pp_tokens_t operand = call.arguments ? *call.arguments : (gv_pp_tokens_t){0};
     gv_token_t value = call.macro->compute(pp, name, operand.items, operand.count);
@@ -121,6 +128,7 @@ static bool replace(gv_pp_t* pp, const gv_token_t* name) {
   } else {
     push_frame(pp, gv_pp_substitute(pp, &call), call.macro);
   }
+  pp->use_line = gv_pp_line(pp, &last);
   finish_call(pp, &call);
   pp->nesting--;
   return true;
@@ -157,11 +165,13 @@ gv_token_t gv_pp_next(gv_pp_t* pp) {
 gv_pp_tokens_t* gv_pp_expand(gv_pp_t* pp, const gv_token_t* tokens, size_t count) {
   gv_pp_tokens_t* result = gv_pp_tokens_take(pp);
   if (count == 0) return result;
+  uint32_t use_line = pp->use_line;
   gv_pp_frame_t frame = {.at = tokens, .end = tokens + count, .is_barrier = true};
   GV_LIST_PUSH(pp->context, &pp->frames, frame);
   for (gv_token_t token; (token = gv_pp_next(pp)).kind != GV_TOKEN_END;) {
     gv_pp_tokens_add(pp, result, &token, 1);
   }
   pp->frames.count--;
+  pp->use_line = use_line;
   return result;
 }

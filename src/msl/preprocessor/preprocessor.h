@@ -74,6 +74,7 @@ struct gv_pp_t {
   size_t steps;
   size_t nesting;
   uint32_t counter;
+  uint32_t use_line;  // Where the outermost macro use in progress ends.
   bool is_in_condition;
 };
 
@@ -127,6 +128,9 @@ void gv_pp_define_builtins(gv_pp_t* pp);
 // expand.c ----------------------------------------------------------------------------------------
 
 gv_token_t gv_pp_next(gv_pp_t* pp);
+
+// What `__LINE__` is at a token being read. As in clang, a macro's result is where its use ends.
+uint32_t gv_pp_line(const gv_pp_t* pp, const gv_token_t* token);
 
 // The tokens with their macros replaced, in a list for the caller to give back.
 gv_pp_tokens_t* gv_pp_expand(gv_pp_t* pp, const gv_token_t* tokens, size_t count);
