@@ -75,6 +75,17 @@ static void tokens_are_longest_matches(void** state) {
   assert_gives("a\302\240= 1\302\240+\302\2402", "a = 1 + 2");
 }
 
+static void raw_strings_keep_their_splices(void** state) {
+  (void)state;
+  const char* source = "a\\\nb R\\\n\"(c\\ \nd)\\\n\")\" __LINE__ \\\nR\"(e)\"";
+  assert_gives(source, "ab R\"(c\\ \nd)\\\n\")\" 5 R\"(e)\"");
+  galvan_blob_t text;
+  assert_ok(
+      gv_msl_inline_includes(&(gv_preprocess_input_t){source, strlen(source), &options}, &text));
+  assert_contains(text.data, source);
+  galvan_blob_free(&text);
+}
+
 static void positions_survive_every_way_of_saving(void** state) {
   (void)state;
   const char* sources[] = {"a /*\xE9\n*/ b\\\n  c\n\td",
@@ -291,6 +302,7 @@ static void inlining_follows_a_cycle_once(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(tokens_are_longest_matches),
+      cmocka_unit_test(raw_strings_keep_their_splices),
       cmocka_unit_test(positions_survive_every_way_of_saving),
       cmocka_unit_test(macros_are_rescanned_but_never_recursive),
       cmocka_unit_test(arguments_are_stringised_and_pasted),

@@ -37,11 +37,12 @@ static void copy_until(copier_t* copier, const char* end) {
   gv_text_t* out = &copier->inliner->out;
   size_t limit = (size_t)(end - input->text);
   for (; copier->splices < input->splice_count; copier->splices++) {
-    size_t splice = GV_MAX(input->splices[copier->splices], copier->copied);
-    if (splice > limit) break;
-    gv_text_append(out, input->text + copier->copied, splice - copier->copied);
-    gv_text_string(out, "\\\n");
-    copier->copied = splice;
+    const gv_splice_t* splice = &input->splices[copier->splices];
+    size_t offset = GV_MAX(splice->offset, copier->copied);
+    if (offset > limit) break;
+    gv_text_append(out, input->text + copier->copied, offset - copier->copied);
+    gv_text_append(out, splice->start, (size_t)(splice->end - splice->start));
+    copier->copied = offset;
   }
   gv_text_append(out, input->text + copier->copied, limit - copier->copied);
   copier->copied = limit;

@@ -1,5 +1,6 @@
-// Lines are spliced before lexing, so a token is always one run of bytes. The lexer counts the
-// splices that it passes to keep the lines and columns of the original text.
+// Lines are spliced before lexing, so a token is one run of bytes; only a raw string is read from
+// the original text. The lexer counts the splices that it passes to keep that text's lines and
+// columns.
 #include "msl/preprocessor/lexer.h"
 
 #include "base/memory.h"
@@ -31,7 +32,7 @@ static size_t unicode_blank_length(const char* at) {
 }
 
 gv_spliced_t gv_splice_lines(gv_msl_context_t* context, const char* text, size_t size) {
-  GV_LIST(size_t) splices = {0};
+  GV_LIST(gv_splice_t) splices = {0};
   char* joined = NULL;
   size_t length = 0;
   const char* copied = text;
@@ -44,7 +45,7 @@ gv_spliced_t gv_splice_lines(gv_msl_context_t* context, const char* text, size_t
     memcpy(joined + length, copied, (size_t)(backslash - copied));
     length += (size_t)(backslash - copied);
     copied = ++at;
-    GV_LIST_PUSH(context, &splices, length);
+    GV_LIST_PUSH(context, &splices, ((gv_splice_t){length, backslash, at}));
   }
   if (!joined) return (gv_spliced_t){text, size};
   memcpy(joined + length, copied, (size_t)(end - copied));
@@ -76,7 +77,7 @@ static const char* text_end(const gv_lexer_t* lexer) {
 // A token without a spelling yet, at the lexer's position.
 static gv_token_t begin_token(gv_lexer_t* lexer) {
   for (; lexer->next_splice < lexer->input.splice_count; lexer->next_splice++) {
-    const char* splice = lexer->input.text + lexer->input.splices[lexer->next_splice];
+    const char* splice = lexer->input.text + lexer->input.splices[lexer->next_splice].offset;
     if (splice > lexer->at) break;
     lexer->line++;
     lexer->line_start = GV_MAX(lexer->line_start, splice);
@@ -146,17 +147,33 @@ static const char* scan_quoted(const char* at, uint8_t* out_kind) {
   return at + (*at == quote);
 }
 
-static const char* scan_raw_string(gv_lexer_t* lexer, const char* quote, const gv_token_t* token) {
-  char close[MAX_RAW_DELIMITER + 2] = ")";
+// Splices between the quotes stay, so the string is read and spelled from the original text.
+static const char* scan_raw_string(gv_lexer_t* lexer, const char* spliced_quote,
+                                   gv_token_t* token) {
+  const gv_spliced_t* input = &lexer->input;
+  size_t offset = (size_t)(spliced_quote - input->text), next = lexer->next_splice;
+  while (next < input->splice_count && input->splices[next].offset <= offset) next++;
+  const char* quote = spliced_quote;
+  if (next < input->splice_count) {
+    quote = input->splices[next].start - (input->splices[next].offset - offset);
+  }
+  char close[MAX_RAW_DELIMITER + 3] = ")";
   size_t length = strcspn(quote + 1, "()\\ \t\n");
   const char* end = NULL;
   if (length <= MAX_RAW_DELIMITER && quote[1 + length] == '(') {
     memcpy(close + 1, quote + 1, length);
     close[1 + length] = '"';
-    end = memmem(quote, (size_t)(text_end(lexer) - quote), close, length + 2);
+    end = strstr(quote, close);
   }
   if (!end) gv_msl_fail(lexer->context, GALVAN_COMPILE_ERROR, token, "unterminated raw string");
-  advance_over_lines(lexer, end + length + 2);
+  size_t size = (size_t)(end - quote) + length + 2;
+  const char* text = gv_msl_format(lexer->context, "%.*s%.*s", (int)(spliced_quote - lexer->at),
+                                   lexer->at, (int)size, quote);
+  token->atom = gv_msl_intern(lexer->context, text, strlen(text));
+  for (; next < input->splice_count && input->splices[next].start < end; next++) {
+    size -= (size_t)(input->splices[next].end - input->splices[next].start);
+  }
+  advance_over_lines(lexer, spliced_quote + size);
   return lexer->at;
 }
 
@@ -230,8 +247,8 @@ static const char* scan_token(gv_lexer_t* lexer, gv_token_t* token) {
 }
 
 static void finish_token(gv_lexer_t* lexer, gv_token_t* token, const char* end) {
-  token->atom =
-      gv_msl_intern(lexer->context, lexer->token_start, (size_t)(end - lexer->token_start));
+  size_t length = (size_t)(end - lexer->token_start);
+  if (!token->atom) token->atom = gv_msl_intern(lexer->context, lexer->token_start, length);
   lexer->at = end;
   lexer->pending_flags = 0;
 }

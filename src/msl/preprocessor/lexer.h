@@ -4,11 +4,18 @@
 
 #include "msl/context.h"
 
-// Text with its backslash-newline pairs removed.
+// A backslash-newline pair, with any blanks between the two.
+typedef struct gv_splice_t {
+  size_t offset;      // Where it was, in the text without it.
+  const char* start;  // In the original text.
+  const char* end;
+} gv_splice_t;
+
+// Text with its splices removed.
 typedef struct gv_spliced_t {
   const char* text;  // NUL-terminated.
   size_t size;
-  const size_t* splices;  // The offsets where a pair was, in order.
+  const gv_splice_t* splices;  // In order.
   size_t splice_count;
 } gv_spliced_t;
 
