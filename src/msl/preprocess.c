@@ -27,7 +27,7 @@ static gv_token_t read_source(gv_pp_t* pp, gv_source_t* source, gv_pp_tokens_t* 
       gv_token_t at = token;
       if (!gv_pp_pragma_operator(pp, &at, &token)) continue;
     }
-    gv_replace_operator_word(pp->context, &token);
+    gv_replace_alternative(pp->context, &token);
     size += token.atom->length;
     if (size > GV_MSL_MAX_SOURCE_BYTES) gv_pp_refuse_size(pp);
     token.flags &= (uint8_t) ~(GV_TOKEN_NO_EXPAND | GV_TOKEN_REPLACED);

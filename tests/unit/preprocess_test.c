@@ -86,6 +86,14 @@ static void raw_strings_keep_their_splices(void** state) {
   galvan_blob_free(&text);
 }
 
+static void digraphs_are_punctuators(void** state) {
+  (void)state;
+  assert_gives("<%a<:0:>%> a<::b> a<::> a<:::b:> a<<:b",
+               "{ a [ 0 ] } a < :: b > a [ ] a [ :: b ] a << : b");
+  assert_gives("%:define f(a, b) %:a a%:%:b\n%:if 0\n%:else\nf(<, %) f(<:,)\n%:endif",
+               "\"<\" { \"<:\" [");
+}
+
 static void positions_survive_every_way_of_saving(void** state) {
   (void)state;
   const char* sources[] = {"a /*\xE9\n*/ b\\\n  c\n\td",
@@ -303,6 +311,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(tokens_are_longest_matches),
       cmocka_unit_test(raw_strings_keep_their_splices),
+      cmocka_unit_test(digraphs_are_punctuators),
       cmocka_unit_test(positions_survive_every_way_of_saving),
       cmocka_unit_test(macros_are_rescanned_but_never_recursive),
       cmocka_unit_test(arguments_are_stringised_and_pasted),

@@ -208,8 +208,7 @@ bool gv_pp_evaluate(gv_pp_t* pp, const gv_token_t* at, const gv_pp_tokens_t* lin
   gv_pp_tokens_t* tokens = gv_pp_expand(pp, line->items, line->count);
   pp->is_in_condition = false;
   gv_pp_spend(pp, 4 * tokens->count);
-  for (size_t i = 0; i < tokens->count; i++)
-    gv_replace_operator_word(pp->context, &tokens->items[i]);
+  for (size_t i = 0; i < tokens->count; i++) gv_replace_alternative(pp->context, &tokens->items[i]);
   parser_t parser = {pp->context, at, tokens->items, tokens->count};
   value_t value = parse_conditional(&parser);
   if (parser.next < parser.count) fail(&parser, "expected an operator");

@@ -30,7 +30,7 @@ static gv_token_t lex(gv_pp_t* pp) {
 }
 
 static bool is_directive_start(const gv_token_t* token) {
-  return (token->flags & GV_TOKEN_LINE_START) && gv_token_is(token, "#");
+  return (token->flags & GV_TOKEN_LINE_START) && gv_is_hash(token);
 }
 
 static bool is_include(const gv_token_t* name) {

@@ -141,7 +141,7 @@ static void write_source(inliner_t* inliner, gv_source_t* source) {
   write_line_directive(inliner, source, 1);
   copier_t copier = {inliner, source, gv_lexer_start(context, &source->file, source->spliced)};
   for (gv_token_t token; (token = gv_lexer_next(&copier.lexer)).kind != GV_TOKEN_END;) {
-    if ((token.flags & GV_TOKEN_LINE_START) && gv_token_is(&token, "#")) {
+    if ((token.flags & GV_TOKEN_LINE_START) && gv_is_hash(&token)) {
       copy_directive(&copier, &token);
     } else if (gv_token_is(&token, "__has_include")) {
       copy_has_include(&copier);

@@ -8,12 +8,13 @@
 #define MAX_RAW_DELIMITER 16
 
 static const struct {
-  const char* word;
+  const char* spelling;
   const char* punctuator;
-} operator_words[] = {
-    {"and", "&&"},   {"or", "||"},     {"not", "!"},     {"xor", "^"},
-    {"bitand", "&"}, {"bitor", "|"},   {"compl", "~"},   {"and_eq", "&="},
-    {"or_eq", "|="}, {"xor_eq", "^="}, {"not_eq", "!="},
+} alternatives[] = {
+    {"and", "&&"},    {"or", "||"},   {"not", "!"},     {"xor", "^"},    {"bitand", "&"},
+    {"bitor", "|"},   {"compl", "~"}, {"and_eq", "&="}, {"or_eq", "|="}, {"xor_eq", "^="},
+    {"not_eq", "!="}, {"<%", "{"},    {"%>", "}"},      {"<:", "["},     {":>", "]"},
+    {"%:", "#"},      {"%:%:", "##"},
 };
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -209,12 +210,14 @@ static size_t punctuator_length(const char* at) {
     case ';':
     case '?':
     case '~': return 1;
-    case '#':
-    case ':': return at[1] == at[0] ? 2 : 1;
+    case '#': return at[1] == '#' ? 2 : 1;
+    case ':': return at[1] == ':' || at[1] == '>' ? 2 : 1;
+    case '%':
+      if (at[1] == ':') return at[2] == '%' && at[3] == ':' ? 4 : 2;
+      return at[1] == '=' || at[1] == '>' ? 2 : 1;
     case '.': return at[1] == '.' && at[2] == '.' ? 3 : at[1] == '*' ? 2 : 1;
     case '*':
     case '/':
-    case '%':
     case '^':
     case '!':
     case '=': return at[1] == '=' ? 2 : 1;
@@ -225,8 +228,12 @@ static size_t punctuator_length(const char* at) {
       if (at[1] == '>') return at[2] == '*' ? 3 : 2;
       return at[1] == '=' || at[1] == '-' ? 2 : 1;
     case '<':
+      // `a<::b>` starts with no digraph, but `a<::>` and `a<:::b:>` do.
+      if (at[1] == ':') return at[2] == ':' && at[3] != ':' && at[3] != '>' ? 1 : 2;
+      if (at[1] == '<') return at[2] == '=' ? 3 : 2;
+      return at[1] == '=' || at[1] == '%' ? 2 : 1;
     case '>':
-      if (at[1] == at[0]) return at[2] == '=' ? 3 : 2;
+      if (at[1] == '>') return at[2] == '=' ? 3 : 2;
       return at[1] == '=' ? 2 : 1;
     default: return 0;
   }
@@ -253,12 +260,11 @@ static void finish_token(gv_lexer_t* lexer, gv_token_t* token, const char* end) 
   lexer->pending_flags = 0;
 }
 
-void gv_replace_operator_word(gv_msl_context_t* context, gv_token_t* token) {
-  if (token->kind != GV_TOKEN_IDENTIFIER || token->atom->length < 2 || token->atom->length > 6)
-    return;
-  for (size_t i = 0; i < GV_COUNT(operator_words); i++) {
-    if (!gv_token_is(token, operator_words[i].word)) continue;
-    const char* punctuator = operator_words[i].punctuator;
+void gv_replace_alternative(gv_msl_context_t* context, gv_token_t* token) {
+  if (token->kind == GV_TOKEN_PRAGMA || token->atom->length < 2 || token->atom->length > 6) return;
+  for (size_t i = 0; i < GV_COUNT(alternatives); i++) {
+    if (!gv_token_is(token, alternatives[i].spelling)) continue;
+    const char* punctuator = alternatives[i].punctuator;
     token->atom = gv_msl_intern(context, punctuator, strlen(punctuator));
     token->kind = GV_TOKEN_PUNCTUATOR;
     return;

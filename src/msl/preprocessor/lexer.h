@@ -48,7 +48,16 @@ bool gv_lexer_at_line_end(gv_lexer_t* lexer);
 // Reads `<name>` or `"name"`, in which nothing is special, as one string, if one comes next.
 bool gv_lexer_header_name(gv_lexer_t* lexer, gv_token_t* out_token);
 
-// Turns `and` into "&&", and so on. It comes after expansion, since `#` and `##` see the word.
-void gv_replace_operator_word(gv_msl_context_t* context, gv_token_t* token);
+static inline bool gv_is_hash(const gv_token_t* token) {
+  return gv_token_is(token, "#") || gv_token_is(token, "%:");
+}
+
+static inline bool gv_is_paste(const gv_token_t* token) {
+  return gv_token_is(token, "##") || gv_token_is(token, "%:%:");
+}
+
+// Turns `and` into "&&", `<%` into "{", and so on. It comes after expansion, since `#` and `##` see
+// the spelling.
+void gv_replace_alternative(gv_msl_context_t* context, gv_token_t* token);
 
 #endif  // GALVAN_MSL_PREPROCESSOR_LEXER_H

@@ -47,10 +47,10 @@ static void check_body(gv_pp_t* pp, const gv_macro_t* macro) {
   for (size_t i = 0; i < macro->body_count; i++) {
     const gv_token_t* token = &macro->body[i];
     bool is_last = i + 1 == macro->body_count;
-    if (gv_token_is(token, "##") && (i == 0 || is_last)) {
+    if (gv_is_paste(token) && (i == 0 || is_last)) {
       gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, token, "'##' needs a token on each side");
     }
-    if (!macro->is_function || !gv_token_is(token, "#")) continue;
+    if (!macro->is_function || !gv_is_hash(token)) continue;
     bool has_group = !is_last && macro->is_variadic && gv_token_is(token + 1, "__VA_OPT__");
     if (!has_group && (is_last || macro->body_parameters[i + 1] < 0)) {
       gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, token, "'#' needs a macro parameter after it");

@@ -75,8 +75,7 @@ static size_t optional_group_end(gv_pp_t* pp, const gv_macro_t* macro, size_t in
     depth += gv_token_is(&macro->body[i], "(");
     if (depth == 0) break;
     if (!gv_token_is(&macro->body[i], ")") || --depth > 0) continue;
-    if (!gv_token_is(&macro->body[index + 2], "##") && !gv_token_is(&macro->body[i - 1], "##"))
-      return i;
+    if (!gv_is_paste(&macro->body[index + 2]) && !gv_is_paste(&macro->body[i - 1])) return i;
     gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, &macro->body[index],
                 "'##' needs a token on each side");
   }
@@ -116,8 +115,8 @@ static void add_argument(filler_t* filler, size_t at, uint8_t space) {
   const gv_macro_t* macro = filler->call->macro;
   gv_pp_tokens_t* result = filler->result;
   size_t index = (size_t)macro->body_parameters[at];
-  bool is_after_paste = at > 0 && gv_token_is(&macro->body[at - 1], "##");
-  bool is_before_paste = at + 1 < macro->body_count && gv_token_is(&macro->body[at + 1], "##");
+  bool is_after_paste = at > 0 && gv_is_paste(&macro->body[at - 1]);
+  bool is_before_paste = at + 1 < macro->body_count && gv_is_paste(&macro->body[at + 1]);
   span_t piece = is_after_paste || is_before_paste
                      ? written_argument(filler->pp, filler->call, index)
                      : expanded_argument(filler->pp, filler->call, index);
@@ -181,9 +180,9 @@ static void fill(filler_t* filler, size_t begin, size_t end) {
     token.flags = GV_TOKEN_FROM_MACRO;
     if (macro->body_parameters[i] >= 0) {
       add_argument(filler, i, space);
-    } else if (gv_token_is(&token, "##")) {
+    } else if (gv_is_paste(&token)) {
       filler->wants_paste = true;
-    } else if (macro->is_function && gv_token_is(&token, "#")) {
+    } else if (macro->is_function && gv_is_hash(&token)) {
       i = add_string(filler, i + 1, &token, space);
     } else if (macro->is_variadic && gv_token_is(&token, "__VA_OPT__")) {
       i = add_optional_group(filler, i, space);
