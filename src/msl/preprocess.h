@@ -32,6 +32,9 @@ typedef struct gv_preprocess_input_t {
   // If not NULL, these stand in for the file system, which is then never read.
   const gv_inclusion_t* recorded;
   size_t recorded_count;
+  // It is UNSUPPORTED for a macro to name a file outside stdlib/: gv_msl_inline_includes cannot
+  // follow.
+  bool is_for_inlining;
 } gv_preprocess_input_t;
 
 typedef struct gv_preprocessed_t {
@@ -47,7 +50,8 @@ gv_preprocessed_t gv_msl_preprocess(gv_msl_context_t* context, const gv_preproce
 
 // Writes the source for Apple's compiler: the defines, then the text with local includes inlined
 // and nothing else changed. It evaluates no conditions and expands no macros, so it accepts what
-// gv_msl_preprocess would not. Includes that it cannot find stay as they are.
+// gv_msl_preprocess would not. Includes that it cannot find stay as they are. A local file
+// that a macro names is UNSUPPORTED, if gv_msl_preprocess gets as far as finding it.
 galvan_status_t gv_msl_inline_includes(const gv_preprocess_input_t* input, galvan_blob_t* out_text);
 
 #endif  // GALVAN_MSL_PREPROCESS_H

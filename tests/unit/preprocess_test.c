@@ -287,6 +287,24 @@ static void inlining_keeps_meaning_and_lines(void** state) {
   galvan_blob_free(&text);
 }
 
+static void inlining_refuses_a_local_name_from_a_macro(void** state) {
+  (void)state;
+  const char* sources[] = {"#define N \"plain.h\"\n#include N",
+                           "#define N <plain.h>\n#if __has_include(N)\n#endif",
+                           "#define HAS(x) __has_include(x)\n#if HAS(\"plain.h\")\n#endif"};
+  galvan_blob_t text;
+  for (size_t i = 0; i < GV_COUNT(sources); i++) {
+    gv_preprocess_input_t input = {sources[i], strlen(sources[i]), &options};
+    assert_error(gv_msl_inline_includes(&input, &text), GALVAN_UNSUPPORTED, "t.metal:2:");
+  }
+  const char* source =
+      "#define N <metal_stdlib>\n#include N\n#ifdef EXTRA\n#include EXTRA\n#endif\n#if what?\n";
+  assert_ok(
+      gv_msl_inline_includes(&(gv_preprocess_input_t){source, strlen(source), &options}, &text));
+  assert_contains(text.data, source);
+  galvan_blob_free(&text);
+}
+
 static void inlining_follows_a_cycle_once(void** state) {
   (void)state;
   const galvan_header_t cycles[] = {
@@ -325,6 +343,7 @@ int main(void) {
       cmocka_unit_test(errors_have_a_place),
       cmocka_unit_test(runaway_source_is_refused),
       cmocka_unit_test(inlining_keeps_meaning_and_lines),
+      cmocka_unit_test(inlining_refuses_a_local_name_from_a_macro),
       cmocka_unit_test(inlining_follows_a_cycle_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

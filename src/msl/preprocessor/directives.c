@@ -147,7 +147,15 @@ gv_source_t* gv_pp_find_header(gv_pp_t* pp, const gv_token_t* at, const gv_token
   if (name->length < 3 || !strchr("<\"", name->text[0]) || name->text[name->length - 1] != close) {
     gv_msl_fail(pp->context, GALVAN_COMPILE_ERROR, out_header, "expected \"FILE\" or <FILE>");
   }
-  return gv_sources_find(&pp->sources, current_reader(pp)->source, out_header);
+  gv_source_t* found = gv_sources_find(&pp->sources, current_reader(pp)->source, out_header);
+  bool is_from_macro = tokens->kind != GV_TOKEN_STRING || (tokens->flags & GV_TOKEN_REPLACED);
+  if (pp->sources.input->is_for_inlining && is_from_macro && found && !found->file.is_builtin) {
+    gv_msl_fail(pp->context, GALVAN_UNSUPPORTED, out_header,
+                "the metal driver does not support a local header whose name comes from a macro; "
+                "write %s here",
+                name->text);
+  }
+  return found;
 }
 
 static void obey_include(gv_pp_t* pp, const gv_token_t* name, const gv_pp_tokens_t* line) {

@@ -11,7 +11,8 @@ typedef struct inliner_t {
   const gv_source_t* open[GV_MSL_MAX_INCLUDE_DEPTH + 1];
   size_t open_count;
   size_t open_conditions;
-  bool is_reentered;  // One of the open files is open twice.
+  bool is_reentered;       // One of the open files is open twice.
+  bool has_computed_name;  // An `#include` or `__has_include` gets its name from a macro.
 } inliner_t;
 
 // Copies one file as it is, but for the parts that are replaced.
@@ -57,7 +58,10 @@ static void cut_from(copier_t* copier, const char* start) {
 // Reads a header's name, and gives its file if that is the user's.
 static gv_source_t* read_local_header(copier_t* copier) {
   gv_token_t header;
-  if (!gv_lexer_header_name(&copier->lexer, &header)) return NULL;
+  if (!gv_lexer_header_name(&copier->lexer, &header)) {
+    copier->inliner->has_computed_name = true;
+    return NULL;
+  }
   gv_source_t* found = gv_sources_find(&copier->inliner->sources, copier->source, &header);
   return found && !found->file.is_builtin ? found : NULL;
 }
@@ -161,12 +165,30 @@ static void write_all(gv_msl_context_t* context, void* argument) {
   write_source(inliner, gv_sources_main(&inliner->sources));
 }
 
+static void preprocess(gv_msl_context_t* context, void* input) {
+  gv_msl_preprocess(context, input);
+}
+
+// A name from a macro stays as it is, which suits only Apple's own headers. Any other error here is
+// left to Apple's compiler to judge.
+static galvan_status_t check_computed_names(gv_preprocess_input_t input) {
+  input.is_for_inlining = true;
+  gv_msl_context_t context = {0};
+  galvan_status_t status = gv_msl_run(&context, preprocess, &input);
+  gv_msl_context_free(&context);
+  galvan_code_t code = galvan_status_code(status);
+  if (code == GALVAN_UNSUPPORTED || code == GALVAN_RESOURCE_EXHAUSTED) return status;
+  galvan_status_free(status);
+  return NULL;
+}
+
 galvan_status_t gv_msl_inline_includes(const gv_preprocess_input_t* input,
                                        galvan_blob_t* out_text) {
   *out_text = (galvan_blob_t){0};
   gv_msl_context_t context = {0};
   inliner_t inliner = {.sources = {&context, input}};
   galvan_status_t status = gv_msl_run(&context, write_all, &inliner);
+  if (!status && inliner.has_computed_name) status = check_computed_names(*input);
   if (!status) status = gv_text_finish(&inliner.out, out_text);
   gv_text_free(&inliner.out);
   gv_msl_context_free(&context);
