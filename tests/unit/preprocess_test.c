@@ -138,6 +138,10 @@ static void empty_pieces_keep_their_spaces(void** state) {
       "\"x +y\" \"x y\" \"[y]\"");
   assert_gives("#define s(x) #x\n#define o(...) s(a __VA_OPT__(b)+c)\no(1) o()",
                "\"a b+c\" \"a +c\"");
+  assert_gives(
+      "#define s(x) #x\n#define xs(x) s(x)\n#define f(a) 1 a\n#define g(a) a 2\n#define o(...) "
+      "-__VA_OPT__( )\nxs(f()+g()) xs([o()])",
+      "\"1 +2\" \"[- ]\"");
 }
 
 static void optional_groups_are_stringised_and_pasted(void** state) {
@@ -154,6 +158,7 @@ static void a_comma_goes_only_with_an_absent_argument(void** state) {
   (void)state;
   assert_gives("#define f(x, ...) [x, ##__VA_ARGS__]\nf(a) f(a,) f()", "[ a ] [ a , ] [ ]");
   assert_gives("#define E\n#define f(...) [a, ##__VA_ARGS__]\nf() f(E)", "[ a ] [ a , ]");
+  assert_gives("#define f(x, ...) [a, x##__VA_ARGS__]\nf() f(,)", "[ a ] [ a , ]");
   assert_gives(
       "#define s(...) #__VA_ARGS__\n#define f(x, ...) s(x, ## __VA_ARGS__)\nf(a,b) f(a, b)",
       "\"a,b\" \"a, b\"");

@@ -2,12 +2,12 @@
 // the stack the macro is off, and a use of it met then is marked so that it is never replaced.
 #include "msl/preprocessor/preprocessor.h"
 
-static void push_frame(gv_pp_t* pp, gv_pp_tokens_t* tokens, gv_macro_t* macro) {
-  if (tokens->count == 0) {
+static void push_frame(gv_pp_t* pp, gv_pp_tokens_t* tokens, gv_macro_t* macro, uint8_t space) {
+  if (tokens->count == 0 && !space) {
     gv_pp_tokens_give_back(pp, tokens);
     return;
   }
-  gv_pp_frame_t frame = {tokens->items, tokens->items + tokens->count, macro, tokens};
+  gv_pp_frame_t frame = {tokens->items, tokens->items + tokens->count, macro, tokens, space};
   GV_LIST_PUSH(pp->context, &pp->frames, frame);
   if (macro) macro->is_expanding = true;
 }
@@ -15,15 +15,16 @@ static void push_frame(gv_pp_t* pp, gv_pp_tokens_t* tokens, gv_macro_t* macro) {
 static void unread(gv_pp_t* pp, const gv_token_t* token) {
   gv_pp_tokens_t* tokens = gv_pp_tokens_take(pp);
   gv_pp_tokens_add(pp, tokens, token, token->kind != GV_TOKEN_END);
-  push_frame(pp, tokens, NULL);
+  push_frame(pp, tokens, NULL, 0);
 }
 
 static gv_token_t next_unexpanded(gv_pp_t* pp) {
+  uint8_t space = 0;
   for (; pp->frames.count > 0; pp->frames.count--) {
     gv_pp_frame_t* frame = &pp->frames.items[pp->frames.count - 1];
     if (frame->at != frame->end) {
       gv_token_t token = *frame->at++;
-      if (frame->macro) token.flags |= GV_TOKEN_REPLACED;
+      token.flags |= space | (frame->macro ? GV_TOKEN_REPLACED : 0);
       if (token.atom->macro && token.atom->macro->is_expanding) token.flags |= GV_TOKEN_NO_EXPAND;
       return token;
     }
@@ -35,8 +36,11 @@ static gv_token_t next_unexpanded(gv_pp_t* pp) {
     }
     if (frame->macro) frame->macro->is_expanding = false;
     gv_pp_tokens_give_back(pp, frame->owned);
+    space |= frame->space;
   }
-  return gv_pp_next_from_file(pp);
+  gv_token_t token = gv_pp_next_from_file(pp);
+  token.flags |= space;
+  return token;
 }
 
 uint32_t gv_pp_line(const gv_pp_t* pp, const gv_token_t* token) {
@@ -126,7 +130,9 @@ static bool replace(gv_pp_t* pp, const gv_token_t* name) {
     gv_token_t value = call.macro->compute(pp, name, operand.items, operand.count);
     unread(pp, &value);
   } else {
-    push_frame(pp, gv_pp_substitute(pp, &call), call.macro);
+    uint8_t space;
+    gv_pp_tokens_t* result = gv_pp_substitute(pp, &call, &space);
+    push_frame(pp, result, call.macro, space);
   }
   pp->use_line = gv_pp_line(pp, &last);
   finish_call(pp, &call);

@@ -37,6 +37,7 @@ typedef struct gv_pp_frame_t {
   const gv_token_t* end;
   gv_macro_t* macro;      // Not replaced again until the frame is left.
   gv_pp_tokens_t* owned;  // Goes back to the pool then.
+  uint8_t space;          // Left to the token after the frame.
   bool is_barrier;        // Reading past it gives GV_TOKEN_END.
 } gv_pp_frame_t;
 
@@ -147,8 +148,9 @@ typedef struct gv_pp_call_t {
       lacks_rest;  // The variable argument is left out, as in `f(a)`, and not empty, as in `f(a,)`.
 } gv_pp_call_t;
 
-// The macro's body with the arguments put in, stringised and pasted.
-gv_pp_tokens_t* gv_pp_substitute(gv_pp_t* pp, const gv_pp_call_t* call);
+// The macro's body with the arguments put in, stringised and pasted, and the space that empty
+// pieces at its end leave.
+gv_pp_tokens_t* gv_pp_substitute(gv_pp_t* pp, const gv_pp_call_t* call, uint8_t* out_space);
 
 // condition.c -------------------------------------------------------------------------------------
 

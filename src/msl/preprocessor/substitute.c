@@ -122,17 +122,24 @@ static void add_argument(filler_t* filler, size_t at, uint8_t space) {
                      : expanded_argument(filler->pp, filler->call, index);
   // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if the argument is left out.
   bool is_rest = macro->is_variadic && index + 1 == macro->parameter_count;
-  if (is_rest && is_after_paste && filler->has_left &&
+  if (is_rest && is_after_paste && result->count > 0 &&
       gv_token_is(&result->items[result->count - 1], ",")) {
-    if (piece.count > 0) {
+    if (piece.count > 0 && filler->has_left) {
       filler->wants_paste = false;
       space = piece.items->flags & GV_TOKEN_SPACE_BEFORE;
-    } else if (!is_before_paste && (filler->call->lacks_rest || index == 0)) {
+    } else if (piece.count == 0 && !is_before_paste && (filler->call->lacks_rest || index == 0)) {
       result->count--;
       filler->has_left = false;
+      filler->space = 0;
     }
   }
   add_piece(filler, piece, space);
+}
+
+static uint8_t space_before(const gv_macro_t* macro, size_t at) {
+  return at > 0 && !gv_is_paste(&macro->body[at - 1])
+             ? macro->body[at].flags & GV_TOKEN_SPACE_BEFORE
+             : 0;
 }
 
 static void fill(filler_t* filler, size_t begin, size_t end);
@@ -147,7 +154,9 @@ static size_t add_optional_group(filler_t* filler, size_t at, uint8_t space) {
     fill(filler, at + 2, close);
   } else {
     add_piece(filler, (span_t){0}, space);
+    for (size_t i = at + 2; i < close; i++) filler->space |= space_before(macro, i);
   }
+  filler->space |= space_before(macro, close);
   return close;
 }
 
@@ -155,16 +164,19 @@ static size_t add_optional_group(filler_t* filler, size_t at, uint8_t space) {
 static size_t add_string(filler_t* filler, size_t at, const gv_token_t* hash, uint8_t space) {
   gv_pp_t* pp = filler->pp;
   int index = filler->call->macro->body_parameters[at];
-  gv_token_t string;
+  filler_t group = {pp, filler->call};
+  span_t operand;
   if (index >= 0) {
-    string = stringise(pp, hash, written_argument(pp, filler->call, (size_t)index));
+    operand = written_argument(pp, filler->call, (size_t)index);
   } else {
-    filler_t group = {pp, filler->call, gv_pp_tokens_take(pp)};
-    at = add_optional_group(&group, at, 0);
-    string = stringise(pp, hash, (span_t){group.result->items, group.result->count});
-    gv_pp_tokens_give_back(pp, group.result);
+    group.result = gv_pp_tokens_take(pp);
+    at = add_optional_group(&group, at, space | space_before(filler->call->macro, at));
+    operand = (span_t){group.result->items, group.result->count};
   }
+  gv_token_t string = stringise(pp, hash, operand);
+  gv_pp_tokens_give_back(pp, group.result);
   add_piece(filler, (span_t){&string, 1}, space);
+  filler->space = group.space;
   return at;
 }
 
@@ -173,7 +185,7 @@ static void fill(filler_t* filler, size_t begin, size_t end) {
   const gv_macro_t* macro = call->macro;
   for (size_t i = begin; i < end; i++) {
     gv_pp_spend(filler->pp, 1);
-    uint8_t space = i > 0 ? macro->body[i].flags & GV_TOKEN_SPACE_BEFORE : 0;
+    uint8_t space = space_before(macro, i);
     gv_token_t token = call->name;
     token.atom = macro->body[i].atom;
     token.kind = macro->body[i].kind;
@@ -182,6 +194,7 @@ static void fill(filler_t* filler, size_t begin, size_t end) {
       add_argument(filler, i, space);
     } else if (gv_is_paste(&token)) {
       filler->wants_paste = true;
+      if (filler->has_left) filler->space = 0;
     } else if (macro->is_function && gv_is_hash(&token)) {
       i = add_string(filler, i + 1, &token, space);
     } else if (macro->is_variadic && gv_token_is(&token, "__VA_OPT__")) {
@@ -192,8 +205,11 @@ static void fill(filler_t* filler, size_t begin, size_t end) {
   }
 }
 
-gv_pp_tokens_t* gv_pp_substitute(gv_pp_t* pp, const gv_pp_call_t* call) {
+gv_pp_tokens_t* gv_pp_substitute(gv_pp_t* pp, const gv_pp_call_t* call, uint8_t* out_space) {
   filler_t filler = {pp, call, gv_pp_tokens_take(pp)};
   fill(&filler, 0, call->macro->body_count);
+  // The first token gets the space of the macro's name instead.
+  if (filler.result->count > 0) filler.result->items->flags &= (uint8_t)~GV_TOKEN_SPACE_BEFORE;
+  *out_space = filler.space;
   return filler.result;
 }
