@@ -10,6 +10,7 @@ static const galvan_header_t headers[] = {
     {"guard.h", "#ifndef G\n#define G\nguard\n#endif\n"},
     {"half_guard.h", "#ifndef H\n#define H\nfirst\n#else\nagain\n#endif\n"},
     {"plain.h", "plain"},
+    {"level.h", "__INCLUDE_LEVEL__ TWICE"},
     {"a/b.h", "#include \"c.h\"\n#include \"../plain.h\"\n__FILE__"},
     {"a/c.h", "nested"},
     {"self.h", "#include \"self.h\""},
@@ -104,6 +105,7 @@ static void positions_survive_every_way_of_saving(void** state) {
   }
   assert_run_gives((run_t){"#define F(x) (x)\n F(\n y)\n#line 40\nz", true},
                    "(@2:2 y@3:2 )@2:2 z@40:1");
+  assert_gives("#line 10 /*\n*/\n__LINE__", "11");
 }
 
 static void macros_are_rescanned_but_never_recursive(void** state) {
@@ -114,6 +116,7 @@ static void macros_are_rescanned_but_never_recursive(void** state) {
   assert_gives("#define id(x) x\n#define n id(n)\nid(id(n)) id(id)(3)", "n id ( 3 )");
   assert_gives("#define open id(\n#define id(x) [x]\nopen (a, b))", "[ ( a , b ) ]");
   assert_gives("#define f() 1\nf( ) f\n() TWICE(\n#if 0\nx\n#else\ny\n#endif\n)", "1 1 y y");
+  assert_gives("TWICE\n#if 1\n(a)\n#endif\n#include <level.h>\n(b)", "TWICE ( a ) 1 TWICE ( b )");
 }
 
 static void arguments_are_stringised_and_pasted(void** state) {
@@ -180,6 +183,8 @@ static void conditions_follow_c_arithmetic(void** state) {
                           "1 || 1 / 0",
                           "-7 / 2 == -3 && -7 % 2 == -1",
                           "-8 >> 1 == -4",
+                          "~0u >> 64 == 1 && 1 << 64 == 0",
+                          "u'a' - 98 > 0 && L'a' - 98 < 0",
                           "10 - 3 - 2 == 5",
                           "0x10 + 010 + 0b10 == 26",
                           "'a' == 97 && '\\n' == 10",
@@ -195,6 +200,7 @@ static void conditions_follow_c_arithmetic(void** state) {
     assert_gives(source.data, "yes");
     gv_text_free(&source);
   }
+  assert_gives("#define A B\n#define id(x) x\n#if defined(A) && !id(defined(A))\nx\n#endif", "x");
   assert_gives("#if 0\n#if 1\ndon't\n#else\n#bad\n#endif\n#else\nx\n#endif", "x");
 }
 

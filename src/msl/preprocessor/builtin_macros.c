@@ -39,6 +39,8 @@ static gv_token_t position(gv_pp_t* pp, const gv_token_t* use, const gv_token_t*
                            size_t count) {
   (void)operand, (void)count;
   if (gv_token_is(use, "__LINE__")) return number(pp, use, gv_pp_line(pp, use));
+  if (gv_token_is(use, "__INCLUDE_LEVEL__"))
+    return number(pp, use, (uint32_t)pp->readers.count - 1);
   if (gv_token_is(use, "__COUNTER__")) return number(pp, use, pp->counter++);
   pp->context->scratch.size = 0;
   gv_text_c_literal(&pp->context->scratch, use->file->path);
@@ -52,6 +54,7 @@ void gv_pp_define_builtins(gv_pp_t* pp) {
   } builtins[] = {
       {"__FILE__", {.compute = position}},
       {"__LINE__", {.compute = position}},
+      {"__INCLUDE_LEVEL__", {.compute = position}},
       {"__COUNTER__", {.compute = position}},
       {"__has_include", {.compute = has_include, .is_function = true}},
       {"__has_builtin", {.compute = is_listed, .is_function = true}},

@@ -60,6 +60,7 @@ static value_t parse_character(const parser_t* parser, const char* text) {
   static const char escapes[] = "n\nt\tr\ra\ab\bf\fv\v\\\\''\"\"??";
   // Whether a larger code is negative depends on the type that a prefix gives.
   unsigned largest = text[0] == '\'' ? 0xFF : 0x7F;
+  bool is_unsigned = (text[0] | 0x20) == 'u' && text[1] == '\'';
   text = strchr(text, '\'') + 1;
   unsigned code = (unsigned char)*text++;
   if (code == '\\' && (*text == 'x' || gv_digit_value(*text) < 8)) {
@@ -75,7 +76,7 @@ static value_t parse_character(const parser_t* parser, const char* text) {
   }
   if (code > largest) fail(parser, "too large a character");
   if (*text != '\'') fail(parser, "expected one character");
-  return (value_t){code < 0x80 ? code : code | ~UINT64_C(0xFF), false};
+  return (value_t){code < 0x80 ? code : code | ~UINT64_C(0xFF), is_unsigned};
 }
 
 static value_t parse_conditional(parser_t* parser);
@@ -138,7 +139,9 @@ static uint64_t divide(const parser_t* parser, bool wants_remainder, uint64_t a,
 
 static value_t shift(char direction, value_t a, uint64_t count) {
   uint64_t sign = direction == '>' && !a.is_unsigned && a.bits > INT64_MAX ? UINT64_MAX : 0;
-  if (count > 63) return (value_t){sign, a.is_unsigned};
+  // C++ leaves larger counts undefined; these results are clang's.
+  if (count > 63 && direction == '<') return (value_t){0, a.is_unsigned};
+  count = GV_MIN((uint32_t)count, 63);
   return (value_t){direction == '<' ? a.bits << count : ((a.bits ^ sign) >> count) ^ sign,
                    a.is_unsigned};
 }

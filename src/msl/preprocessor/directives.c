@@ -192,7 +192,7 @@ static void obey_line(gv_pp_t* pp, const gv_token_t* name, const gv_pp_tokens_t*
     alias->path = gv_pp_unquote(pp, words->items[1].atom);
   }
   lexer->file = alias;
-  lexer->line = (uint32_t)number - 1;
+  lexer->line += (uint32_t)number - 1 - words->items[0].line;
   gv_pp_tokens_give_back(pp, expanded);
   gv_pp_tokens_give_back(pp, words);
 }
@@ -241,12 +241,15 @@ gv_token_t gv_pp_next_from_file(gv_pp_t* pp) {
     gv_token_t token = lex(pp);
     if (token.kind != GV_TOKEN_END) {
       reader->item_count += is_at_file_level(pp);
-      if (!is_directive_start(&token) || obey_directive(pp, &token)) return token;
+      if (!is_directive_start(&token)) return token;
+      pp->boundaries++;
+      if (obey_directive(pp, &token)) return token;
       continue;
     }
     if (!is_at_file_level(pp)) fail_unterminated(pp);
     if (reader->item_count == 1) reader->source->guard = reader->guard;
     if (pp->readers.count == 1) return token;
     pp->readers.count--;
+    pp->boundaries++;
   }
 }

@@ -116,8 +116,9 @@ static void enter_call(gv_pp_t* pp, const gv_token_t* name) {
 static bool replace(gv_pp_t* pp, const gv_token_t* name) {
   gv_pp_call_t call = {*name, name->atom->macro, NULL, pp->argument_ends.count};
   if (call.macro->is_function) {
+    size_t boundaries = pp->boundaries;
     gv_token_t next = next_unexpanded(pp);
-    if (!gv_token_is(&next, "(")) {
+    if (!gv_token_is(&next, "(") || pp->boundaries != boundaries) {
       unread(pp, &next);
       return false;
     }

@@ -72,6 +72,7 @@ struct gv_pp_t {
   GV_LIST(gv_pp_tokens_t*) expanded_arguments;  // In step with `argument_ends`.
   gv_pp_tokens_t* free_lists;
   gv_token_t latest;  // From a file: where to report an exceeded limit.
+  size_t boundaries;  // The directives and ends of files passed so far.
   size_t steps;
   size_t nesting;
   uint32_t counter;

@@ -20,7 +20,11 @@ static span_t expanded_argument(gv_pp_t* pp, const gv_pp_call_t* call, size_t in
   gv_pp_tokens_t* tokens = pp->expanded_arguments.items[slot];
   if (!tokens) {
     span_t written = written_argument(pp, call, index);
+    // `defined` does not shield its operand inside an argument.
+    bool is_in_condition = pp->is_in_condition;
+    pp->is_in_condition = false;
     tokens = gv_pp_expand(pp, written.items, written.count);
+    pp->is_in_condition = is_in_condition;
     pp->expanded_arguments.items[slot] = tokens;
   }
   return (span_t){tokens->items, tokens->count};
