@@ -45,7 +45,7 @@ gv_preprocessed_t gv_msl_preprocess(gv_msl_context_t* context, const gv_preproce
   gv_pp_t pp = {.context = context, .sources = {context, input}};
   gv_pp_tokens_t out = {0};
   gv_pp_define_builtins(&pp);
-  read_builtin_text(&pp, "#define __cplusplus 201703L\n", &out);
+  read_builtin_text(&pp, "#define __cplusplus 201703L\n#define _Pragma _Pragma\n", &out);
   if (!input->is_builtin) {
     if (input->options->math == GALVAN_MATH_FAST) {
       read_builtin_text(&pp, "#define __FAST_MATH__ 1\n", &out);

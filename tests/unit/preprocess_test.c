@@ -151,6 +151,7 @@ static void optional_groups_are_stringised_and_pasted(void** state) {
   (void)state;
   assert_gives("#define f(x, ...) a ## __VA_OPT__(x y)\nf(ONE, 1) f(, 1) f(ONE)", "a1 y a y a");
   assert_gives("#define f(x, ...) __VA_OPT__(y x) ## b\nf(ONE, 1) f(, 1) f(ONE)", "y 1b y b b");
+  assert_gives("#define f(x, ...) __VA_OPT__(a##x) ## b\nf(c, 1) f(, 1)", "acb a b");
   assert_gives("#define f(x, ...) #__VA_OPT__(x  x##x #x)\nf(ONE, 1) f(ONE)",
                "\"1 ONEONE \\\"ONE\\\"\" \"\"");
   assert_refused("#define f(...) a __VA_OPT__(## b)\nf(1)", GALVAN_COMPILE_ERROR,
@@ -220,6 +221,7 @@ static void pragmas_become_tokens(void** state) {
                "#(unroll 1) #(METAL fp contract(off)) x");
   assert_gives("#pragma push_macro(\"ONE\")\n#undef ONE\nONE\n#pragma pop_macro(\"ONE\")\nONE",
                "ONE 1");
+  assert_gives("#ifdef _Pragma\n_Pragma(\"unroll\")\n#endif", "#(unroll)");
 }
 
 static void errors_have_a_place(void** state) {

@@ -91,9 +91,10 @@ typedef struct filler_t {
   gv_pp_t* pp;
   const gv_pp_call_t* call;
   gv_pp_tokens_t* result;
-  bool wants_paste;  // A `##` came just before.
-  bool has_left;     // The pieces before that `##` were not all empty.
-  uint8_t space;     // Left to the next token by empty pieces, or by `__VA_OPT__`.
+  size_t piece_count;  // Those that were not empty.
+  bool wants_paste;    // A `##` came just before.
+  bool has_left;       // The pieces before that `##` were not all empty.
+  uint8_t space;       // Left to the next token by empty pieces, or by `__VA_OPT__`.
 } filler_t;
 
 static void add_piece(filler_t* filler, span_t piece, uint8_t space) {
@@ -104,6 +105,7 @@ static void add_piece(filler_t* filler, span_t piece, uint8_t space) {
   filler->has_left = joins || piece.count > 0;
   filler->wants_paste = false;
   if (piece.count == 0) return;
+  filler->piece_count++;
   if (joins) {
     paste(filler->pp, &result->items[result->count - 1], piece.items);
     gv_pp_tokens_add(filler->pp, result, piece.items + 1, piece.count - 1);
@@ -155,7 +157,14 @@ static size_t add_optional_group(filler_t* filler, size_t at, uint8_t space) {
   if (close > at + 2 &&
       expanded_argument(filler->pp, filler->call, macro->parameter_count - 1).count > 0) {
     if (!filler->wants_paste) filler->space |= space;
+    size_t piece_count = filler->piece_count;
     fill(filler, at + 2, close);
+    // Unlike the standard, clang pastes nothing to the `a` of `__VA_OPT__(a ## empty)`.
+    int last = macro->body_parameters[close - 1];
+    if (last >= 0 && filler->piece_count > piece_count &&
+        written_argument(filler->pp, filler->call, (size_t)last).count == 0) {
+      filler->has_left = false;
+    }
   } else {
     add_piece(filler, (span_t){0}, space);
     for (size_t i = at + 2; i < close; i++) filler->space |= space_before(macro, i);
