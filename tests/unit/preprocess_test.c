@@ -141,6 +141,7 @@ static void empty_pieces_keep_their_spaces(void** state) {
       "\"x +y\" \"x y\" \"[y]\"");
   assert_gives("#define s(x) #x\n#define o(...) s(a __VA_OPT__(b)+c)\no(1) o()",
                "\"a b+c\" \"a +c\"");
+  assert_gives("#define s(x) #x\n#define o(x, ...) s([x##__VA_OPT__( a)])\no(, 1)", "\"[ a]\"");
   assert_gives(
       "#define s(x) #x\n#define xs(x) s(x)\n#define f(a) 1 a\n#define g(a) a 2\n#define o(...) "
       "-__VA_OPT__( )\nxs(f()+g()) xs([o()])",

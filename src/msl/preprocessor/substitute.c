@@ -100,7 +100,7 @@ typedef struct filler_t {
 static void add_piece(filler_t* filler, span_t piece, uint8_t space) {
   gv_pp_tokens_t* result = filler->result;
   bool joins = filler->wants_paste && filler->has_left;
-  space = filler->wants_paste ? filler->space : filler->space | space;
+  space |= filler->space;
   filler->space = piece.count == 0 ? space : 0;
   filler->has_left = joins || piece.count > 0;
   filler->wants_paste = false;
@@ -156,7 +156,7 @@ static size_t add_optional_group(filler_t* filler, size_t at, uint8_t space) {
   size_t close = optional_group_end(filler->pp, macro, at);
   if (close > at + 2 &&
       expanded_argument(filler->pp, filler->call, macro->parameter_count - 1).count > 0) {
-    if (!filler->wants_paste) filler->space |= space;
+    filler->space |= space;
     size_t piece_count = filler->piece_count;
     fill(filler, at + 2, close);
     // Unlike the standard, clang pastes nothing to the `a` of `__VA_OPT__(a ## empty)`.
