@@ -38,6 +38,7 @@ static gv_token_t next_unexpanded(gv_pp_t* pp) {
     gv_pp_tokens_give_back(pp, frame->owned);
     space |= frame->space;
   }
+  if (!space) return gv_pp_next_from_file(pp);  // The usual case, without a copy.
   gv_token_t token = gv_pp_next_from_file(pp);
   token.flags |= space;
   return token;

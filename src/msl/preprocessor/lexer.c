@@ -7,14 +7,19 @@
 
 #define MAX_RAW_DELIMITER 16
 
-static const struct {
+typedef struct alternative_t {
   const char* spelling;
   const char* punctuator;
-} alternatives[] = {
-    {"and", "&&"},    {"or", "||"},   {"not", "!"},     {"xor", "^"},    {"bitand", "&"},
-    {"bitor", "|"},   {"compl", "~"}, {"and_eq", "&="}, {"or_eq", "|="}, {"xor_eq", "^="},
-    {"not_eq", "!="}, {"<%", "{"},    {"%>", "}"},      {"<:", "["},     {":>", "]"},
-    {"%:", "#"},      {"%:%:", "##"},
+} alternative_t;
+
+static const alternative_t operator_words[] = {
+    {"and", "&&"},   {"or", "||"},     {"not", "!"},     {"xor", "^"},
+    {"bitand", "&"}, {"bitor", "|"},   {"compl", "~"},   {"and_eq", "&="},
+    {"or_eq", "|="}, {"xor_eq", "^="}, {"not_eq", "!="},
+};
+
+static const alternative_t digraphs[] = {
+    {"<%", "{"}, {"%>", "}"}, {"<:", "["}, {":>", "]"}, {"%:", "#"}, {"%:%:", "##"},
 };
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -260,15 +265,24 @@ static void finish_token(gv_lexer_t* lexer, gv_token_t* token, const char* end) 
   lexer->pending_flags = 0;
 }
 
-void gv_replace_alternative(gv_msl_context_t* context, gv_token_t* token) {
-  if (token->kind == GV_TOKEN_PRAGMA || token->atom->length < 2 || token->atom->length > 6) return;
-  for (size_t i = 0; i < GV_COUNT(alternatives); i++) {
-    if (!gv_token_is(token, alternatives[i].spelling)) continue;
-    const char* punctuator = alternatives[i].punctuator;
-    token->atom = gv_msl_intern(context, punctuator, strlen(punctuator));
-    token->kind = GV_TOKEN_PUNCTUATOR;
-    return;
+static const char* look_up(const gv_token_t* token, const alternative_t* table, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (gv_token_is(token, table[i].spelling)) return table[i].punctuator;
   }
+  return NULL;
+}
+
+void gv_replace_alternative(gv_msl_context_t* context, gv_token_t* token) {
+  if (token->atom->length < 2 || token->atom->length > 6) return;
+  const char* punctuator = NULL;
+  if (token->kind == GV_TOKEN_IDENTIFIER) {
+    punctuator = look_up(token, operator_words, GV_COUNT(operator_words));
+  } else if (token->kind == GV_TOKEN_PUNCTUATOR) {
+    punctuator = look_up(token, digraphs, GV_COUNT(digraphs));
+  }
+  if (!punctuator) return;
+  token->atom = gv_msl_intern(context, punctuator, strlen(punctuator));
+  token->kind = GV_TOKEN_PUNCTUATOR;
 }
 
 gv_token_t gv_lexer_next(gv_lexer_t* lexer) {
