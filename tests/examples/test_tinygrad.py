@@ -150,6 +150,7 @@ SAMPLE = {"gelu", "integer_int8", "std_1", "matmul_half"}
 @pytest.fixture
 def backend(galvan, device, monkeypatch):
     """tinygrad's name for a Galvan device of its own."""
+    monkeypatch.setenv("CC", "clang")  # Its CPU backend gives clang's options to any $CC.
     monkeypatch.syspath_prepend(galvan.root / "examples")
     importlib.import_module("tinygrad_backend")
     name = f"GALVAN:{device}"
