@@ -324,21 +324,18 @@ static void what_the_assembler_gets_wrong_is_hidden_from_it(void** state) {
               "neg.s32 word, %r0;  prmt.b32 word, word, 0, 0x3210; mov.b32 %r1, word; }");
   check_fused("abs.s64 %rd1, %rd0;\n", 75,
               "prmt.b32 high, high, 0, 0x3210; mov.b64 %rd1, {low, high}; }");
-  check_fused(
-      "min.s32 %r1, %r0, 255;\nmax.s32 %r2, %r1, 0;\ncvt.u16.u32 %rs1, %r2;\n"
-      "setp.eq.s16 %p1, %rs1, 255;\n",
-      90, "setp.eq.s16 %p1, hidden0, 255; }");
+  check_fused("min.s32 %r1, %r0, 255;\n", 90, "255; prmt.b32 %r1, %r1, 0, 0x3210;");
+  check_fused("max.u16 %rs1, %rs0, 7;\n", 90, "0x9910; cvt.u16.u32 %rs1, word; }");
   check_fused("abs.s16 %rs1, %rs0;\n", 75, "abs.s32 word, word; prmt.b32 word, word, 0, 0x9910;");
   check_fused("sub.s16 %rs1, 0, %rs0;\n", 75, "cvt.s32.s16 word, %rs0; neg.s32 word, word;");
   check_kept("sub.s16 %rs1, 1, %rs0;\n");
-  check_fused("sub.s32 %r2, %r0, %r1;\nmov.u32 %r3, %r2;\nmax.s32 %r4, %r3, %r0;\n", 90,
-              "cvt.u32.u32 word, %r2; prmt.b32 word, word, 0, 0x3210; mov.b32 %r2, word; }");
+  check_fused("sub.s32 %r2, %r0, %r1;\nmov.u32 %r3, %r2;\nshr.s32 %r4, %r3, 1;\n", 90,
+              "%r1; prmt.b32 %r2, %r2, 0, 0x3210;");
   check_fused("mul.lo.s16 %rs2, %rs0, %rs1;\ncvt.s32.s16 %r0, %rs2;\n", 90,
               "prmt.b32 word, word, 0, 0x9910; cvt.u16.u32 %rs2, word; }");
   check_kept("sub.s32 %r2, %r0, %r1;\nshr.u32 %r3, %r2, 1;\n");
   check_kept("mul.lo.s32 %r2, %r0, 3;\nshr.s32 %r3, %r2, 1;\n");
-  check_kept("min.s32 %r1, %r0, 255;\nsetp.eq.s32 %p1, %r1, 255;\n");
-  check_kept("min.s32 %r1, %r0, 255;\nmax.s32 %r2, %r1, 0;\nsetp.lt.s32 %p1, %r2, 7;\n");
+  check_kept("min.u32 %r1, %r0, 255;\nmax.s64 %rd1, %rd0, 0;\n");
 }
 
 static void a_store_does_not_wait_for_a_joined_product_that_writes_its_value(void** state) {

@@ -3,8 +3,8 @@
 // RUN: compared x=300,255,7,-4,-2,0 o=zeros:9 --threads 1 --expect o=1,1,0,0,0,1,0,1,0
 // RUN: wrapped s=-32768 x=-2147483648,-1146589705,1 o=zeros:6 --threads 1 \
 //   --expect o=-32768,-32768,-16384,-2147483647,1,573294853
-// RUN: folded s=-32768 x=-9,-7,3,-1146589705 o=zeros:6 --threads 1 \
-//   --expect o=7,7,7,573294853,-32768,-32768
+// RUN: folded s=-32768 x=-9,-7,3,-1146589705 o=zeros:9 --threads 1 \
+//   --expect o=7,7,7,573294853,-32768,-32768,-7,0,0
 //
 // A debug build goes without the passes that stop it, since it is not optimised.
 // RUN: negated x=-9,-7,3,8 s=-9,-7,3,8 o=zeros:6 --threads 1 --debug --expect o=7,9,-8,7,9,-8
@@ -49,7 +49,7 @@ kernel void wrapped(device const volatile short* s, device const volatile int* x
   o[5] = hadd(1, -x[1]);
 }
 
-// Only the assembler learns that these are negations.
+// Only the assembler folds these conversions, and so only it simplifies what follows them.
 kernel void folded(device const volatile short* s, device const volatile int* x, device int* o) {
   int zero = int(0.5f), minus_one = int(-1.0f);
   o[0] = max(max(int(x[0]), zero - x[1]), int(x[2]));
@@ -58,4 +58,7 @@ kernel void folded(device const volatile short* s, device const volatile int* x,
   o[3] = hadd(1, zero - x[3]);
   o[4] = short(short(zero) - s[0]);
   o[5] = short(short(minus_one) * s[0]);
+  o[6] = max(max(int(x[0]), int(-128.0f) / (zero + 1)), int(x[1]));
+  o[7] = min(uchar(s[0]), uchar(int(255.0f))) == uchar(minus_one);
+  o[8] = max(short(x[2]), short(minus_one)) == -1;
 }

@@ -1,15 +1,13 @@
 // CUDA 13.0's assembler folds an integer's negation or absolute value into what reads it, wrongly:
 //
-//  - In max(max(a, -b), c) it loses the minus.
 //  - (-a >> 1) + (-a & 1) becomes -(a >> 1) + (-a & 1), which can be one too large.
 //  - It takes abs(a) to be positive and -a to fit a short, though the least integer wraps.
 //
 // This pass sends each such result through a permutation of bytes, which the assembler does not see
 // through. The permutation changes nothing, or extends a short's sign.
 //
-// The assembler also finds negations of its own, in z - a and m * a, where it learns that z is 0 or
-// m is -1 by folding a conversion or unrolling a loop. Those are hidden if such an instruction
-// reads them.
+// The assembler also finds negations of its own, in z - a, m * a and m / a, where it learns z or m
+// by folding a conversion or unrolling a loop. Those are hidden if such an instruction reads them.
 #include <string.h>
 
 #include "base/memory.h"
@@ -69,17 +67,13 @@ static bool multiplies_low(const gv_ptx_line_t* line) {
   return line->operation != GV_PTX_OTHER && strstr(line->opcode, ".lo.");
 }
 
+// A signed shift, or whatever needs a short's sign.
 static bool would_fold_negation(const gv_ptx_line_t* line) {
-  if (!line->opcode) return false;
-  switch (line->operation) {
-    case GV_PTX_MIN:
-    case GV_PTX_MAX:
-    case GV_PTX_SHIFT_RIGHT:
-      return gv_ends_with(line->opcode, ".s32") || gv_ends_with(line->opcode, ".s16");
-    case GV_PTX_ADD:
-    case GV_PTX_SUBTRACT: return false;
-    default: return gv_ends_with(line->opcode, ".s16") && !multiplies_low(line);
+  if (!line->opcode || line->operation == GV_PTX_ADD || line->operation == GV_PTX_SUBTRACT) {
+    return false;
   }
+  return strcmp(line->opcode, "shr.s32") == 0 ||
+         (gv_ends_with(line->opcode, ".s16") && !multiplies_low(line));
 }
 
 static void mark_sources(const gv_ptx_line_t* line) {
@@ -89,20 +83,10 @@ static void mark_sources(const gv_ptx_line_t* line) {
 }
 
 static bool may_become_negation(const gv_ptx_line_t* line) {
+  if (line->operation == GV_PTX_OTHER || gv_ends_with(line->opcode, "64")) return false;
+  if (line->operation == GV_PTX_DIVIDE || line->operation == GV_PTX_REMAINDER) return true;
   if (line->operation == GV_PTX_SUBTRACT) return !line->operands[1]->is_integer;
   return multiplies_low(line) && !line->operands[1]->is_integer && !line->operands[2]->is_integer;
-}
-
-static void hide_possible_negation(gv_ptx_program_t* program, gv_ptx_line_t* line) {
-  if (!may_become_negation(line) || !line->operands[0]->must_not_be_negation ||
-      gv_ends_with(line->opcode, "64"))
-    return;
-  const char* result = line->operands[0]->name;
-  bool is_short = gv_ends_with(line->opcode, "16");
-  gv_text_t text = {0};
-  gv_text_format(&text, " { .reg .b32 word; cvt.u32.u%d word, %s; %s %s, word; }",
-                 is_short ? 16 : 32, result, is_short ? short_ending : int_ending, result);
-  gv_ptx_append(program, line, &text);
 }
 
 void gv_ptx_hide_negations(gv_ptx_program_t* program) {
@@ -110,8 +94,9 @@ void gv_ptx_hide_negations(gv_ptx_program_t* program) {
   for (int round = 0; round < 2; round++) {
     for (size_t i = program->line_count; i > 0; i--) mark_sources(&program->lines[i - 1]);
   }
-  for (size_t i = 0; i < program->line_count; i++) {
-    hide_negation(program, &program->lines[i]);
-    hide_possible_negation(program, &program->lines[i]);
+  for (gv_ptx_line_t* line = program->lines; line < program->lines + program->line_count; line++) {
+    hide_negation(program, line);
+    if (may_become_negation(line) && line->operands[0]->must_not_be_negation)
+      gv_ptx_hide_result(program, line);
   }
 }

@@ -205,3 +205,17 @@ void gv_ptx_replace(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* t
   line->text = "";
   gv_ptx_append(program, line, text);
 }
+
+void gv_ptx_hide_result(gv_ptx_program_t* program, gv_ptx_line_t* line) {
+  const char* result = line->operands[0]->name;
+  gv_text_t text = {0};
+  if (gv_ends_with(line->opcode, "16")) {
+    gv_text_format(&text,
+                   " { .reg .b32 word; cvt.u32.u16 word, %s; prmt.b32 word, word, 0, 0x9910; "
+                   "cvt.u16.u32 %s, word; }",
+                   result, result);
+  } else {
+    gv_text_format(&text, " prmt.b32 %s, %s, 0, 0x3210;", result, result);
+  }
+  gv_ptx_append(program, line, &text);
+}

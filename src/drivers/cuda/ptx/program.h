@@ -23,7 +23,6 @@ typedef struct gv_ptx_operand_t {
   size_t writes;
   struct gv_ptx_line_t* writer;  // The last line that writes it.
   unsigned zeros;                // How many of its lowest bits are always zero.
-  unsigned extremes;             // The longest chain of signed minima and maxima that ends in it.
   bool must_not_be_negation;     // The assembler would fold one wrongly into what reads it.
   struct gv_ptx_tile_t* tile;    // Set if only `ldmatrix` writes it.
   gv_ptx_sum_t sum;              // Only for a register with one writer.
@@ -102,6 +101,10 @@ void gv_ptx_free(gv_ptx_program_t* program);
 void gv_ptx_append(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* text);
 // The same, in place of the line's own text.
 void gv_ptx_replace(gv_ptx_program_t* program, gv_ptx_line_t* line, gv_text_t* text);
+
+// Sends the line's 16- or 32-bit result through a permutation of bytes that changes nothing. The
+// assembler does not see through that, and so cannot fuse the line with its readers.
+void gv_ptx_hide_result(gv_ptx_program_t* program, gv_ptx_line_t* line);
 
 // instructions.c ----------------------------------------------------------------------------------
 
