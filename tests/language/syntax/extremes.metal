@@ -5,6 +5,7 @@
 //   --expect o=-32768,-32768,-16384,-2147483647,1,573294853
 // RUN: folded s=-32768 x=-9,-7,3,-1146589705 o=zeros:9 --threads 1 \
 //   --expect o=7,7,7,573294853,-32768,-32768,-7,0,0
+// RUN: borrowed x=2147483648,10 c=0,4294967296 o=zeros:2 --threads 2 --expect o=5,-4294967291
 //
 // A debug build goes without the passes that stop it, since it is not optimised.
 // RUN: negated x=-9,-7,3,8 s=-9,-7,3,8 o=zeros:6 --threads 1 --debug --expect o=7,9,-8,7,9,-8
@@ -61,4 +62,9 @@ kernel void folded(device const volatile short* s, device const volatile int* x,
   o[6] = max(max(int(x[0]), int(-128.0f) / (zero + 1)), int(x[1]));
   o[7] = min(uchar(s[0]), uchar(int(255.0f))) == uchar(minus_one);
   o[8] = max(short(x[2]), short(minus_one)) == -1;
+}
+
+kernel void borrowed(device const volatile uint* x, device const ulong* c, device long* o,
+                     uint i [[thread_position_in_grid]]) {
+  o[i] = ulong(mulhi(uint(x[0]), uint(x[1]))) - c[i];
 }

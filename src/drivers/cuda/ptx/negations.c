@@ -1,13 +1,15 @@
 // CUDA 13.0's assembler folds an integer's negation or absolute value into what reads it, wrongly:
 //
 //  - (-a >> 1) + (-a & 1) becomes -(a >> 1) + (-a & 1), which can be one too large.
+//  - ulong(mulhi(a, b)) - c loses the carry of -c where c's low word is 0.
 //  - It takes abs(a) to be positive and -a to fit a short, though the least integer wraps.
 //
 // This pass sends each such result through a permutation of bytes, which the assembler does not see
 // through. The permutation changes nothing, or extends a short's sign.
 //
 // The assembler also finds negations of its own, in z - a, m * a and m / a, where it learns z or m
-// by folding a conversion or unrolling a loop. Those are hidden if such an instruction reads them.
+// by folding a conversion or unrolling a loop. Those are hidden if such an instruction reads them,
+// as is a product's high half that is widened.
 #include <string.h>
 
 #include "base/memory.h"
@@ -63,23 +65,26 @@ static void hide_negation(gv_ptx_program_t* program, gv_ptx_line_t* line) {
 
 // Negations that only the assembler will see ------------------------------------------------------
 
+// The kinds of instruction that read a value, directly or through copies.
+enum { FOLDS_NEGATION = 1, WIDENS = 2 };
+
 static bool multiplies_low(const gv_ptx_line_t* line) {
   return line->operation != GV_PTX_OTHER && strstr(line->opcode, ".lo.");
 }
 
 // A signed shift, or whatever needs a short's sign.
 static bool would_fold_negation(const gv_ptx_line_t* line) {
-  if (!line->opcode || line->operation == GV_PTX_ADD || line->operation == GV_PTX_SUBTRACT) {
-    return false;
-  }
+  if (line->operation == GV_PTX_ADD || line->operation == GV_PTX_SUBTRACT) return false;
   return strcmp(line->opcode, "shr.s32") == 0 ||
          (gv_ends_with(line->opcode, ".s16") && !multiplies_low(line));
 }
 
 static void mark_sources(const gv_ptx_line_t* line) {
-  bool passes_on = line->operation == GV_PTX_COPY && line->operands[0]->must_not_be_negation;
-  if (!passes_on && !would_fold_negation(line)) return;
-  for (size_t i = 1; i < line->operand_count; i++) line->operands[i]->must_not_be_negation = true;
+  if (!line->opcode) return;
+  unsigned readers = line->operation == GV_PTX_COPY ? line->operands[0]->readers : 0;
+  if (would_fold_negation(line)) readers |= FOLDS_NEGATION;
+  if (strcmp(line->opcode, "cvt.u64.u32") == 0) readers |= WIDENS;
+  for (size_t i = 1; i < line->operand_count; i++) line->operands[i]->readers |= readers;
 }
 
 static bool may_become_negation(const gv_ptx_line_t* line) {
@@ -89,6 +94,15 @@ static bool may_become_negation(const gv_ptx_line_t* line) {
   return multiplies_low(line) && !line->operands[1]->is_integer && !line->operands[2]->is_integer;
 }
 
+static bool is_at_risk(const gv_ptx_line_t* line) {
+  if (!line->opcode) return false;
+  unsigned readers = line->operands[0]->readers;
+  if (gv_starts_with(line->opcode, "mul.hi.") && gv_ends_with(line->opcode, "32")) {
+    return (readers & WIDENS) != 0;
+  }
+  return may_become_negation(line) && (readers & FOLDS_NEGATION);
+}
+
 void gv_ptx_hide_negations(gv_ptx_program_t* program) {
   // The second round carries the marks around loops.
   for (int round = 0; round < 2; round++) {
@@ -96,7 +110,6 @@ void gv_ptx_hide_negations(gv_ptx_program_t* program) {
   }
   for (gv_ptx_line_t* line = program->lines; line < program->lines + program->line_count; line++) {
     hide_negation(program, line);
-    if (may_become_negation(line) && line->operands[0]->must_not_be_negation)
-      gv_ptx_hide_result(program, line);
+    if (is_at_risk(line)) gv_ptx_hide_result(program, line);
   }
 }

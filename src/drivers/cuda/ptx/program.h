@@ -23,7 +23,7 @@ typedef struct gv_ptx_operand_t {
   size_t writes;
   struct gv_ptx_line_t* writer;  // The last line that writes it.
   unsigned zeros;                // How many of its lowest bits are always zero.
-  bool must_not_be_negation;     // The assembler would fold one wrongly into what reads it.
+  unsigned readers;              // The kinds that negations.c looks for.
   struct gv_ptx_tile_t* tile;    // Set if only `ldmatrix` writes it.
   gv_ptx_sum_t sum;              // Only for a register with one writer.
   const uint32_t* samples;  // What it might hold in each lane of the first warp; NULL if unknown.
