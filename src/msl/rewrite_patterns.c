@@ -1,9 +1,10 @@
 // Given `template <size_t N> struct V`, clang matches `template <int N> struct Trait<V<N>>` and
 // other compilers silently use the primary template. So such a parameter gets the type that its
 // place in the pattern has, and is cast back where it is used.
+#include "msl/evaluate.h"
 #include "msl/rewrite.h"
 
-enum { MAX_TOKENS = 256 };
+enum { MAX_TOKENS = 256, MAX_ALIASES = 16, MAX_STEPS = 4096 };
 
 // The type of a template's parameter, if it is one integer.
 static gv_range_t integer_type(const gv_unit_t* unit, gv_range_t parameter) {
@@ -14,43 +15,76 @@ static gv_range_t integer_type(const gv_unit_t* unit, gv_range_t parameter) {
   return is_integer && type.end != GV_NOWHERE ? type : (gv_range_t){0, 0};
 }
 
-// How the primary template of this name spells the integer type at `position`, or NULL.
-static const char* find_declared_type(gv_msl_context_t* context, const gv_unit_t* unit,
-                                      const char* name, uint32_t position) {
-  const gv_atom_t* atom = gv_atoms_find(unit->atoms, name);
-  const gv_naming_t* naming = atom ? unit->namings[atom->index] : NULL;
-  const gv_declaration_t* primary = NULL;
-  for (int step = 0; naming && step < MAX_TOKENS; naming = naming->next, step++) {
+// A search for the type that one parameter has in a pattern, through any aliases.
+typedef struct search_t {
+  gv_rewriter_t* rewriter;
+  gv_evaluator_t names;  // With the unit and the scope that the pattern is in.
+  const gv_atom_t* parameter;
+  int aliases;
+} search_t;
+
+// The template, and not a specialization of it, that the name at `name` means. For one of the
+// library's, the search moves there.
+static const gv_declaration_t* find_primary(search_t* search, uint32_t name) {
+  const gv_unit_t* unit = search->names.unit;
+  const gv_naming_t* meant = gv_look_up(&search->names, name);
+  const gv_scope_t* scope = meant ? gv_named(unit, meant)->scope : NULL;
+  const char* spelling = gv_spelling(unit, name);
+  if (!meant) unit = search->names.unit = search->rewriter->reach->library.unit;
+  const gv_atom_t* atom = gv_atoms_find(unit->atoms, spelling);
+  for (const gv_naming_t* naming = atom ? unit->namings[atom->index] : NULL;
+       naming && gv_evaluator_spend(&search->names, 1); naming = naming->next) {
     const gv_declaration_t* declaration = gv_named(unit, naming);
-    if (declaration->kind != GV_DECLARES_TYPE && declaration->kind != GV_DECLARES_VARIABLE)
-      continue;
-    if (gv_is_template(unit, declaration) && !gv_opens_template(unit, naming->token + 1))
-      primary = declaration;
+    const gv_atom_t* space = declaration->scope->name;
+    bool is_meant =
+        meant ? declaration->scope == scope : space && strcmp(space->text, "metal") == 0;
+    if (is_meant && declaration->kind != GV_DECLARES_FUNCTION &&
+        gv_is_template(unit, declaration) && !gv_opens_template(unit, naming->token + 1)) {
+      return declaration;
+    }
   }
-  if (!primary) return NULL;
-  gv_range_t list = gv_inside(unit, primary->header);
+  return NULL;
+}
+
+static const char* find_place(search_t* search, gv_range_t range);
+
+// How the template named at `name` spells the integer type at `position`, or NULL.
+static const char* find_declared_type(search_t* outer, uint32_t name, uint32_t position) {
+  search_t search = *outer;
+  const gv_declaration_t* primary = find_primary(&search, name);
+  const gv_unit_t* unit = search.names.unit;
+  gv_range_t list = primary ? gv_inside(unit, primary->header) : (gv_range_t){0, 0};
   gv_range_t parameter = {0, 0};
   for (uint32_t i = 0; i <= position; i++) {
     if (!gv_take_item(unit, &list, &parameter)) return NULL;
   }
   gv_range_t type = integer_type(unit, parameter);
-  return gv_is_empty(type) ? NULL : gv_spell(context, unit, type);
+  if (gv_is_empty(type)) return NULL;
+  if (primary->kind != GV_DECLARES_ALIAS) return gv_spell(search.rewriter->context, unit, type);
+  if (++outer->aliases > MAX_ALIASES || primary->range.end - primary->name > MAX_TOKENS)
+    return NULL;
+  search.aliases = outer->aliases;
+  search.names.scope = primary->scope;
+  search.parameter = unit->tokens[type.end].atom;
+  const char* found = find_place(&search, (gv_range_t){primary->name, primary->range.end});
+  outer->aliases = search.aliases;
+  return found;
 }
 
-// The type of the first place in the arguments at `open` that holds just the name at `name`.
-static const char* find_place(gv_rewriter_t* rewriter, uint32_t open, uint32_t name) {
-  const gv_unit_t* unit = rewriter->unit;
+// The type of the first place, in the first template's arguments, that holds just the parameter.
+static const char* find_place(search_t* search, gv_range_t range) {
+  const gv_unit_t* unit = search->names.unit;
+  uint32_t open = gv_find(unit, range, GV_LESS);
+  if (open >= range.end || !gv_opens_template(unit, open) ||
+      unit->partners[open] - open > MAX_TOKENS)
+    return NULL;
   gv_range_t list = gv_inside(unit, open);
   gv_range_t item;
   for (uint32_t position = 0; gv_take_item(unit, &list, &item); position++) {
-    if (item.begin + 1 == item.end && unit->tokens[item.begin].atom == unit->tokens[name].atom) {
-      const gv_unit_t* owner = gv_namings(unit, open - 1) ? unit : rewriter->reach->library.unit;
-      return find_declared_type(rewriter->context, owner, gv_spelling(unit, open - 1), position);
+    if (item.begin + 1 == item.end && unit->tokens[item.begin].atom == search->parameter) {
+      return find_declared_type(search, open - 1, position);
     }
-    uint32_t inner = gv_find(unit, item, GV_LESS);
-    const char* type = inner < item.end && gv_opens_template(unit, inner)
-                           ? find_place(rewriter, inner, name)
-                           : NULL;
+    const char* type = find_place(search, item);
     if (type) return type;
   }
   return NULL;
@@ -60,7 +94,12 @@ static void retype(gv_rewriter_t* rewriter, const gv_declaration_t* specializati
                    gv_range_t type) {
   const gv_unit_t* unit = rewriter->unit;
   const char* own = gv_spell(rewriter->context, unit, type);
-  const char* wanted = find_place(rewriter, specialization->name + 1, type.end);
+  static const gv_scope_t unknown_scope;  // For a member.
+  const gv_scope_t* scope = specialization->scope ? specialization->scope : &unknown_scope;
+  search_t search = {
+      rewriter, {rewriter->context, unit, MAX_STEPS, scope}, unit->tokens[type.end].atom};
+  const char* wanted =
+      find_place(&search, (gv_range_t){specialization->name, specialization->range.end});
   if (!wanted || strcmp(wanted, own) == 0) return;
   gv_replace(rewriter, type, wanted);
   const char* cast = gv_msl_format(rewriter->context, "static_cast<%s>(", own);

@@ -58,6 +58,20 @@ template <class T>
 constexpr constant int length_of = 0;
 template <class T, ushort N>
 constexpr constant int length_of<array<T, N>> = N;
+template <uint N>
+constexpr constant int length_of<vec<float, N>> = N;
+template <int N>
+using Strip = Grid<N, 1>;
+template <int N>
+constexpr constant int length_of<Strip<N>> = N;
+namespace other {
+template <int N, short M>
+struct Grid {};
+template <int N>
+struct Grid<N, 0> : integral_constant<int, N> {};
+}  // namespace other
+template <int N, int M>
+constexpr constant int length_of<other::Grid<N, M>> = N* M;
 
 struct Light {
   int power;
@@ -101,7 +115,9 @@ kernel void test(device int* o, device uint* n) {
   CHECK(sum.value == 3);
   CHECK(pick(1) == 1 && pick(1.0f) == 5);
   static_assert(Rows<Grid<3, 5>>::value == 3 && Rows<Grid<3, 5>>::columns == 5);
-  static_assert(length_of<array<int, 7>> == 7);
+  static_assert(length_of<array<int, 7>> == 7 && length_of<float3> == 3);
+  static_assert(length_of<Grid<6, 1>> == 6);
+  static_assert(length_of<other::Grid<2, 4>> == 8 && other::Grid<5, 0>::value == 5);
   CHECK(Scene{{1}, {2}}.Light.power == 2);
   CHECK(is_pointer<int>::value == 7 && metal::is_void<void>::value && is_union<int>::value == 9);
 
