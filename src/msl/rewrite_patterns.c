@@ -23,27 +23,35 @@ typedef struct search_t {
   int aliases;
 } search_t;
 
-// The template, and not a specialization of it, that the name at `name` means. For one of the
-// library's, the search moves there.
-static const gv_declaration_t* find_primary(search_t* search, uint32_t name) {
-  const gv_unit_t* unit = search->names.unit;
-  const gv_naming_t* meant = gv_look_up(&search->names, name);
-  const gv_scope_t* scope = meant ? gv_named(unit, meant)->scope : NULL;
-  const char* spelling = gv_spelling(unit, name);
-  if (!meant) unit = search->names.unit = search->rewriter->reach->library.unit;
-  const gv_atom_t* atom = gv_atoms_find(unit->atoms, spelling);
+// The template of this name, and not a specialization of it, in `scope` or, for NULL, in `metal`.
+static const gv_declaration_t* find_in(gv_evaluator_t* names, const char* name,
+                                       const gv_scope_t* scope) {
+  const gv_unit_t* unit = names->unit;
+  const gv_atom_t* atom = gv_atoms_find(unit->atoms, name);
   for (const gv_naming_t* naming = atom ? unit->namings[atom->index] : NULL;
-       naming && gv_evaluator_spend(&search->names, 1); naming = naming->next) {
+       naming && gv_evaluator_spend(names, 1); naming = naming->next) {
     const gv_declaration_t* declaration = gv_named(unit, naming);
     const gv_atom_t* space = declaration->scope->name;
-    bool is_meant =
-        meant ? declaration->scope == scope : space && strcmp(space->text, "metal") == 0;
-    if (is_meant && declaration->kind != GV_DECLARES_FUNCTION &&
+    bool is_there =
+        scope ? declaration->scope == scope : space && strcmp(space->text, "metal") == 0;
+    if (is_there && declaration->kind != GV_DECLARES_FUNCTION &&
         gv_is_template(unit, declaration) && !gv_opens_template(unit, naming->token + 1)) {
       return declaration;
     }
   }
   return NULL;
+}
+
+// The template that the name at `name` means. For one of the library's, the search moves there.
+static const gv_declaration_t* find_primary(search_t* search, uint32_t name) {
+  gv_evaluator_t* names = &search->names;
+  const char* spelling = gv_spelling(names->unit, name);
+  const gv_naming_t* meant = gv_look_up(names, name);
+  const gv_declaration_t* own =
+      meant ? find_in(names, spelling, gv_named(names->unit, meant)->scope) : NULL;
+  if (own) return own;
+  names->unit = search->rewriter->reach->library.unit;
+  return find_in(names, spelling, NULL);
 }
 
 static const char* find_place(search_t* search, gv_range_t range);

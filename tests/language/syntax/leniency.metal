@@ -56,6 +56,7 @@ struct Rows<Grid<N, M>> : integral_constant<int, (N - 4 < 0) * N> {
 };
 template <class T>
 constexpr constant int length_of = 0;
+using metal::array;
 template <class T, ushort N>
 constexpr constant int length_of<array<T, N>> = N;
 template <uint N>
