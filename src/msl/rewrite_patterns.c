@@ -60,8 +60,9 @@ static const char* find_place(search_t* search, gv_range_t range);
 static const char* find_declared_type(search_t* outer, uint32_t name, uint32_t position) {
   search_t search = *outer;
   const gv_declaration_t* primary = find_primary(&search, name);
+  if (!primary) return NULL;
   const gv_unit_t* unit = search.names.unit;
-  gv_range_t list = primary ? gv_inside(unit, primary->header) : (gv_range_t){0, 0};
+  gv_range_t list = gv_inside(unit, primary->header);
   gv_range_t parameter = {0, 0};
   for (uint32_t i = 0; i <= position; i++) {
     if (!gv_take_item(unit, &list, &parameter)) return NULL;
