@@ -333,6 +333,8 @@ static void what_the_assembler_gets_wrong_is_hidden_from_it(void** state) {
               "%r1; prmt.b32 %r2, %r2, 0, 0x3210;");
   check_fused("mul.lo.s16 %rs2, %rs0, %rs1;\ncvt.s32.s16 %r0, %rs2;\n", 90,
               "prmt.b32 word, word, 0, 0x9910; cvt.u16.u32 %rs2, word; }");
+  check_fused("sub.s32 %r2, %r0, %r1;\nmin.u32 %r3, %r2, %r0;\n", 90, "%r1; prmt.b32 %r2, %r2,");
+  check_kept("ld.param.u32 %r0, [%rd0];\nsub.s32 %r2, %r0, %r1;\nmin.u32 %r3, %r2, %r0;\n");
   check_fused("mul.hi.u32 %r2, %r0, %r1;\ncvt.u64.u32 %rd0, %r2;\n", 75, "prmt.b32 %r2, %r2,");
   check_kept("mul.hi.s32 %r2, %r0, %r1;\nshr.s32 %r3, %r2, 1;\n");
   check_kept("sub.s32 %r2, %r0, %r1;\ncvt.u64.u32 %rd0, %r2;\n");

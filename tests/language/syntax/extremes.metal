@@ -3,8 +3,8 @@
 // RUN: compared x=300,255,7,-4,-2,0 o=zeros:9 --threads 1 --expect o=1,1,0,0,0,1,0,1,0
 // RUN: wrapped s=-32768 x=-2147483648,-1146589705,1 o=zeros:6 --threads 1 \
 //   --expect o=-32768,-32768,-16384,-2147483647,1,573294853
-// RUN: folded s=-32768 x=-9,-7,3,-1146589705 o=zeros:9 --threads 1 \
-//   --expect o=7,7,7,573294853,-32768,-32768,-7,0,0
+// RUN: folded s=-32768 x=-9,-7,3,-1146589705 o=zeros:11 --threads 1 \
+//   --expect o=7,7,7,573294853,-32768,-32768,-7,0,0,2,12
 // RUN: borrowed x=2147483648,10 c=0,4294967296 o=zeros:2 --threads 2 --expect o=5,-4294967291
 //
 // A debug build goes without the passes that stop it, since it is not optimised.
@@ -62,6 +62,9 @@ kernel void folded(device const volatile short* s, device const volatile int* x,
   o[6] = max(max(int(x[0]), int(-128.0f) / (zero + 1)), int(x[1]));
   o[7] = min(uchar(s[0]), uchar(int(255.0f))) == uchar(minus_one);
   o[8] = max(short(x[2]), short(minus_one)) == -1;
+  uint five = uint(int(65535.0f)) % 10;
+  o[9] = min(five - uint(x[2]), uint(x[0]));
+  o[10] = max(int(five) - x[1], int(x[2]));
 }
 
 kernel void borrowed(device const volatile uint* x, device const ulong* c, device long* o,

@@ -2,6 +2,7 @@
 //
 //  - (-a >> 1) + (-a & 1) becomes -(a >> 1) + (-a & 1), which can be one too large.
 //  - ulong(mulhi(a, b)) - c loses the carry of -c where c's low word is 0.
+//  - min(z - a, b) becomes min(a - z, b) where it learns z late, as from a division.
 //  - It takes abs(a) to be positive and -a to fit a short, though the least integer wraps.
 //
 // This pass sends each such result through a permutation of bytes, which the assembler does not see
@@ -72,9 +73,11 @@ static bool multiplies_low(const gv_ptx_line_t* line) {
   return line->operation != GV_PTX_OTHER && strstr(line->opcode, ".lo.");
 }
 
-// A signed shift, or whatever needs a short's sign.
+// A minimum, a maximum, a signed shift, or whatever needs a short's sign.
 static bool would_fold_negation(const gv_ptx_line_t* line) {
   if (line->operation == GV_PTX_ADD || line->operation == GV_PTX_SUBTRACT) return false;
+  if (line->operation == GV_PTX_MIN || line->operation == GV_PTX_MAX)
+    return !gv_ends_with(line->opcode, "64");
   return strcmp(line->opcode, "shr.s32") == 0 ||
          (gv_ends_with(line->opcode, ".s16") && !multiplies_low(line));
 }
@@ -87,10 +90,16 @@ static void mark_sources(const gv_ptx_line_t* line) {
   for (size_t i = 1; i < line->operand_count; i++) line->operands[i]->readers |= readers;
 }
 
+// Not a parameter, such as the grid's size, from which every kernel subtracts.
+static bool may_become_constant(const gv_ptx_operand_t* operand) {
+  return !operand->is_integer &&
+         !(operand->writes == 1 && strstr(operand->writer->text, "ld.param."));
+}
+
 static bool may_become_negation(const gv_ptx_line_t* line) {
   if (line->operation == GV_PTX_OTHER || gv_ends_with(line->opcode, "64")) return false;
   if (line->operation == GV_PTX_DIVIDE || line->operation == GV_PTX_REMAINDER) return true;
-  if (line->operation == GV_PTX_SUBTRACT) return !line->operands[1]->is_integer;
+  if (line->operation == GV_PTX_SUBTRACT) return may_become_constant(line->operands[1]);
   return multiplies_low(line) && !line->operands[1]->is_integer && !line->operands[2]->is_integer;
 }
 
