@@ -76,7 +76,10 @@ typedef struct declaration_t {
 } declaration_t;
 
 static declaration_t read_declaration(token_t first, const char* stops, const char* attribute) {
-  declaration_t result = {.type = {first.text}, .name = {first.text}, .end = skip_to(first, stops)};
+  declaration_t result = {.type = {first.text},
+                          .type_name = {first.text},
+                          .name = {first.text},
+                          .end = skip_to(first, stops)};
   token_t token = first;
   for (; token.text < result.end.text && !is(token, "["); token = after(token)) {
     if (!is_word_character(*token.text)) continue;

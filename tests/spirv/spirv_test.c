@@ -92,6 +92,9 @@ static void a_table_that_disagrees_with_its_source_is_refused(void** state) {
   entry.push_constant_slot = 4;
   assert_error(try_entry(entry), GALVAN_INVALID_ARGUMENT, "uses buffer 3");
   entry = add;
+  entry.source = "kernel void add([[buffer(0)]]) {} struct";
+  assert_error(try_entry(entry), GALVAN_INVALID_ARGUMENT, "not an argument buffer");
+  entry = add;
   entry.group_size.z = 0;
   assert_error(try_entry(entry), GALVAN_INVALID_ARGUMENT, "empty");
   assert_error(try_entry((galvan_executable_entry_t){0}), GALVAN_INVALID_ARGUMENT,
