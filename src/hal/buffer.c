@@ -47,8 +47,10 @@ galvan_status_t gv_buffer_allocate(galvan_buffer_t* buffer, galvan_storage_t sto
   gv_block_t* block = NULL;
   gv_zone_t zone = gv_zone_begin("allocate");
   galvan_status_t status = gv_pool_take(pool, buffer->size, storage, &block);
-  if (galvan_status_code(status) == GALVAN_RESOURCE_EXHAUSTED && gv_queue_drain(queue)) {
+  if (galvan_status_code(status) == GALVAN_RESOURCE_EXHAUSTED) {
     galvan_status_free(status);
+    gv_queue_drain(queue);
+    // Even if there was nothing to wait for: the last work may have ended since the refusal.
     status = gv_pool_take(pool, buffer->size, storage, &block);
   }
   gv_zone_end(zone, NULL);

@@ -161,20 +161,17 @@ static uint64_t last_unhindered_ticket(const galvan_queue_t* queue) {
   return queue->ticket_count;
 }
 
-bool gv_queue_drain(galvan_queue_t* queue) {
+void gv_queue_drain(galvan_queue_t* queue) {
   uint64_t deadline_ns = gv_deadline_after(kDrainNs);
-  bool has_waited = false;
   gv_timeline_lock();
   uint64_t goal = is_inside_callback(queue) ? 0 : queue->ticket_count;
   // What one stretch of work signals can free the next.
   while (queue->progress.value < goal && !queue->progress.failure) {
     uint64_t ticket = last_unhindered_ticket(queue);
     if (ticket <= queue->progress.value) break;
-    has_waited = true;
     if (!gv_queue_wait(queue, GV_MIN(ticket, goal), deadline_ns)) break;
   }
   gv_timeline_unlock();
-  return has_waited;
 }
 
 // Keeps a caller who never waits from running ahead without limit.

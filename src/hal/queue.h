@@ -66,8 +66,8 @@ void gv_queue_destroy(galvan_queue_t* queue);
 bool gv_queue_drop(galvan_queue_t* queue);
 void gv_queue_dispose(galvan_queue_t* queue);
 
-// Waits a bounded time for work that is not parked. Returns false if there was none.
-bool gv_queue_drain(galvan_queue_t* queue);
+// Waits a bounded time for work that is not parked.
+void gv_queue_drain(galvan_queue_t* queue);
 
 // Returns `status`, after losing the device if that is what it reports.
 galvan_status_t gv_device_observe(galvan_device_t* device, galvan_status_t status);

@@ -177,6 +177,43 @@ CASE(a_device_released_with_work_in_flight_goes_when_the_work_ends) {
   assert_in_range(heap_live_bytes(), 0, before);
 }
 
+static struct {
+  galvan_queue_t* queue;
+  int refusals_until_idle;
+} full_device;
+
+// Refuses for want of room, unless the device's memory has all been given back.
+static galvan_status_t refuse_while_full(void) {
+  galvan_memory_statistics_t held = statistics_of(galvan_queue_device(full_device.queue));
+  if (full_device.refusals_until_idle <= 0 && held.cached_bytes == 0) return NULL;
+  if (--full_device.refusals_until_idle == 0) {
+    mock_hold(false);
+    GALVAN_TRY(galvan_queue_finish(full_device.queue, PATIENCE));
+  }
+  return galvan_status_create(GALVAN_RESOURCE_EXHAUSTED, "the mock is full");
+}
+
+// The device is asked twice before anything is waited for. After the second refusal there is then
+// no work left to wait for, but there is room.
+CASE(an_allocation_gets_memory_that_was_released_while_it_was_being_refused) {
+  for (int refusals = 1; refusals <= 2; refusals++) {
+    galvan_device_t* device = new_device(NULL);
+    galvan_buffer_t* buffer = new_buffer(device, 1 << 20, NULL);
+    full_device.queue = galvan_device_queue(device);
+    full_device.refusals_until_idle = refusals;
+    mock_hold(true);
+    assert_ok(SUBMIT(full_device.queue, BINDINGS(galvan_whole(buffer)),
+                     .commands = new_fill(device, galvan_slot(0, 0, 4), 1)));
+    release_now(buffer);
+    mock_before_allocating(refuse_while_full);
+    galvan_status_t status = galvan_buffer_create(device, 1 << 20, NULL, &buffer);
+    mock_before_allocating(NULL);
+    assert_ok(status);
+    keep_buffer(buffer);
+    assert_int_equal(full_device.refusals_until_idle, 0);
+  }
+}
+
 static void add_fill(galvan_command_buffer_t* commands, galvan_range_t target) {
   assert_ok(galvan_command_buffer_fill(commands, target, "a", 1));
 }
@@ -241,6 +278,7 @@ int main(void) {
       ENTRY(a_timeout_loses_the_device_but_keeps_what_its_work_uses),
       ENTRY(time_spent_parked_or_idle_does_not_count_towards_the_timeout),
       ENTRY(a_device_released_with_work_in_flight_goes_when_the_work_ends),
+      ENTRY(an_allocation_gets_memory_that_was_released_while_it_was_being_refused),
       ENTRY(commands_overlap_only_where_declared_accesses_allow),
       ENTRY(slots_overlap_unless_the_table_makes_them_meet),
       ENTRY(two_wrappings_of_the_same_memory_are_known_to_meet),

@@ -32,6 +32,7 @@ static struct {
   bool is_held;
   galvan_code_t next_failure;
   galvan_code_t next_refusal;
+  galvan_status_t (*before_allocating)(void);
   size_t issued_count;
   size_t await_count;
   char overlaps[512];
@@ -175,12 +176,22 @@ static galvan_status_t queue_await(void* state, uint64_t serial, uint64_t timeou
   return error;
 }
 
+static galvan_status_t memory_create(void* device, const galvan_backend_memory_request_t* request,
+                                     galvan_backend_memory_t* out_memory) {
+  pthread_mutex_lock(&mutex);
+  galvan_status_t (*hook)(void) = mock.before_allocating;
+  pthread_mutex_unlock(&mutex);
+  if (hook) GALVAN_TRY(hook());
+  return cpu->memory_create(device, request, out_memory);
+}
+
 const galvan_backend_t* mock_backend(void) {
   static galvan_backend_t backend;
   if (cpu) return &backend;
   cpu = galvan_backend_find("cpu");
   gv_condition_init(&changed);
   backend = *cpu;
+  backend.memory_create = memory_create;
   backend.queue_create = queue_create;
   backend.queue_destroy = queue_destroy;
   backend.queue_execute = queue_execute;
@@ -203,6 +214,12 @@ void mock_fail_next(galvan_code_t code) {
 void mock_refuse_next(galvan_code_t code) {
   pthread_mutex_lock(&mutex);
   mock.next_refusal = code;
+  publish();
+}
+
+void mock_before_allocating(galvan_status_t (*hook)(void)) {
+  pthread_mutex_lock(&mutex);
+  mock.before_allocating = hook;
   publish();
 }
 

@@ -16,6 +16,9 @@ void mock_hold(bool is_held);
 void mock_fail_next(galvan_code_t code);
 void mock_refuse_next(galvan_code_t code);
 
+// While set, it runs before each allocation from the device, which fails with any error it gives.
+void mock_before_allocating(galvan_status_t (*hook)(void));
+
 // How many works the queues have been given, and how many times they were awaited.
 size_t mock_issued_count(void);
 size_t mock_await_count(void);
