@@ -66,6 +66,14 @@ static void assert_refused(const char* source, galvan_code_t code, const char* m
   gv_text_free(&run.tokens);
 }
 
+static void assert_inlining_keeps(const char* source) {
+  galvan_blob_t text;
+  assert_ok(
+      gv_msl_inline_includes(&(gv_preprocess_input_t){source, strlen(source), &options}, &text));
+  assert_contains(text.data, source);
+  galvan_blob_free(&text);
+}
+
 static void tokens_are_longest_matches(void** state) {
   (void)state;
   assert_gives("a+++b>>=c->*d...e::f[[g]]", "a ++ + b >>= c ->* d ... e :: f [ [ g ] ]");
@@ -80,11 +88,7 @@ static void raw_strings_keep_their_splices(void** state) {
   (void)state;
   const char* source = "a\\\nb R\\\n\"(c\\ \nd)\\\n\")\" __LINE__ \\\nR\"(e)\"";
   assert_gives(source, "ab R\"(c\\ \nd)\\\n\")\" 5 R\"(e)\"");
-  galvan_blob_t text;
-  assert_ok(
-      gv_msl_inline_includes(&(gv_preprocess_input_t){source, strlen(source), &options}, &text));
-  assert_contains(text.data, source);
-  galvan_blob_free(&text);
+  assert_inlining_keeps(source);
 }
 
 static void digraphs_are_punctuators(void** state) {
@@ -294,11 +298,7 @@ static void inlining_keeps_meaning_and_lines(void** state) {
   assert_null(strstr(text.data, "import"));
   assert_gives(text.data, "once plain x x 11");
   galvan_blob_free(&text);
-  source = "#include <metal_stdlib>\n#include <unknown>\n#if what?\n";
-  assert_ok(
-      gv_msl_inline_includes(&(gv_preprocess_input_t){source, strlen(source), &options}, &text));
-  assert_contains(text.data, source);
-  galvan_blob_free(&text);
+  assert_inlining_keeps("#include <metal_stdlib>\n#include <unknown>\n#if what?\n");
 }
 
 static void inlining_refuses_a_local_name_from_a_macro(void** state) {

@@ -145,8 +145,8 @@ typedef struct gv_pp_call_t {
   gv_macro_t* macro;
   gv_pp_tokens_t* arguments;
   size_t first_argument;
-  bool
-      lacks_rest;  // The variable argument is left out, as in `f(a)`, and not empty, as in `f(a,)`.
+  // The variable argument is left out, as in `f(a)`, and not empty, as in `f(a,)`.
+  bool lacks_rest;
 } gv_pp_call_t;
 
 // The macro's body with the arguments put in, stringised and pasted, and the space that empty
