@@ -20,7 +20,7 @@ typedef struct search_t {
   gv_rewriter_t* rewriter;
   gv_evaluator_t names;  // With the unit and the scope that the pattern is in.
   const gv_atom_t* parameter;
-  int aliases;
+  int* aliases;  // How many were followed, in this search and those within it.
 } search_t;
 
 // The template of this name, and not a specialization of it, in `scope` or, for NULL, in `metal`.
@@ -57,8 +57,7 @@ static const gv_declaration_t* find_primary(search_t* search, uint32_t name) {
 static const char* find_place(search_t* search, gv_range_t range);
 
 // How the template named at `name` spells the integer type at `position`, or NULL.
-static const char* find_declared_type(search_t* outer, uint32_t name, uint32_t position) {
-  search_t search = *outer;
+static const char* find_declared_type(search_t search, uint32_t name, uint32_t position) {
   const gv_declaration_t* primary = find_primary(&search, name);
   if (!primary) return NULL;
   const gv_unit_t* unit = search.names.unit;
@@ -70,14 +69,11 @@ static const char* find_declared_type(search_t* outer, uint32_t name, uint32_t p
   gv_range_t type = integer_type(unit, parameter);
   if (gv_is_empty(type)) return NULL;
   if (primary->kind != GV_DECLARES_ALIAS) return gv_spell(search.rewriter->context, unit, type);
-  if (++outer->aliases > MAX_ALIASES || primary->range.end - primary->name > MAX_TOKENS)
+  if (++*search.aliases > MAX_ALIASES || primary->range.end - primary->name > MAX_TOKENS)
     return NULL;
-  search.aliases = outer->aliases;
   search.names.scope = primary->scope;
   search.parameter = unit->tokens[type.end].atom;
-  const char* found = find_place(&search, (gv_range_t){primary->name, primary->range.end});
-  outer->aliases = search.aliases;
-  return found;
+  return find_place(&search, (gv_range_t){primary->name, primary->range.end});
 }
 
 // The type of the first place, in the first template's arguments, that holds just the parameter.
@@ -91,7 +87,7 @@ static const char* find_place(search_t* search, gv_range_t range) {
   gv_range_t item;
   for (uint32_t position = 0; gv_take_item(unit, &list, &item); position++) {
     if (item.begin + 1 == item.end && unit->tokens[item.begin].atom == search->parameter) {
-      return find_declared_type(search, open - 1, position);
+      return find_declared_type(*search, open - 1, position);
     }
     const char* type = find_place(search, item);
     if (type) return type;
@@ -105,8 +101,9 @@ static void retype(gv_rewriter_t* rewriter, const gv_declaration_t* specializati
   const char* own = gv_spell(rewriter->context, unit, type);
   static const gv_scope_t unknown_scope;  // For a member.
   const gv_scope_t* scope = specialization->scope ? specialization->scope : &unknown_scope;
+  int aliases = 0;
   search_t search = {
-      rewriter, {rewriter->context, unit, MAX_STEPS, scope}, unit->tokens[type.end].atom};
+      rewriter, {rewriter->context, unit, MAX_STEPS, scope}, unit->tokens[type.end].atom, &aliases};
   const char* wanted =
       find_place(&search, (gv_range_t){specialization->name, specialization->range.end});
   if (!wanted || strcmp(wanted, own) == 0) return;
