@@ -9,6 +9,7 @@ r"""Runs every .metal file under this folder, as its own comments say.
 A run starts in the file's own folder. `pytest tests/language -k NAME` picks files by name.
 """
 
+import platform
 import re
 import shlex
 import shutil
@@ -91,6 +92,16 @@ def test_runs(galvan, device, run):
 @pytest.mark.parametrize("run", RUNS)
 def test_runs_with_clang(galvan, run):
     run.check(galvan, "cpu", {"GALVAN_CXX": "clang++"})
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("g++"), reason="it needs g++ for x86-64"
+)
+def test_values_on_the_x87_stack_outlive_a_barrier(galvan):
+    """g++ 13 puts fmod's operands there unasked. The option makes any version use that stack."""
+    path = FOLDER / "lanes/live_values.metal"
+    (run,) = read_runs(path, path.read_text())
+    run.check(galvan, "cpu", {"GALVAN_CXX": "g++ -mfpmath=387"})
 
 
 def test_an_error_with_no_position_says_so_once(galvan, tmp_path):

@@ -1,6 +1,7 @@
 // The cpu driver: faults, timeouts, threads, stacks and loading. Kernels are compiled once.
 #include <dirent.h>
 #include <fenv.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -59,6 +60,10 @@ static const char source[] =
     "kernel void lookup(device float* o, constant Table& table,\n"
     "                   uint i [[thread_position_in_grid]]) {\n"
     "  o[i] = table.scale + table.values[i];\n"
+    "}\n"
+    "kernel void divide(device volatile float* o, constant float3& in) {\n"
+    "  float sum = fmod(in.x, in.y) + in.x / in.y;\n"
+    "  for (*o = sum; in.z != 0; *o = sum) sum = sum / in.y + in.x;\n"
     "}\n";
 
 static const char* const faulty[] = {"faulty_loop", "faulty_fibers"};
@@ -381,6 +386,43 @@ static void the_hosts_rounding_mode_is_its_own(void** state) {
   close_bench(&bench);
 }
 
+// Gives fmod(x, y) + x / y, or never ends.
+static galvan_status_t divide(const bench_t* bench, float x, float y, bool forever) {
+  return dispatch(bench, galvan_bytes_argument("in", (float[]){x, y, forever, 0}, 16), 1);
+}
+
+static void the_hosts_traps_are_its_own(void** state) {
+  (void)state;
+#ifdef __GLIBC__
+  bench_t bench = open_bench("cpu://?workers=1&timeout=10", "divide");
+  feclearexcept(FE_ALL_EXCEPT);
+  feenableexcept(FE_INVALID);
+  int traps = fegetexcept();
+  galvan_status_t status = divide(&bench, 0, 0, false);
+  assert_int_equal(fedisableexcept(FE_INVALID), traps);
+  assert_ok(status);
+  assert_true(isnan(*(float*)galvan_buffer_contents(bench.buffer)));
+  close_bench(&bench);
+#else
+  skip();
+#endif
+}
+
+static void a_stopped_kernel_leaves_nothing_in_the_registers(void** state) {
+  (void)state;
+  bench_t bench = open_bench("cpu://?workers=1&timeout=0.02", "divide");
+  for (size_t i = 0; i < 10; i++) {
+    assert_error(divide(&bench, 7, 4, true), GALVAN_DEADLINE_EXCEEDED, "divide");
+  }
+  close_bench(&bench);
+  bench = open_bench("cpu://?workers=1&timeout=10", "divide");
+  assert_ok(divide(&bench, 7, 4, false));
+  assert_true(*(float*)galvan_buffer_contents(bench.buffer) == 4.75f);
+  volatile long double hosts = 7;
+  assert_true(hosts * hosts == 49);
+  close_bench(&bench);
+}
+
 // Compilers and loading
 // -----------------------------------------------------------------------------
 
@@ -456,6 +498,8 @@ int main(void) {
       cmocka_unit_test(devices_run_side_by_side),
       cmocka_unit_test(a_constant_can_be_read_past_its_type),
       cmocka_unit_test(the_hosts_rounding_mode_is_its_own),
+      cmocka_unit_test(the_hosts_traps_are_its_own),
+      cmocka_unit_test(a_stopped_kernel_leaves_nothing_in_the_registers),
       cmocka_unit_test(each_load_gets_its_own_code_and_keeps_no_descriptor),
       cmocka_unit_test(the_compilers_command_is_split_without_a_shell),
       cmocka_unit_test(a_processor_runs_only_its_own_levels),

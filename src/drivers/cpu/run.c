@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/thread.h"
 #include "drivers/cpu/faults.h"
+#include "drivers/cpu/float_mode.h"
 #include "drivers/cpu/sanitizer/checker.h"
 #include "msl/report.h"
 
@@ -136,26 +137,11 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
 
 // Running -----------------------------------------------------------------------------------------
 
-// Kernels round to nearest, keep subnormals and never trap, whatever the host has chosen.
-#if defined(__x86_64__)
-enum { DEFAULT_FLOAT_MODE = 0x1f80 };
-static uint64_t get_float_mode(void) { return __builtin_ia32_stmxcsr(); }
-static void set_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr((unsigned)mode); }
-#else
-enum { DEFAULT_FLOAT_MODE = 0 };
-static uint64_t get_float_mode(void) {
-  uint64_t mode;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-  return mode;
-}
-static void set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
-#endif
-
 static void enter(const gv_cpu_run_t* run) {
-  uint64_t host_mode = get_float_mode();
-  set_float_mode(DEFAULT_FLOAT_MODE);
+  gv_cpu_float_mode_t host_mode;
+  gv_cpu_float_mode_enter(&host_mode);
   run->task->kernel->enter((*run->worker)->shared);
-  set_float_mode(host_mode);
+  gv_cpu_float_mode_leave(&host_mode, (*run->worker)->fault_signal != 0);
 }
 
 // Success means that the kernel goes on.
