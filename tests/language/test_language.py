@@ -13,6 +13,7 @@ import platform
 import re
 import shlex
 import shutil
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -92,6 +93,14 @@ def test_runs(galvan, device, run):
 @pytest.mark.parametrize("run", RUNS)
 def test_runs_with_clang(galvan, run):
     run.check(galvan, "cpu", {"GALVAN_CXX": "clang++"})
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("run", RUNS)
+def test_runs_with_zigs_clang(galvan, run):
+    """The cpu extra's compiler, which is far newer than Debian's clang."""
+    pytest.importorskip("ziglang")
+    run.check(galvan, "cpu", {"GALVAN_CXX": f"'{sys.executable}' -m ziglang c++"})
 
 
 @pytest.mark.skipif(

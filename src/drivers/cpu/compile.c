@@ -59,6 +59,8 @@ static const flag_t compile_flags[] = {
     {ALWAYS, "-fno-trapping-math"},
     {FUSED, "-ffp-contract=fast"},
     {UNFUSED, "-ffp-contract=off"},
+    // From version 16, `packed` would pass over members with constructors, such as vectors.
+    {ELF | CLANG, "-fclang-abi-compat=12"},
 
     // Fibers: a large frame must not step over its guard, and a switch is a plain jump.
     {ELF | X86, "-fstack-clash-protection"},
