@@ -1,0 +1,27 @@
+// The front end: MSL to kernel IR and reflection, through Clang.
+//
+// A process parses one source. It then forks for each call of gv_frontend_check or
+// gv_frontend_emit, so those may use the parse up.
+#ifndef GALVAN_COMPILER_FRONTEND_FRONTEND_H
+#define GALVAN_COMPILER_FRONTEND_FRONTEND_H
+
+#include "galvan/backend.h"
+#include "ir/kernel.h"
+#include "msl/preprocess.h"
+
+typedef struct gv_frontend_t gv_frontend_t;
+
+// `input` has its inclusions recorded, and outlives the result. An error that concerns only some
+// kernels is kept for them.
+galvan_status_t gv_frontend_parse(const gv_preprocess_input_t* input,
+                                  const gv_ir_options_t* options, gv_frontend_t** out_frontend);
+
+// Reports what Apple's compiler would refuse in the whole source, uncalled functions included.
+galvan_status_t gv_frontend_check(gv_frontend_t* frontend);
+
+// Gives the entry point `name`, with these values for its function constants.
+galvan_status_t gv_frontend_emit(gv_frontend_t* frontend, const char* name,
+                                 const galvan_backend_constant_t* constants, size_t constant_count,
+                                 gv_ir_kernel_t* out_kernel);
+
+#endif  // GALVAN_COMPILER_FRONTEND_FRONTEND_H

@@ -1,0 +1,29 @@
+// One kernel on its way through the compiler. docs/kernel-ir.md describes its module.
+//
+// The process that compiles a kernel ends with it, so nothing here is ever freed.
+#ifndef GALVAN_COMPILER_IR_KERNEL_H
+#define GALVAN_COMPILER_IR_KERNEL_H
+
+#include <llvm-c/Core.h>
+
+#include "galvan/library.h"
+
+#define GV_IR_ENTRY_NAME "kernel"
+
+enum { GV_IR_THREAD, GV_IR_DEVICE, GV_IR_CONSTANT, GV_IR_THREADGROUP };
+
+// What a kernel is built for.
+typedef struct gv_ir_options_t {
+  galvan_math_t math;
+  bool debug;
+  bool is_checked;   // For the sanitizer,
+  bool checks_wrap;  // with its `wrap` check.
+} gv_ir_options_t;
+
+typedef struct gv_ir_kernel_t {
+  LLVMModuleRef module;
+  gv_ir_options_t options;
+  galvan_kernel_info_t info;  // Complete when the front end has finished.
+} gv_ir_kernel_t;
+
+#endif  // GALVAN_COMPILER_IR_KERNEL_H
