@@ -12,19 +12,9 @@ if(galvan_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPE
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
+include(cmake/warnings.cmake)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-
-add_compile_definitions(_GNU_SOURCE $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
-add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wno-missing-field-initializers
-                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-if(GALVAN_WERROR)
-  add_compile_options(-Werror)
-endif()
 if(GALVAN_SANITIZE)
   add_compile_options(-fsanitize=${GALVAN_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
@@ -54,6 +44,7 @@ if(GALVAN_BUNDLE_SPIRV AND NOT TARGET galvan_spirv)
   message(FATAL_ERROR "The wheel needs the static libraries of SPIRV-Tools and SPIRV-Cross. "
                       "`pip install .` does without SPIR-V where they are absent.")
 endif()
+include(cmake/compiler.cmake)
 galvan_add_folders(cli python)
 if(GALVAN_BUILD_EXAMPLES)
   galvan_add_folders(examples bench)

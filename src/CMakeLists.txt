@@ -2,23 +2,9 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/src/spirv/tools/[^/]*$")
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     "${PROJECT_SOURCE_DIR}/stdlib/*" *.metal)
-list(FILTER embedded EXCLUDE REGEX "\\.md$|/\\.[^/]*$")
-file(GLOB_RECURSE kernel_shaping CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     msl/*.[ch] drivers/cpu/*.[ch] drivers/cuda/*.[ch])
-
-set(inputs ${embedded} ${kernel_shaping})
-list(TRANSFORM inputs PREPEND "${PROJECT_SOURCE_DIR}/")
+include("${PROJECT_SOURCE_DIR}/cmake/embedded_files.cmake")
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c")
-add_custom_command(
-  OUTPUT "${generated}"
-  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DEMBEDDED=${embedded}"
-          "-DHASHED=${kernel_shaping}" "-DOUTPUT=${generated}"
-          -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-  DEPENDS ${inputs} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
-  COMMENT "Embedding stdlib/"
-  VERBATIM)
+galvan_embed_files("${generated}")
 
 add_library(galvan_objects OBJECT ${sources} "${generated}")
 target_include_directories(galvan_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
