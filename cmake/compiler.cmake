@@ -21,3 +21,5 @@ ExternalProject_Add(galvan_compiler
   BUILD_ALWAYS ON
   USES_TERMINAL_BUILD ON
   INSTALL_COMMAND "")
+add_dependencies(galvan_shared galvan_compiler)
+add_dependencies(galvan_static galvan_compiler)

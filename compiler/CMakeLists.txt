@@ -18,7 +18,7 @@ add_link_options(-fuse-ld=lld "-B${GALVAN_LLVM_DIR}/bin" -no-pie -static-libstdc
 execute_process(
   COMMAND "${GALVAN_LLVM_DIR}/bin/llvm-config" --link-static --libfiles
           x86 aarch64 nvptx passes irreader linker lto option coverage frontenddriver frontendhlsl
-          frontendopenmp windowsdriver
+          frontendopenmp windowsdriver dtlto textapi
   OUTPUT_VARIABLE llvm_libraries OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_libraries UNIX_COMMAND "${llvm_libraries}")
 find_package(Threads REQUIRED)
@@ -38,7 +38,9 @@ target_link_libraries(galvan_clang INTERFACE ${clang_libraries} galvan_llvm)
 include("${root}/cmake/embedded_files.cmake")
 galvan_embed_files("${PROJECT_BINARY_DIR}/embedded_files.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/msl/*.c")
-add_library(galvan_common STATIC ${sources} "${root}/src/hal/scalar.c"
+set(messages binary.c messages.c snapshot.c wire.c)
+list(TRANSFORM messages PREPEND "${root}/src/library/")
+add_library(galvan_common STATIC ${sources} ${messages} "${root}/src/hal/scalar.c"
             "${PROJECT_BINARY_DIR}/embedded_files.c")
 target_include_directories(galvan_common PUBLIC "${PROJECT_SOURCE_DIR}" "${root}/src" "${root}/include")
 
@@ -61,9 +63,11 @@ if(EXISTS "${PROJECT_SOURCE_DIR}/frontend/CMakeLists.txt")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS server/*.c server/*.cpp)
-if(sources AND TARGET galvan_frontend AND EXISTS "${PROJECT_SOURCE_DIR}/cpu/compile.c")
-  add_executable(galvan-compiler ${sources})
-  target_link_libraries(galvan-compiler PRIVATE galvan_frontend galvan_core liblldELF.a liblldCommon.a)
+add_library(galvan_server OBJECT ${sources})
+target_link_libraries(galvan_server PUBLIC galvan_core liblldELF.a liblldMachO.a liblldCommon.a)
+if(TARGET galvan_frontend AND EXISTS "${PROJECT_SOURCE_DIR}/cpu/compile.c")
+  add_executable(galvan-compiler)
+  target_link_libraries(galvan-compiler PRIVATE galvan_server galvan_frontend)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS opt/*.c)

@@ -29,4 +29,7 @@ foreach(target galvan_shared galvan_static)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 endforeach()
 
+# This reaches the run path of what links the archive, which finds the compiler by it.
+target_link_directories(galvan_static INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
+
 add_subdirectory(spirv/tools)

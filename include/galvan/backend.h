@@ -96,6 +96,7 @@ typedef struct galvan_backend_kernel_request_t {
   void* library;           // The state from `library_load`, if the backend has that.
   galvan_native_t native;  // If set, import this instead.
   const void* module;      // Galvan's parse of the source, private to the built-in backends.
+  const void* snapshot;    // The source with its includes, also private to them.
 } galvan_backend_kernel_request_t;
 
 // Work --------------------------------------------------------------------------------------------
@@ -246,7 +247,7 @@ struct galvan_backend_t {
                                galvan_blob_t* out_text);
   // Text that changes whenever `compile` could give another result for the same request: the
   // compiler's version, and what `arch` means on this machine. Starts no process. Refuses an
-  // unknown `arch`, and returns UNAVAILABLE if there is no compiler.
+  // unknown `arch`, and can return UNAVAILABLE if there is no compiler.
   galvan_status_t (*compiler_identity)(void* driver, const char* arch, galvan_blob_t* out_text);
   // The arch to compile for `device`, or for bundles if that is NULL. Lives as long as the device,
   // or the driver.

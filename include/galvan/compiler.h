@@ -19,7 +19,13 @@ typedef struct galvan_compile_options_t {
   bool placeholders;
 } galvan_compile_options_t;
 
-// Gives the text that the target's compiler would get for the entry point `name`.
+// Returns a COMPILE_ERROR with what Apple's compiler would refuse in the library's whole source,
+// functions that no kernel calls included, or UNAVAILABLE without Galvan's compiler. A source that
+// passes is remembered in the disk cache.
+GALVAN_API galvan_status_t galvan_library_check(galvan_library_t* library);
+
+// Gives the text that the target's code generator would get for the entry point `name`: LLVM IR for
+// cpu, C++ for cuda and MSL for metal.
 GALVAN_API galvan_status_t galvan_library_translate(galvan_library_t* library, const char* name,
                                                     const galvan_compile_options_t* options,
                                                     galvan_blob_t* out_text);

@@ -36,7 +36,8 @@ galvan_backend_kernel_request_t gv_plan_request(const gv_plan_t* plan, const cha
                                            .arch = arch,
                                            .variant = variant,
                                            .library = unit->loaded.state,
-                                           .module = unit->module};
+                                           .module = unit->module,
+                                           .snapshot = &unit->snapshot};
 }
 
 gv_digest_t gv_plan_key(const gv_plan_t* plan, const galvan_backend_t* backend) {
@@ -45,7 +46,7 @@ gv_digest_t gv_plan_key(const gv_plan_t* plan, const galvan_backend_t* backend) 
   gv_hash_string(&hash, galvan_version());
   gv_hash_string(&hash, gv_build_id);
   gv_hash_string(&hash, backend->name);
-  gv_hash_bytes(&hash, &plan->entry->unit->digest, sizeof(gv_digest_t));
+  gv_hash_bytes(&hash, &plan->entry->unit->snapshot.digest, sizeof(gv_digest_t));
   gv_hash_string(&hash, plan->info.name);
   gv_constants_hash(&plan->constants, &hash);
   return gv_hash_end(&hash);
@@ -61,7 +62,7 @@ static galvan_status_t make_cache_key(const gv_plan_t* plan, galvan_driver_t* dr
   gv_hash_begin(&hash);
   gv_hash_bytes(&hash, &key, sizeof key);
   gv_hash_string(&hash, arch);
-  gv_hash_number(&hash, variant);
+  gv_hash_number(&hash, backend->kernel_variant ? variant : 0);
   gv_hash_bytes(&hash, identity.data, identity.size);
   galvan_blob_free(&identity);
   *out_key = gv_hash_end(&hash);

@@ -3,7 +3,7 @@
 #define GALVAN_HAL_BUILD_H
 
 #include "hal/constants.h"
-#include "msl/layout.h"
+#include "library/binary.h"
 
 // What to build. All that it points to lives in `arena` or the library.
 typedef struct gv_plan_t {

@@ -77,9 +77,9 @@ static galvan_status_t compile(galvan_binary_t* binary, const galvan_compile_opt
 
   GALVAN_TRY(
       gv_plan_compile(plan, options->driver, options->arch, GALVAN_VARIANT_GENERAL, &binary->code));
-  gv_layout_t layout;
-  GALVAN_TRY(gv_layout_read(&plan->arena, binary->code.data, binary->code.size, &layout));
-  binary->info = layout.info;
+  gv_compiled_t compiled;
+  GALVAN_TRY(gv_binary_read(&plan->arena, binary->code.data, binary->code.size, &compiled));
+  binary->info = compiled.info;
   binary->bundled = (gv_bundled_t){.key = gv_plan_key(plan, backend),
                                    .name = plan->info.name,
                                    .backend = gv_arena_string(&plan->arena, backend->name),

@@ -16,7 +16,7 @@ typedef struct variant_t {
   uint64_t id;
   galvan_blob_t binary;
   gv_arena_t arena;
-  gv_layout_t layout;
+  gv_compiled_t compiled;
   const galvan_kernel_info_t* info;
   void* state;
 } variant_t;
@@ -85,9 +85,9 @@ static galvan_status_t get_binary(const galvan_kernel_t* kernel, variant_t* vari
     }
     if (status) return status;
   }
-  GALVAN_TRY(gv_layout_read(&variant->arena, variant->binary.data, variant->binary.size,
-                            &variant->layout));
-  variant->info = &variant->layout.info;
+  GALVAN_TRY(gv_binary_read(&variant->arena, variant->binary.data, variant->binary.size,
+                            &variant->compiled));
+  variant->info = &variant->compiled.info;
   const galvan_device_info_t* device = galvan_device_info(device_of(kernel));
   return gv_check_kernel_fits(variant->info, device->limits, device->name);
 }
@@ -101,8 +101,8 @@ static galvan_status_t load_variant(galvan_kernel_t* kernel, variant_t* variant,
     request = gv_plan_request(&kernel->plan, arch, variant->id);
   }
   return kernel->backend->kernel_load(gv_device_state(device_of(kernel)), &request,
-                                      variant->binary.data, variant->binary.size, &variant->info,
-                                      &variant->state);
+                                      variant->compiled.code, variant->compiled.code_size,
+                                      &variant->info, &variant->state);
 }
 
 static galvan_status_t add_variant(galvan_kernel_t* kernel, uint64_t id, galvan_native_t native) {

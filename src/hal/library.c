@@ -33,7 +33,7 @@ galvan_status_t gv_library_allocate_units(galvan_library_t* library, size_t coun
 galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t* arena,
                                     gv_unit_t* unit, const gv_preprocess_input_t* input) {
   GALVAN_TRY(gv_generated_read_notes(unit, arena, input));
-  galvan_status_t status = gv_unit_parse(unit, arena, input);
+  galvan_status_t status = gv_unit_parse(unit, input);
   if (!compiles_libraries(library->device)) return status;
   if (galvan_status_code(status) == GALVAN_RESOURCE_EXHAUSTED) return status;
   // The backend's own compiler is the judge: a limit of our parser must not stop a kernel there.

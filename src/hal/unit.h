@@ -2,8 +2,8 @@
 #ifndef GALVAN_HAL_UNIT_H
 #define GALVAN_HAL_UNIT_H
 
-#include "base/hash.h"
 #include "galvan/backend.h"
+#include "library/snapshot.h"
 #include "msl/module.h"
 #include "spirv/notes.h"
 
@@ -11,11 +11,7 @@ typedef struct gv_unit_t {
   gv_module_t* module;  // NULL if only the backend can read the source.
   galvan_math_t math;
   bool debug;
-  const char* const* defines;
-  size_t define_count;
-  const gv_source_file_t* const* files;  // The main file, then each file that it includes, once.
-  size_t file_count;
-  gv_digest_t digest;                              // Of all the above.
+  gv_snapshot_t snapshot;
   const galvan_constant_info_t* const* constants;  // Set by gv_library_index.
   size_t constant_count;
   gv_notes_t notes;
@@ -24,12 +20,7 @@ typedef struct gv_unit_t {
   galvan_backend_library_t loaded;  // By a backend that compiles whole libraries.
 } gv_unit_t;
 
-// Parses the source. What the unit points to lives in `arena` or its module.
-galvan_status_t gv_unit_parse(gv_unit_t* unit, gv_arena_t* arena,
-                              const gv_preprocess_input_t* input);
-
-// The place of `file` in `unit->files`, or their count.
-size_t gv_unit_file_index(const gv_unit_t* unit, const gv_source_file_t* file);
+galvan_status_t gv_unit_parse(gv_unit_t* unit, const gv_preprocess_input_t* input);
 
 // Hands the source to the device's backend, which must have `library_load`.
 galvan_status_t gv_unit_load(gv_unit_t* unit, galvan_device_t* device,

@@ -5,8 +5,3 @@ foreach(source IN LISTS sources)
   galvan_test_program(${name} "${source}")
   galvan_test(${name} COMMAND ${name})
 endforeach()
-
-# g++ 13 uses the x87 unit for fmod. The option makes any version use it, for all arithmetic.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
-  galvan_test(cpu_test_x87 COMMAND cpu_test ENVIRONMENT "GALVAN_CXX=g++ -mfpmath=387")
-endif()

@@ -17,23 +17,31 @@
 #error "the cpu driver needs x86-64 or arm64"
 #endif
 
-// A binary for one system does not load on the other.
+enum { X86_V1, X86_V2, X86_V3, X86_V4, ARM_V8, ARM_V8_2, LEVEL_COUNT };
+
+// clang-format off
+#define LEVELS(prefix, x86, arm)                             \
+  {prefix "x86-64", x86, "x86-64", "", 1},                   \
+  {prefix "x86-64-v2", x86, "x86-64-v2", "", 2},             \
+  {prefix "x86-64-v3", x86, "x86-64-v3", "", 3},             \
+  {prefix "x86-64-v4", x86, "x86-64-v4", "", 4},             \
+  {prefix "armv8-a", arm, "generic", "+neon", 1},            \
+  {prefix "armv8.2-a", arm, "generic", "+neon,+v8.2a,+fullfp16", 2}
+// clang-format on
+
+// A binary for one system does not load on the other, but the compiler can build for either.
+static const gv_cpu_arch_t archs[] = {
+    LEVELS("", "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"),
+    LEVELS("macos-", "x86_64-apple-macosx11", "arm64-apple-macosx11"),
+};
+
 #ifdef __APPLE__
 #define SYSTEM "macos-"
+static const gv_cpu_arch_t* const levels = archs + LEVEL_COUNT;
 #else
 #define SYSTEM ""
+static const gv_cpu_arch_t* const levels = archs;
 #endif
-
-enum { X86_V1, X86_V2, X86_V3, X86_V4, ARM_V8, ARM_V8_2 };
-
-static const gv_cpu_arch_t levels[] = {
-    [X86_V1] = {SYSTEM "x86-64", "-march=x86-64", false, 1},
-    [X86_V2] = {SYSTEM "x86-64-v2", "-march=x86-64-v2", false, 2},
-    [X86_V3] = {SYSTEM "x86-64-v3", "-march=x86-64-v3", false, 3},
-    [X86_V4] = {SYSTEM "x86-64-v4", "-march=x86-64-v4", false, 4},
-    [ARM_V8] = {SYSTEM "armv8-a", "-march=armv8-a", true, 1},
-    [ARM_V8_2] = {SYSTEM "armv8.2-a", "-march=armv8.2-a+fp16", true, 2},
-};
 
 #if defined(__x86_64__)
 
@@ -91,14 +99,14 @@ static gv_digest_t detect(gv_cpu_host_t* host) {
   host->level = &levels[level];
   host->portable = &levels[GV_MIN(level, X86_V3)];
   host->native = *host->level;
-  host->native.flag = "-march=native";
+  host->native.processor = "native";
   read_name(host->name, sizeof host->name);
   return gv_digest_of(&features, sizeof features);
 }
 
 #else
 
-// Later extensions offer kernels little, and compilers disagree on how to ask for them.
+// Later extensions offer kernels little.
 static gv_digest_t detect(gv_cpu_host_t* host) {
 #ifdef __APPLE__
   size_t size = sizeof host->name - 1;
@@ -127,8 +135,8 @@ void gv_cpu_host_detect(gv_cpu_host_t* out_host) {
 
 static const gv_cpu_arch_t* find_exact(const gv_cpu_host_t* host, const char* name) {
   if (strcmp(name, host->native_name) == 0) return &host->native;
-  for (size_t i = 0; i < GV_COUNT(levels); i++) {
-    if (strcmp(name, levels[i].name) == 0) return &levels[i];
+  for (size_t i = 0; i < GV_COUNT(archs); i++) {
+    if (strcmp(name, archs[i].name) == 0) return &archs[i];
   }
   return NULL;
 }
@@ -139,11 +147,11 @@ galvan_status_t gv_cpu_arch_find(const gv_cpu_host_t* host, const char* name,
   if (*out_arch) return NULL;
   gv_text_t message = {0};
   gv_text_format(&message, "the cpu driver has no arch '%s'; choose from native", name);
-  for (size_t i = 0; i < GV_COUNT(levels); i++) gv_text_format(&message, ", %s", levels[i].name);
+  for (size_t i = 0; i < GV_COUNT(archs); i++) gv_text_format(&message, ", %s", archs[i].name);
   return gv_text_to_error(&message, GALVAN_INVALID_ARGUMENT);
 }
 
 bool gv_cpu_host_runs(const gv_cpu_host_t* host, const char* name) {
   const gv_cpu_arch_t* arch = find_exact(host, name);
-  return arch && arch->is_arm == host->level->is_arm && arch->rank <= host->level->rank;
+  return arch && strcmp(arch->triple, host->level->triple) == 0 && arch->rank <= host->level->rank;
 }

@@ -6,9 +6,10 @@
 
 typedef struct gv_cpu_arch_t {
   const char* name;
-  const char* flag;  // For the compiler.
-  bool is_arm;
-  int rank;  // A processor runs the levels of its kind up to its own.
+  const char* triple;  // These three in LLVM's names.
+  const char* processor;
+  const char* features;
+  int rank;  // A processor runs the levels of its triple up to its own.
 } gv_cpu_arch_t;
 
 typedef struct gv_cpu_host_t {

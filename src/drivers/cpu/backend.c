@@ -24,7 +24,7 @@ static const galvan_backend_key_t keys[] = {
 };
 
 typedef struct driver_t {
-  gv_cpu_compiler_t compiler;
+  gv_cpu_host_t host;
   galvan_limits_t limits;
   galvan_device_info_t info;
   const galvan_device_info_t* infos[1];
@@ -36,19 +36,14 @@ static galvan_status_t driver_create(void* user_data, void** out_driver) {
   (void)user_data;
   driver_t* driver = gv_allocate(sizeof *driver);
   if (!driver) return gv_out_of_memory();
-  galvan_status_t status = gv_translator_create(&driver->compiler.translator);
-  if (status) {
-    gv_free(driver);
-    return status;
-  }
-  gv_cpu_host_detect(&driver->compiler.host);
+  gv_compiler_retain();
+  gv_cpu_host_detect(&driver->host);
   *out_driver = driver;
   return NULL;
 }
 
-static void driver_destroy(void* state) {
-  driver_t* driver = state;
-  gv_translator_destroy(driver->compiler.translator);
+static void driver_destroy(void* driver) {
+  gv_compiler_release();
   gv_free(driver);
 }
 
@@ -69,8 +64,8 @@ static galvan_status_t driver_enumerate(void* state, const galvan_device_info_t*
   };
   driver->info = (galvan_device_info_t){
       .path = "host",
-      .name = driver->compiler.host.name,
-      .family = driver->compiler.host.level->name,
+      .name = driver->host.name,
+      .family = driver->host.level->name,
       .chips = "",
       .compute_units = gv_processor_count(),
       .memory_size = memory_size,
@@ -99,7 +94,7 @@ static galvan_status_t add_sanitizer(gv_cpu_device_t* device,
   return galvan_status_create(GALVAN_UNSUPPORTED, "the sanitizer runs only on Linux");
 #endif
   GALVAN_TRY(gv_sanitizer_create(levels, profile, &device->sanitizer));
-  snprintf(device->arch, sizeof device->arch, "%s%s", device->compiler->host.native_name,
+  snprintf(device->arch, sizeof device->arch, "%s%s", device->host->native_name,
            gv_sanitizer_checks_wrap(device->sanitizer) ? GV_CPU_CHECKED_FOR_WRAP : GV_CPU_CHECKED);
   device->worker_count = 1;
   return NULL;
@@ -111,8 +106,8 @@ static galvan_status_t device_create(void* state, const galvan_backend_device_co
   const galvan_backend_setting_t* workers = &config->settings[KEY_WORKERS];
   gv_cpu_device_t* device = gv_allocate(sizeof *device);
   if (!device) return gv_out_of_memory();
-  device->compiler = &driver->compiler;
-  snprintf(device->arch, sizeof device->arch, "%s", driver->compiler.host.native_name);
+  device->host = &driver->host;
+  snprintf(device->arch, sizeof device->arch, "%s", driver->host.native_name);
   device->worker_count = workers->text ? (uint32_t)workers->number : gv_processor_count();
   device->timeout_ns = config->timeout_ns ? config->timeout_ns : GALVAN_FOREVER;
   device->log = config->log;
@@ -206,36 +201,35 @@ static void memory_destroy(void* device, const galvan_backend_memory_t* memory) 
 
 static galvan_status_t compile(void* driver, const galvan_backend_kernel_request_t* request,
                                galvan_blob_t* out_binary) {
-  return gv_cpu_compile(&((driver_t*)driver)->compiler, request, out_binary);
+  return gv_cpu_compile(&((driver_t*)driver)->host, GV_TASK_COMPILE, request, out_binary);
 }
 
 static galvan_status_t translate(void* driver, const galvan_backend_kernel_request_t* request,
                                  galvan_blob_t* out_text) {
-  return gv_cpu_translate(&((driver_t*)driver)->compiler, request, out_text);
+  return gv_cpu_compile(&((driver_t*)driver)->host, GV_TASK_TRANSLATE, request, out_text);
 }
 
 static galvan_status_t compiler_identity(void* driver, const char* arch, galvan_blob_t* out_text) {
-  return gv_cpu_compiler_identity(&((driver_t*)driver)->compiler, arch, out_text);
+  return gv_cpu_compiler_identity(&((driver_t*)driver)->host, arch, out_text);
 }
 
 static const char* default_arch(void* driver, void* device) {
   if (device) return ((gv_cpu_device_t*)device)->arch;
-  return ((driver_t*)driver)->compiler.host.portable->name;
+  return ((driver_t*)driver)->host.portable->name;
 }
 
 static bool device_accepts(void* state, const char* arch) {
   const gv_cpu_device_t* device = state;
-  return !device->sanitizer && gv_cpu_host_runs(&device->compiler->host, arch);
+  return !device->sanitizer && gv_cpu_host_runs(device->host, arch);
 }
 
 static galvan_status_t kernel_load(void* device, const galvan_backend_kernel_request_t* request,
                                    const void* binary, size_t binary_size,
                                    const galvan_kernel_info_t** info, void** out_kernel) {
-  (void)info;
+  (void)device;
   if (!binary) return refuse_native();
   gv_cpu_kernel_t* kernel;
-  GALVAN_TRY(gv_cpu_kernel_load(((gv_cpu_device_t*)device)->compiler, request, binary, binary_size,
-                                &kernel));
+  GALVAN_TRY(gv_cpu_kernel_load(*info, binary, binary_size, request->debug, &kernel));
   gv_cpu_faults_install();
   *out_kernel = kernel;
   return NULL;
@@ -244,15 +238,6 @@ static galvan_status_t kernel_load(void* device, const galvan_backend_kernel_req
 static void kernel_destroy(void* device, void* kernel) {
   (void)device;
   gv_cpu_kernel_destroy(kernel);
-}
-
-static uint64_t kernel_variant(const galvan_backend_dispatch_t* dispatch) {
-  const galvan_size_t* threads =
-      dispatch->grid_kind == GALVAN_GRID_INDIRECT ? NULL : &dispatch->threads;
-  const gv_cpu_kernel_t* kernel = dispatch->kernel;
-  bool is_suited =
-      kernel->has_fibers || kernel->program || gv_cpu_dispatch_is_plain(dispatch, NULL, threads);
-  return is_suited ? 0 : GALVAN_VARIANT_GENERAL;
 }
 
 const galvan_backend_t gv_cpu_backend = {
@@ -274,7 +259,6 @@ const galvan_backend_t gv_cpu_backend = {
     .device_accepts = device_accepts,
     .kernel_load = kernel_load,
     .kernel_destroy = kernel_destroy,
-    .kernel_variant = kernel_variant,
     .matmul_accepts = gv_cpu_matmul_accepts,
     .queue_create = queue_create,
     .queue_destroy = queue_destroy,

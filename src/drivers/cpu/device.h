@@ -2,14 +2,14 @@
 #ifndef GALVAN_DRIVERS_CPU_DEVICE_H
 #define GALVAN_DRIVERS_CPU_DEVICE_H
 
-#include "drivers/cpu/compile.h"
+#include "drivers/cpu/arch.h"
 #include "drivers/cpu/pool.h"
 #include "drivers/cpu/sanitizer/sanitizer.h"
 #include "drivers/cpu/watchdog.h"
 #include "galvan/backend.h"
 
 typedef struct gv_cpu_device_t {
-  const gv_cpu_compiler_t* compiler;
+  const gv_cpu_host_t* host;
   char arch[64];
   uint32_t worker_count;  // With the thread that submits.
   uint64_t timeout_ns;    // GALVAN_FOREVER for none.

@@ -28,39 +28,21 @@ static galvan_status_t load(gv_cpu_kernel_t* kernel, const void* binary, size_t 
   GALVAN_TRY(gv_layout_read(&kernel->arena, binary, size, &kernel->layout));
   GALVAN_TRY(check_capacity(&kernel->layout));
   GALVAN_TRY(gv_cpu_object_load(binary, size, debug, &kernel->object));
-  void* entry = dlsym(kernel->object.handle, GV_CPU_ENTRY_NAME);
+  void* entry = dlsym(kernel->object.handle, "galvan_cpu_enter");
   if (!entry) return galvan_status_create(GALVAN_DATA_LOSS, "a compiled kernel has no entry point");
   memcpy(&kernel->enter, &entry, sizeof entry);
-  kernel->has_fibers = kernel->layout.uses & GV_CPU_USES_FIBERS;
+  kernel->has_fibers = kernel->layout.uses & (GV_USES_BARRIER | GV_USES_LANES | GV_USES_MATRIX);
   atomic_init(&kernel->ns_per_thread,
               kernel->has_fibers ? FIBER_NS_PER_THREAD : LOOP_NS_PER_THREAD);
   return NULL;
 }
 
-// Translating again is quick, and gives the map from the binary's lines to the user's.
-static galvan_status_t keep_program(gv_cpu_kernel_t* kernel, const gv_cpu_compiler_t* compiler,
-                                    const galvan_backend_kernel_request_t* request,
-                                    const void* binary, size_t size) {
-  Dl_info object = {0};
-  dladdr(dlsym(kernel->object.handle, GV_CPU_ENTRY_NAME), &object);
-  gv_program_t* program = kernel->program = gv_arena_allocate(&kernel->arena, sizeof *program);
-  if (program) program->binary = gv_arena_copy(&kernel->arena, binary, size);
-  if (!program || !program->binary) return gv_out_of_memory();
-  program->binary_size = size;
-  program->start = (uintptr_t)object.dli_fbase;
-  program->loaded_size = gv_lines_loaded_size(binary, size);
-  return gv_cpu_translation(compiler, request, &program->translation);
-}
-
-galvan_status_t gv_cpu_kernel_load(const gv_cpu_compiler_t* compiler,
-                                   const galvan_backend_kernel_request_t* request,
-                                   const void* binary, size_t size, gv_cpu_kernel_t** out_kernel) {
+galvan_status_t gv_cpu_kernel_load(const galvan_kernel_info_t* info, const void* binary,
+                                   size_t size, bool debug, gv_cpu_kernel_t** out_kernel) {
+  (void)info;
   gv_cpu_kernel_t* kernel = gv_allocate(sizeof *kernel);
   if (!kernel) return gv_out_of_memory();
-  galvan_status_t status = load(kernel, binary, size, request->debug);
-  if (!status && strstr(request->arch, GV_CPU_CHECKED)) {
-    status = keep_program(kernel, compiler, request, binary, size);
-  }
+  galvan_status_t status = load(kernel, binary, size, debug);
   if (status) gv_cpu_kernel_destroy(kernel);
   *out_kernel = status ? NULL : kernel;
   return status;

@@ -2,7 +2,6 @@
 #ifndef GALVAN_DRIVERS_CPU_KERNEL_H
 #define GALVAN_DRIVERS_CPU_KERNEL_H
 
-#include "drivers/cpu/compile.h"
 #include "drivers/cpu/loader.h"
 #include "drivers/cpu/sanitizer/program.h"
 #include "drivers/cpu/worker.h"
@@ -20,9 +19,8 @@ typedef struct gv_cpu_kernel_t {
   _Atomic float ns_per_thread;
 } gv_cpu_kernel_t;
 
-galvan_status_t gv_cpu_kernel_load(const gv_cpu_compiler_t* compiler,
-                                   const galvan_backend_kernel_request_t* request,
-                                   const void* binary, size_t size, gv_cpu_kernel_t** out_kernel);
+galvan_status_t gv_cpu_kernel_load(const galvan_kernel_info_t* info, const void* binary,
+                                   size_t size, bool debug, gv_cpu_kernel_t** out_kernel);
 void gv_cpu_kernel_destroy(gv_cpu_kernel_t* kernel);
 
 // Whether `dispatch` is sure to be plain, as stdlib/cpu/abi.h defines that, with these bindings and

@@ -79,6 +79,8 @@ galvan_status_t gv_cpu_object_load(const void* binary, size_t size, bool keep_fi
                                    gv_cpu_object_t* out_object) {
   *out_object = (gv_cpu_object_t){0};
 #ifdef __linux__
+  // A kernel names no library. A host that loaded Galvan privately may have libm only through us.
+  dlopen("libm.so.6", RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
   if (!keep_file) out_object->handle = load_from_memory(binary, size);
   if (out_object->handle) return NULL;
 #endif

@@ -1,0 +1,112 @@
+#include "server/parser.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/socket.h"
+#include "base/status.h"
+#include "frontend/frontend.h"
+#include "library/binary.h"
+#include "server/guard.h"
+#include "server/targets.h"
+
+// All of it lives as long as the process.
+typedef struct parse_t {
+  gv_arena_t arena;
+  gv_preprocess_input_t input;
+  gv_ir_options_t options;
+  gv_frontend_t* frontend;
+  galvan_status_t status;  // The reply to every job, if it is an error.
+} parse_t;
+
+int gv_queue_take(int queue) {
+  int channel;
+  gv_socket_receive(queue, &(char){0}, 1, &channel, GALVAN_FOREVER);
+  return channel;
+}
+
+// Ends the process if the job has been abandoned, or makes no sense.
+static gv_request_t receive_request(int channel, gv_arena_t* arena) {
+  galvan_code_t code;
+  galvan_blob_t data;
+  gv_request_t request;
+  int error = gv_message_receive(channel, GALVAN_FOREVER, &code, &data);
+  galvan_status_t status = error ? gv_status_from_errno(error, "the compiler got no request")
+                                 : gv_request_read(arena, data.data, data.size, &request);
+  if (!status) return request;
+  gv_reply(channel, status, NULL);
+  _exit(EXIT_FAILURE);
+}
+
+static galvan_status_t parse_source(parse_t* parse, const gv_request_t* request) {
+  gv_reader_t reader = {&parse->arena, request->source.bytes.data, request->source.bytes.size};
+  gv_snapshot_read(&reader, &parse->input);
+  GALVAN_TRY(gv_reader_finish(&reader, "the compiler's source"));
+  parse->options = (gv_ir_options_t){.math = parse->input.options->math,
+                                     .debug = parse->input.options->debug,
+                                     .is_checked = request->is_checked,
+                                     .checks_wrap = request->checks_wrap};
+  return gv_frontend_parse(&parse->input, &parse->options, &parse->frontend);
+}
+
+static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request,
+                               galvan_blob_t* out_result) {
+  if (parse->status) return parse->status;
+  if (request->task == GV_TASK_CHECK) return gv_frontend_check(parse->frontend);
+  const gv_back_end_t* back_end = NULL;
+  GALVAN_TRY(gv_back_end_find(request->target.backend, &back_end));
+  gv_ir_kernel_t kernel = {.options = parse->options};
+  GALVAN_TRY(gv_frontend_emit(parse->frontend, request->kernel, request->constants,
+                              request->constant_count, &kernel));
+  if (request->task == GV_TASK_TRANSLATE) {
+    GALVAN_TRY(back_end->lower(&kernel, &request->target));
+    char* text = LLVMPrintModuleToString(kernel.module);
+    *out_result = (galvan_blob_t){text, strlen(text)};
+    return NULL;
+  }
+  galvan_blob_t code;
+  GALVAN_TRY(back_end->build(&kernel, &request->target, &code));
+  return gv_binary_write(&(gv_compiled_t){kernel.info, code.data, code.size}, out_result);
+}
+
+// `known` is the job's request if that has been read already.
+__attribute__((noreturn)) static void work(parse_t* parse, int channel, const gv_request_t* known) {
+  gv_request_t request = known ? *known : receive_request(channel, &parse->arena);
+  galvan_blob_t result = {0};
+  gv_guard_begin(channel);
+  galvan_status_t status = do_task(parse, &request, &result);
+  gv_guard_end();
+  gv_reply(channel, status, &result);
+  _exit(EXIT_SUCCESS);
+}
+
+static void start_worker(parse_t* parse, int channel, const gv_request_t* known) {
+  pid_t worker = gv_guard_fork();
+  if (worker == 0) work(parse, channel, known);
+  if (worker > 0) close(channel);
+  if (worker < 0) gv_reply(channel, gv_status_from_errno(errno, "the compiler cannot fork"), NULL);
+}
+
+static void reap_workers(int signal) {
+  (void)signal;
+  int saved = errno;
+  while (waitpid(-1, NULL, WNOHANG) > 0) continue;
+  errno = saved;
+}
+
+void gv_parser_run(int queue) {
+  static parse_t parse;
+  sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_workers, .sa_flags = SA_RESTART}, NULL);
+  int channel = gv_queue_take(queue);
+  gv_request_t first = receive_request(channel, &parse.arena);
+  gv_guard_begin(channel);
+  parse.status = parse_source(&parse, &first);
+  gv_guard_end();
+  start_worker(&parse, channel, &first);
+  while ((channel = gv_queue_take(queue)) != GV_NO_DESCRIPTOR) start_worker(&parse, channel, NULL);
+  while (wait(NULL) > 0) continue;
+  _exit(EXIT_SUCCESS);
+}
