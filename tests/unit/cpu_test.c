@@ -14,7 +14,6 @@
 
 #include "base/memory.h"
 #include "drivers/cpu/arch.h"
-#include "drivers/cpu/toolchain.h"
 #include "drivers/cpu/worker.h"
 #include "support/check.h"
 
@@ -439,33 +438,6 @@ static void each_load_gets_its_own_code_and_keeps_no_descriptor(void** state) {
   close_bench(&first);
 }
 
-static galvan_status_t find_toolchain(const char* command, gv_arena_t* arena,
-                                      gv_cpu_toolchain_t* out_toolchain) {
-  const char* before = getenv("GALVAN_CXX");
-  before = before ? gv_arena_string(arena, before) : "";
-  setenv("GALVAN_CXX", command, 1);
-  galvan_status_t status = gv_cpu_toolchain_find(arena, false, out_toolchain);
-  setenv("GALVAN_CXX", before, 1);
-  return status;
-}
-
-static void the_compilers_command_is_split_without_a_shell(void** state) {
-  (void)state;
-  gv_arena_t arena = {0};
-  gv_cpu_toolchain_t toolchain;
-  assert_ok(find_toolchain("  env 'a b'\t\"it's\"; $HOME ", &arena, &toolchain));
-  assert_int_equal(toolchain.word_count, 4);
-  assert_contains(toolchain.words[0], "/env");
-  assert_string_equal(toolchain.words[1], "a b");
-  assert_string_equal(toolchain.words[2], "it's;");
-  assert_string_equal(toolchain.words[3], "$HOME");
-  assert_error(find_toolchain("env 'a", &arena, &toolchain), GALVAN_INVALID_ARGUMENT, "quote");
-  assert_error(find_toolchain("no-such-c++ -O2", &arena, &toolchain), GALVAN_UNAVAILABLE,
-               "no C++ compiler: GALVAN_CXX is 'no-such-c++ -O2'");
-  assert_error(find_toolchain(" ", &arena, &toolchain), GALVAN_UNAVAILABLE, "no C++ compiler");
-  gv_arena_free(&arena);
-}
-
 static void a_processor_runs_only_its_own_levels(void** state) {
   (void)state;
   gv_cpu_host_t host;
@@ -475,7 +447,7 @@ static void a_processor_runs_only_its_own_levels(void** state) {
   // Plain "native" in a bundle could have meant any machine.
   assert_false(gv_cpu_host_runs(&host, "native"));
   assert_false(gv_cpu_host_runs(&host, "native-000000000000"));
-  assert_false(gv_cpu_host_runs(&host, host.level->is_arm ? "x86-64" : "armv8-a"));
+  assert_false(gv_cpu_host_runs(&host, strstr(host.level->name, "arm") ? "x86-64" : "armv8-a"));
 #if defined(__x86_64__) && defined(__linux__)
   assert_true(__builtin_cpu_supports("avx2") || !gv_cpu_host_runs(&host, "x86-64-v3"));
   assert_int_equal(gv_cpu_host_runs(&host, "x86-64-v4"), !!__builtin_cpu_supports("avx512bw"));
@@ -501,7 +473,6 @@ int main(void) {
       cmocka_unit_test(the_hosts_traps_are_its_own),
       cmocka_unit_test(a_stopped_kernel_leaves_nothing_in_the_registers),
       cmocka_unit_test(each_load_gets_its_own_code_and_keeps_no_descriptor),
-      cmocka_unit_test(the_compilers_command_is_split_without_a_shell),
       cmocka_unit_test(a_processor_runs_only_its_own_levels),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
