@@ -5,6 +5,7 @@
 #define GALVAN_COMPILER_IR_KERNEL_H
 
 #include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
 
 #include "galvan/library.h"
 
@@ -24,6 +25,13 @@ typedef struct gv_ir_kernel_t {
   LLVMModuleRef module;
   gv_ir_options_t options;
   galvan_kernel_info_t info;  // Complete when the front end has finished.
+
+  LLVMTargetMachineRef machine;  // A back end sets this before it runs any pass.
+  galvan_status_t error;         // The first refusal. No pass runs after it.
 } gv_ir_kernel_t;
+
+// Refuses the kernel for something that `where`, an instruction, does.
+void gv_ir_refuse(gv_ir_kernel_t* kernel, LLVMValueRef where, const char* format, ...)
+    GALVAN_PRINTF(3, 4);
 
 #endif  // GALVAN_COMPILER_IR_KERNEL_H

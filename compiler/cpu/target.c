@@ -1,0 +1,31 @@
+// The processor that a kernel is compiled for.
+#include <string.h>
+
+#include "cpu/passes.h"
+#include "ir/containers.h"
+#include "llvm/bridge.h"
+
+galvan_status_t gv_cpu_aim(gv_ir_kernel_t* kernel, const gv_cpu_target_t* target) {
+  LLVMTargetRef family;
+  char* message;
+  if (LLVMGetTargetFromTriple(target->triple, &family, &message)) {
+    return galvan_status_create(GALVAN_UNSUPPORTED, "%s", message);
+  }
+  bool is_native = strcmp(target->processor, "native") == 0;
+  const char* features = is_native ? LLVMGetHostCPUFeatures() : target->features;
+  kernel->machine = LLVMCreateTargetMachine(
+      family, target->triple, is_native ? LLVMGetHostCPUName() : target->processor,
+      features ? features : "", kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess,
+      LLVMRelocPIC, LLVMCodeModelDefault);
+  LLVMSetTarget(kernel->module, target->triple);
+  LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));
+  return NULL;
+}
+
+bool gv_cpu_is_x86(const gv_ir_kernel_t* kernel) {
+  return strncmp(LLVMGetTarget(kernel->module), "x86", strlen("x86")) == 0;
+}
+
+bool gv_cpu_has(const gv_ir_kernel_t* kernel, const char* features) {
+  return gv_cpu_is_x86(kernel) && gv_llvm_has_features(kernel->machine, features);
+}

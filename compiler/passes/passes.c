@@ -1,0 +1,19 @@
+#include "passes/passes.h"
+
+const gv_step_t gv_common_steps[] = {
+    {"define-arithmetic", gv_pass_define_arithmetic},
+    {"drop-assumptions", gv_pass_drop_assumptions},
+    {"globaldce,function(sroa<preserve-cfg>)", NULL, GV_IF_FAST},
+    {"direct-calls", gv_pass_direct_calls},
+    {"inline", gv_pass_inline},
+    {"globaldce,function(unreachableblockelim)"},
+    {"describe-operations", gv_pass_describe_operations},
+    {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
+    {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
+    {"offer-shuffles", gv_pass_offer_shuffles},
+    {"keep-turns", gv_pass_keep_turns},
+    {"expand-copies", gv_pass_expand_copies},
+    {"describe-operations", gv_pass_describe_operations},
+    {"function(early-cse)", NULL, GV_UNLESS_DEBUG},
+    {0},
+};

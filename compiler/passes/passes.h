@@ -1,0 +1,25 @@
+// The passes that do not depend on the target. Each one's file says what it does.
+#ifndef GALVAN_COMPILER_PASSES_PASSES_H
+#define GALVAN_COMPILER_PASSES_PASSES_H
+
+#include "ir/pipeline.h"
+
+// From the front end's IR to inlined IR in SSA form, whose meaning LLVM's passes cannot change.
+// Every back end starts with these.
+extern const gv_step_t gv_common_steps[];
+
+// On an access that is volatile only so that lanes see each other's writes in order.
+#define GV_LOCK_STEP_FLAG "metal.lock_step"
+
+void gv_pass_define_arithmetic(gv_ir_kernel_t* kernel);
+void gv_pass_drop_assumptions(gv_ir_kernel_t* kernel);
+void gv_pass_direct_calls(gv_ir_kernel_t* kernel);
+void gv_pass_inline(gv_ir_kernel_t* kernel);
+void gv_pass_keep_variables(gv_ir_kernel_t* kernel);
+void gv_pass_keep_turns(gv_ir_kernel_t* kernel);
+void gv_pass_offer_shuffles(gv_ir_kernel_t* kernel);
+void gv_pass_expand_copies(gv_ir_kernel_t* kernel);
+void gv_pass_keep_lock_step(gv_ir_kernel_t* kernel);
+void gv_pass_describe_operations(gv_ir_kernel_t* kernel);
+
+#endif  // GALVAN_COMPILER_PASSES_PASSES_H
