@@ -1,0 +1,1 @@
+// The fixed-width types and their limits are always visible.
