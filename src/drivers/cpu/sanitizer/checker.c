@@ -2,6 +2,7 @@
 #include "drivers/cpu/sanitizer/checker.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "base/memory.h"
@@ -37,20 +38,8 @@ static void destroy(gv_checker_t* checker) {
     release(checker->shadows[i].stamps, gv_shadow_extent(checker->shadows[i].size));
   }
   release(checker->clocks.groups, group_times_size(checker));
-  release(checker->site_numbers, checker->object_size * sizeof *checker->site_numbers);
   gv_arena_free(&checker->arena);
   release(checker, sizeof *checker);
-}
-
-// Keeps the bindings in order of address.
-static void add_binding(gv_checker_t* checker, const void* start, size_t size, const char* name,
-                        gv_permission_t permission) {
-  if (!start) return;
-  gv_binding_t* place = checker->bindings + checker->binding_count++;
-  for (; place > checker->bindings && place[-1].start > (uintptr_t)start; place--) {
-    place[0] = place[-1];
-  }
-  *place = (gv_binding_t){(uintptr_t)start, size, name, permission};
 }
 
 static gv_permission_t permission_of(const galvan_parameter_t* parameter,
@@ -61,58 +50,84 @@ static gv_permission_t permission_of(const galvan_parameter_t* parameter,
   return parameter->is_const ? GV_DECLARED_CONST : GV_WRITABLE;
 }
 
-static galvan_status_t list_bindings(gv_checker_t* checker,
-                                     const struct galvan_cpu_worker* shared) {
+static void add_binding(gv_checker_t* checker, gv_binding_t binding) {
+  checker->bindings[checker->binding_count++] = binding;
+}
+
+static void list_arguments(gv_checker_t* checker, void* const* addresses) {
   const gv_cpu_task_t* task = checker->task;
   const galvan_backend_dispatch_t* dispatch = task->command->dispatch;
-  const gv_layout_t* layout = &task->kernel->layout;
-  size_t most = dispatch->argument_count + dispatch->use_count + layout->variable_count + 1;
-  checker->bindings = gv_arena_allocate_array(&checker->arena, most, sizeof *checker->bindings);
-  checker->shadows = gv_arena_allocate_array(&checker->arena, most, sizeof *checker->shadows);
-  if (!checker->bindings || !checker->shadows) return gv_out_of_memory();
-
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
-    const galvan_parameter_t* parameter = layout->info.parameters[i];
+    const galvan_parameter_t* parameter = task->kernel->info->parameters[i];
     size_t size = argument->kind == GALVAN_ARGUMENT_BUFFER
                       ? galvan_backend_resolve(task->work, argument->span).length
                       : argument->size;
-    add_binding(checker, shared->arguments[i], size, parameter->name,
-                permission_of(parameter, argument));
+    bool is_threadgroup = argument->kind == GALVAN_ARGUMENT_THREADGROUP;
+    add_binding(checker, (gv_binding_t){(uintptr_t)addresses[i], parameter->is_absent ? 0 : size,
+                                        parameter->name, permission_of(parameter, argument),
+                                        is_threadgroup ? GV_SCOPE_THREADGROUP : GV_SCOPE_DEVICE});
   }
+}
+
+// The kernel gives their addresses when it starts.
+static void list_variables(gv_checker_t* checker) {
+  for (size_t i = 0; i < checker->table->variable_count; i++) {
+    const gv_site_t* site = &checker->table->sites[i];
+    bool is_threadgroup = site->flags & GV_SITE_THREADGROUP;
+    add_binding(checker, (gv_binding_t){0, site->size, gv_site_text(checker->table, site->subject),
+                                        is_threadgroup ? GV_WRITABLE : GV_CONSTANT_MEMORY,
+                                        is_threadgroup ? GV_SCOPE_THREADGROUP : GV_SCOPE_DEVICE});
+  }
+}
+
+static void list_uses(gv_checker_t* checker) {
+  const gv_cpu_task_t* task = checker->task;
+  const galvan_backend_dispatch_t* dispatch = task->command->dispatch;
   for (size_t i = 0; i < dispatch->use_count; i++) {
     galvan_backend_span_t use = galvan_backend_resolve(task->work, dispatch->uses[i]);
-    add_binding(checker, gv_cpu_span_address(task->work, use), use.length, "",
-                use.access == GALVAN_ACCESS_READ ? GV_DECLARED_READ_ONLY : GV_WRITABLE);
+    add_binding(checker,
+                (gv_binding_t){(uintptr_t)gv_cpu_span_address(task->work, use), use.length, "",
+                               use.access == GALVAN_ACCESS_READ ? GV_DECLARED_READ_ONLY : GV_WRITABLE,
+                               GV_SCOPE_DEVICE});
   }
-  for (size_t i = 0; i < layout->variable_count; i++) {
-    const gv_threadgroup_variable_t* variable = &layout->variables[i];
-    add_binding(checker, shared->variables[variable->ordinal], variable->size, variable->name,
-                GV_WRITABLE);
-  }
-  add_binding(checker, (void*)checker->object_start, checker->object_size, "", GV_CONSTANT_MEMORY);
-  return NULL;
+}
+
+static int compare_starts(const void* a, const void* b) {
+  uintptr_t first = (*(gv_binding_t* const*)a)->start;
+  uintptr_t second = (*(gv_binding_t* const*)b)->start;
+  return (first > second) - (first < second);
 }
 
 // Bindings of the same bytes share a shadow, so that one buffer bound twice is one memory.
-static galvan_status_t map_shadows(gv_checker_t* checker, const struct galvan_cpu_worker* shared) {
+static void share_shadows(gv_checker_t* checker, gv_binding_t* const* by_address) {
   gv_shadow_t* shadow = NULL;
   for (size_t i = 0; i < checker->binding_count; i++) {
-    gv_binding_t* binding = &checker->bindings[i];
-    if (!shadow || binding->start >= shadow->start + shadow->size) {
+    gv_binding_t* binding = by_address[i];
+    if (!shadow || !binding->start || binding->start >= shadow->start + shadow->size) {
       shadow = &checker->shadows[checker->shadow_count++];
       shadow->start = binding->start / 4 * 4;
-      bool is_in_region = binding->start - (uintptr_t)shared < GALVAN_CPU_REGION_SIZE;
-      shadow->scope = is_in_region ? GV_SCOPE_THREADGROUP : GV_SCOPE_DEVICE;
+      shadow->scope = binding->scope;
     }
-    size_t reach = gv_align_up(binding->start + binding->size, 4) - shadow->start;
-    shadow->size = GV_MAX(shadow->size, reach);
+    // A variable may turn out to start anywhere in a word.
+    uintptr_t end = (binding->start ? binding->start : 3) + binding->size;
+    shadow->size = GV_MAX(shadow->size, gv_align_up(end, 4) - shadow->start);
     shadow->is_written |= binding->permission == GV_WRITABLE;
     shadow->is_written |= shadow->scope == GV_SCOPE_THREADGROUP;
     binding->shadow = shadow;
   }
+}
+
+static galvan_status_t map_shadows(gv_checker_t* checker) {
+  size_t count = checker->binding_count;
+  gv_binding_t** by_address = gv_arena_allocate_array(&checker->arena, count, sizeof *by_address);
+  checker->shadows = gv_arena_allocate_array(&checker->arena, count, sizeof *checker->shadows);
+  if (!by_address || !checker->shadows) return gv_out_of_memory();
+  for (size_t i = 0; i < count; i++) by_address[i] = &checker->bindings[i];
+  qsort(by_address, count, sizeof *by_address, compare_starts);
+  share_shadows(checker, by_address);
   for (size_t i = 0; i < checker->shadow_count; i++) {
-    shadow = &checker->shadows[i];
+    gv_shadow_t* shadow = &checker->shadows[i];
     if (!shadow->size) continue;
     shadow->stamps = reserve(gv_shadow_extent(shadow->size));
     if (!shadow->stamps) return out_of_space();
@@ -120,53 +135,40 @@ static galvan_status_t map_shadows(gv_checker_t* checker, const struct galvan_cp
   return NULL;
 }
 
-static galvan_status_t prepare(gv_checker_t* checker, const struct galvan_cpu_worker* shared) {
-  const gv_cpu_kernel_t* kernel = checker->task->kernel;
-  for (size_t cause = 0; cause < GV_CAUSE_COUNT; cause++) {
-    checker->levels[cause] =
-        gv_sanitizer_level(checker->sanitizer, kernel->layout.info.name, gv_cause_kind(cause));
+static galvan_status_t prepare(gv_checker_t* checker, void* const* arguments) {
+  const char* name = checker->task->kernel->info->name;
+  if (checker->table->site_count > GV_MAX_SITES) {
+    return galvan_status_create(GALVAN_RESOURCE_EXHAUSTED,
+                                "kernel '%s' has %u places to check, and the sanitizer's limit is %d",
+                                name, checker->table->site_count, GV_MAX_SITES);
   }
-  checker->object_start = kernel->program->start;
-  checker->object_size = kernel->program->loaded_size;
-  checker->site_count = 1;
-  checker->site_numbers = reserve(checker->object_size * sizeof *checker->site_numbers);
+  for (size_t cause = 0; cause < GV_CAUSE_COUNT; cause++) {
+    checker->levels[cause] = gv_sanitizer_level(checker->sanitizer, name, gv_cause_kind(cause));
+  }
   checker->clocks.groups = reserve(group_times_size(checker));
-  if (!checker->site_numbers || !checker->clocks.groups) return out_of_space();
-  GALVAN_TRY(list_bindings(checker, shared));
-  return map_shadows(checker, shared);
+  if (!checker->clocks.groups) return out_of_space();
+
+  const galvan_backend_dispatch_t* dispatch = checker->task->command->dispatch;
+  size_t count = dispatch->argument_count + checker->table->variable_count + dispatch->use_count;
+  checker->bindings = gv_arena_allocate_array(&checker->arena, count, sizeof *checker->bindings);
+  if (!checker->bindings) return gv_out_of_memory();
+  list_arguments(checker, arguments);
+  list_variables(checker);
+  list_uses(checker);
+  return map_shadows(checker);
 }
 
 galvan_status_t gv_checker_create(gv_sanitizer_t* sanitizer, const gv_cpu_task_t* task,
-                                  struct galvan_cpu_worker* shared, gv_checker_t** out_checker) {
+                                  void* const* arguments, gv_checker_t** out_checker) {
   gv_checker_t* checker = reserve(sizeof *checker);
   if (!checker) return out_of_space();
   checker->task = task;
+  checker->table = task->kernel->sites;
   checker->sanitizer = sanitizer;
-  galvan_status_t status = prepare(checker, shared);
-  if (status) {
-    destroy(checker);
-    return status;
-  }
-  shared->check = gv_checker_hear;
-  shared->checker = checker;
-  *out_checker = checker;
-  return NULL;
-}
-
-bool gv_checker_consult(gv_checker_t* checker) {
-  gv_note_t* question = &checker->question;
-  if (question->cause == GV_CAUSE_SUBSCRIPT_READ) {
-    gv_site_t* site = &checker->sites[gv_stamp_site(question->stamp)];
-    site->subscript_kind = gv_explain_subscript(checker, site);
-    if (site->subscript_kind == GV_SUBSCRIPT_BOUND) return true;
-    if (site->subscript_kind == GV_SUBSCRIPT_READ) {
-      checker->last_stray_read = gv_checker_note(checker, question);
-      return true;
-    }
-    question->cause = GV_CAUSE_SUBSCRIPT_WRITE;
-  }
-  gv_checker_note(checker, question);
-  return false;
+  galvan_status_t status = prepare(checker, arguments);
+  if (status) destroy(checker);
+  *out_checker = status ? NULL : checker;
+  return status;
 }
 
 static galvan_status_t publish(gv_checker_t* checker, const gv_note_t* fatal) {

@@ -1,10 +1,12 @@
-// Checking one dispatch. The kernel's hooks (stdlib/cpu/checks.h) tell the checker of every access
-// and synchronisation. It runs on the kernel's stack and can be abandoned at any point, so it only
-// writes to memory that was set aside before; explain.c makes findings of its notes afterwards.
+// Checking one dispatch. The kernel tells the checker of every access and synchronisation, for a
+// SIMD-group at a time. The checker runs on the kernel's stack and can be abandoned at any point, so
+// it only writes to memory that was set aside before; explain.c makes findings of its notes later.
 #ifndef GALVAN_DRIVERS_CPU_SANITIZER_CHECKER_H
 #define GALVAN_DRIVERS_CPU_SANITIZER_CHECKER_H
 
+#include "base/arena.h"
 #include "drivers/cpu/sanitizer/shadow.h"
+#include "drivers/cpu/sanitizer/sites.h"
 #include "drivers/cpu/task.h"
 
 // In order of preference, among bindings of the same bytes.
@@ -19,26 +21,17 @@ typedef enum gv_permission_t {
 typedef struct gv_binding_t {
   uintptr_t start;
   size_t size;
-  const char* name;  // Empty for a used range and for the kernel's own constants.
+  const char* name;  // Empty for a used range.
   gv_permission_t permission;
+  gv_scope_t scope;
   gv_shadow_t* shadow;  // Shared by bindings that overlap.
 } gv_binding_t;
 
-typedef enum gv_subscript_kind_t {
-  GV_SUBSCRIPT_UNKNOWN,
-  GV_SUBSCRIPT_READ,
-  GV_SUBSCRIPT_WRITE,
-  GV_SUBSCRIPT_BOUND,  // Into a binding, whose own bounds are checked.
-} gv_subscript_kind_t;
-
-// An instruction that calls a hook.
-typedef struct gv_site_t {
-  const gv_binding_t* binding;  // The last that it reached.
+// What has happened at a site.
+typedef struct gv_site_state_t {
+  const gv_binding_t* binding;  // The last that a pointer of unknown origin reached.
   struct gv_note_t* notes;
-  uint32_t address;  // From the start of the object.
-  uint16_t event;
-  uint16_t subscript_kind;
-} gv_site_t;
+} gv_site_state_t;
 
 // The ways in which a finding comes about; explain.c has each one's kind and words.
 typedef enum gv_cause_t {
@@ -46,6 +39,8 @@ typedef enum gv_cause_t {
   GV_CAUSE_STRAY_READ,
   GV_CAUSE_SUBSCRIPT_WRITE,
   GV_CAUSE_SUBSCRIPT_READ,
+  GV_CAUSE_LOCAL_WRITE,
+  GV_CAUSE_LOCAL_READ,
   GV_CAUSE_RACE,
   GV_CAUSE_NO_FLAG,
   GV_CAUSE_LOCK_STEP,
@@ -75,57 +70,69 @@ typedef struct gv_note_t {
   struct gv_note_t* next;  // Of the same site.
 } gv_note_t;
 
-// A write that raced with another, unless it turns out to store the same value.
-typedef struct gv_suspect_t {
-  gv_note_t note;
-  uint32_t before;
-} gv_suspect_t;
+// One event, as the kernel tells it.
+typedef struct gv_call_t {
+  const gv_site_t* site;
+  gv_stamp_t stamp;  // Of lane 0.
+  uint32_t simdgroup;
+  uint32_t lanes;
+  const uint64_t* a;
+  const uint64_t* b;
+} gv_call_t;
 
-// What a lane is waiting in.
-typedef struct gv_wait_t {
-  gv_stamp_t matrix;        // Set for a matrix operation.
-  uint32_t missing_scopes;  // Those that a SIMD-group barrier's flags leave out.
-} gv_wait_t;
+static inline gv_stamp_t gv_call_stamp(const gv_call_t* call, uint32_t lane) {
+  return call->stamp + gv_stamp(0, 0, lane);
+}
 
-enum { GV_MAX_NOTES = 8192, GV_MAX_SUSPECTS = 16, GV_MAX_BLANK_READS = 32 << 10 };
+static inline size_t gv_call_size(const gv_call_t* call, uint32_t lane) {
+  return call->site->size ? call->site->size : call->b[lane] >> 32;
+}
+
+#define GV_EACH_LANE(lane, lanes)                                   \
+  for (uint32_t lane##_rest = (lanes), lane;                        \
+       lane##_rest && ((lane) = (uint32_t)__builtin_ctz(lane##_rest), true); \
+       lane##_rest &= lane##_rest - 1)
+
+// The last barrier that a SIMD-group reached, and its lanes that did not.
+typedef struct gv_arrival_t {
+  gv_stamp_t stamp;
+  uint32_t absent_lanes;
+} gv_arrival_t;
+
+enum { GV_MAX_NOTES = 8192, GV_MAX_BLANK_READS = 32 << 10 };
 
 typedef struct gv_checker_t {
   const gv_cpu_task_t* task;
+  const gv_site_table_t* table;
   gv_sanitizer_t* sanitizer;
   galvan_finding_level_t levels[GV_CAUSE_COUNT];
   gv_arena_t arena;
-  gv_binding_t* bindings;
+  gv_binding_t* bindings;  // In the order of their origins, and then the used ranges.
   size_t binding_count;
   gv_shadow_t* shadows;
   size_t shadow_count;
 
-  uintptr_t object_start;
-  size_t object_size;
-  uint16_t* site_numbers;  // By address; 0 for a site not seen yet.
-  uint32_t site_count;
-
-  gv_note_t question;  // Why the hook asked for the host.
   gv_note_t* last_stray_read;
   gv_stamp_t barrier;  // The first thread to reach the one that is filling.
   uint32_t barrier_scopes;
-  uint32_t released_lanes;
-  uint32_t suspect_count;
+  uint32_t waiting_simdgroups;
   uint32_t blank_read_count;
   uint32_t note_count;
-  gv_suspect_t suspects[GV_MAX_SUSPECTS];
+  gv_arrival_t arrivals[32];
+  unsigned char values[32][GV_MAX_VALUE_SIZE];  // Of the next wide write, by lane.
   gv_clocks_t clocks;
-  gv_wait_t waits[GALVAN_CPU_MAX_THREADS];
-  gv_site_t sites[GV_MAX_SITES];
+  gv_site_state_t sites[GV_MAX_SITES];
   gv_note_t blank_reads[GV_MAX_BLANK_READS];
   gv_note_t notes[GV_MAX_NOTES];
 } gv_checker_t;
 
-// Hooks a checker into `shared`, whose arguments are already bound.
+// `arguments` has the address that the kernel gets for each of its parameters.
 galvan_status_t gv_checker_create(gv_sanitizer_t* sanitizer, const gv_cpu_task_t* task,
-                                  struct galvan_cpu_worker* shared, gv_checker_t** out_checker);
+                                  void* const* arguments, gv_checker_t** out_checker);
 
-// Answers GALVAN_CPU_CHECK. Returns false if the kernel must not go on.
-bool gv_checker_consult(gv_checker_t* checker);
+// What `metal.check` calls. A result other than 0 means that the kernel must not go on.
+int gv_checker_hear(void* checker, uint32_t site, uint32_t simdgroup, uint32_t lanes,
+                    const uint64_t a[32], const uint64_t b[32]);
 
 // Publishes the findings and destroys the checker. `status` is the run's own, and the result is the
 // dispatch's.
@@ -133,18 +140,28 @@ galvan_status_t gv_checker_finish(gv_checker_t* checker, galvan_status_t status,
 
 // Between the checker's own files -----------------------------------------------------------------
 
-// The worker's `check`.
-int gv_checker_hear(void* state, unsigned event, unsigned thread, unsigned long a, unsigned long b,
-                    const void* caller);
-
 // Counts `note`, and keeps it if it is the first of its sort. NULL if it is silenced.
 gv_note_t* gv_checker_note(gv_checker_t* checker, const gv_note_t* note);
 
-// An access that lies inside `binding`, checked against earlier ones and remembered.
-void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
-                     uintptr_t address, size_t size);
-void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
-                      uintptr_t address, size_t size);
+// Checks an access of each lane. Returns false if one must not happen.
+bool gv_checker_access(gv_checker_t* checker, const gv_call_t* call);
+
+// The bytes that a lane is about to write, or NULL if they are not known.
+const unsigned char* gv_checker_value(const gv_checker_t* checker, const gv_call_t* call,
+                                      uint32_t lane);
+
+// Accesses that lie inside `binding`, checked against earlier ones and remembered. Each of `lanes`
+// touches `size` bytes at its entry of `addresses`.
+typedef struct gv_accesses_t {
+  const gv_call_t* call;
+  const gv_binding_t* binding;
+  uint32_t lanes;
+  const uint64_t* addresses;
+  size_t size;
+} gv_accesses_t;
+
+void gv_checker_read(gv_checker_t* checker, const gv_accesses_t* reads);
+void gv_checker_write(gv_checker_t* checker, const gv_accesses_t* writes);
 
 // Decides on all that was left open, when a threadgroup has ended.
 void gv_checker_settle_group(gv_checker_t* checker);

@@ -6,10 +6,6 @@
 
 galvan_finding_kind_t gv_cause_kind(gv_cause_t cause);
 
-// What the source does with the element, at a site whose index was out of bounds.
-gv_subscript_kind_t gv_explain_subscript(const gv_checker_t* checker, const gv_site_t* site);
-
-// Adds nothing if the source shows that the note is no fault of the user's.
 galvan_status_t gv_explain_note(const gv_checker_t* checker, const gv_note_t* note,
                                 galvan_finding_level_t level, galvan_findings_t* findings);
 

@@ -21,7 +21,7 @@ static galvan_status_t add(const comparison_t* comparison, const char* parameter
   va_start(arguments, format);
   gv_text_vformat(&message, format, arguments);
   va_end(arguments);
-  const galvan_kernel_info_t* info = &comparison->task->kernel->layout.info;
+  const galvan_kernel_info_t* info = comparison->task->kernel->info;
   const galvan_finding_site_t site = {
       .action = "", .file = info->file ? info->file : "", .line = info->line, .source = ""};
   const galvan_finding_t finding = {
@@ -40,7 +40,7 @@ static galvan_status_t add(const comparison_t* comparison, const char* parameter
 }
 
 static galvan_status_t compare_features(const comparison_t* comparison) {
-  galvan_features_t needed = comparison->task->kernel->layout.info.features;
+  galvan_features_t needed = comparison->task->kernel->info->features;
   if (comparison->task->command->dispatch->grid_kind == GALVAN_GRID_THREADS) {
     needed |= GALVAN_FEATURE_NONUNIFORM_THREADGROUPS;
   }
@@ -58,7 +58,7 @@ static galvan_status_t compare_limit(const comparison_t* comparison, uint64_t us
 
 static galvan_status_t compare_arguments(const comparison_t* comparison) {
   const galvan_limits_t* limits = comparison->family->limits;
-  const galvan_kernel_info_t* info = &comparison->task->kernel->layout.info;
+  const galvan_kernel_info_t* info = comparison->task->kernel->info;
   const galvan_backend_dispatch_t* dispatch = comparison->task->command->dispatch;
   uint64_t memory = info->static_threadgroup_memory;
   for (size_t i = 0; i < dispatch->argument_count; i++) {
@@ -83,7 +83,7 @@ galvan_status_t gv_profile_check(const gv_sanitizer_t* sanitizer, const gv_cpu_t
                                  galvan_findings_t* findings) {
   const comparison_t comparison = {
       gv_sanitizer_profile(sanitizer), task,
-      gv_sanitizer_level(sanitizer, task->kernel->layout.info.name, GALVAN_FINDING_PROFILE),
+      gv_sanitizer_level(sanitizer, task->kernel->info->name, GALVAN_FINDING_PROFILE),
       findings};
   if (!comparison.family || comparison.level == GALVAN_LEVEL_OFF) return NULL;
   GALVAN_TRY(compare_features(&comparison));

@@ -1,9 +1,9 @@
 // Checking an access against those before it: races, and reads of what nothing wrote.
 //
-// Two questions cannot be answered when the access happens. The hooks are not told what a write
-// stores, so one that conflicts with another is a suspect until memory shows whether it changed
-// anything. And a read of unwritten memory may only have come too early, which is a race, so it
-// waits for the next write or the end of the threadgroup.
+// One question cannot be answered when the access happens. A read of unwritten memory may only have
+// come too early, which is a race, so it waits for the next write or the end of the threadgroup.
+#include <string.h>
+
 #include "base/memory.h"
 #include "drivers/cpu/sanitizer/checker.h"
 
@@ -16,6 +16,7 @@ static const gv_cause_t causes[] = {
 // One cell's part of an access.
 typedef struct touch_t {
   gv_checker_t* checker;
+  const gv_call_t* call;
   const gv_binding_t* binding;
   gv_stamp_t stamp;
   uintptr_t address;
@@ -31,15 +32,10 @@ static bool are_both_atomic(const touch_t* touch, gv_stamp_t earlier) {
   return touch->stamp & earlier & GV_STAMP_ATOMIC;
 }
 
-static gv_note_t conflict(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
-  return (gv_note_t){causes[order],  touch->stamp,   earlier,
-                     touch->binding, touch->address, touch->cell.size};
-}
-
 __attribute__((cold, noinline)) static void note_conflict(const touch_t* touch, gv_order_t order,
                                                           gv_stamp_t earlier) {
-  gv_note_t note = conflict(touch, order, earlier);
-  gv_checker_note(touch->checker, &note);
+  gv_checker_note(touch->checker, &(gv_note_t){causes[order], touch->stamp, earlier, touch->binding,
+                                               touch->address, touch->cell.size});
 }
 
 // Threadgroup memory starts afresh with each threadgroup.
@@ -90,23 +86,29 @@ static gv_stamp_t* place_for_read(const touch_t* touch) {
   return NULL;
 }
 
-__attribute__((flatten, noinline)) static void read_cells(gv_checker_t* checker,
-                                                          const gv_binding_t* binding,
-                                                          gv_stamp_t stamp, uintptr_t address,
-                                                          size_t size) {
-  const gv_shadow_t* shadow = binding->shadow;
-  touch_t touch = {checker, binding, stamp, address};
-  for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
+// A lane that reads what several lanes stored at once is taken to be one of them.
+static gv_order_t order_of_write_read(const touch_t* touch, gv_stamp_t write) {
+  if (are_both_atomic(touch, write)) return GV_ORDERED;
+  gv_order_t order = order_of(touch, write);
+  return order == GV_ORDERED_BY_LOCK_STEP && (write & GV_STAMP_REPEATED) ? GV_ORDERED : order;
+}
+
+__attribute__((flatten, noinline)) static void read_cells(touch_t touch, size_t size) {
+  const gv_shadow_t* shadow = touch.binding->shadow;
+  const uintptr_t start = touch.address;
+  bool needs_value =
+      shadow->scope == GV_SCOPE_THREADGROUP && !(touch.call->site->flags & GV_SITE_COPIES);
+  for (uintptr_t end = start + size; touch.address < end; touch.address += touch.cell.size) {
     touch.cell = gv_shadow_cell(shadow, touch.address, end - touch.address);
     gv_stamp_t write = *touch.cell.write;
-    if (shadow->scope == GV_SCOPE_THREADGROUP && !is_current(checker, write) &&
-        touch.address == address && is_blank(checker, shadow, address, size)) {
+    if (needs_value && !is_current(touch.checker, write) && touch.address == start &&
+        is_blank(touch.checker, shadow, start, size)) {
       remember_blank_read(&touch, size);
     }
-    gv_order_t order = are_both_atomic(&touch, write) ? GV_ORDERED : order_of(&touch, write);
+    gv_order_t order = order_of_write_read(&touch, write);
     if (order != GV_ORDERED) note_conflict(&touch, order, write);
     gv_stamp_t* place = place_for_read(&touch);
-    if (place) *place = stamp;
+    if (place) *place = touch.stamp;
   }
 }
 
@@ -124,7 +126,7 @@ static bool try_usual_read(const touch_t* touch, size_t count) {
   bool is_threadgroup = touch->binding->shadow->scope == GV_SCOPE_THREADGROUP;
   if (write == GV_STAMP_SPLIT || (is_threadgroup && !is_current(touch->checker, write)))
     return false;
-  if (!are_both_atomic(touch, write) && order_of(touch, write) != GV_ORDERED) return false;
+  if (order_of_write_read(touch, write) != GV_ORDERED) return false;
   if (!have_one_history(touch->cell, count)) return false;
   gv_stamp_t* place = place_for_read(touch);
   for (size_t i = 0; place && i < count; i++) place[i] = touch->stamp;
@@ -132,50 +134,62 @@ static bool try_usual_read(const touch_t* touch, size_t count) {
 }
 
 // Flattened, because a checked run spends most of its time in this and in gv_checker_write.
-__attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_binding_t* binding,
-                                              gv_stamp_t stamp, uintptr_t address, size_t size) {
-  gv_shadow_t* shadow = binding->shadow;
+__attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_accesses_t* reads) {
+  gv_shadow_t* shadow = reads->binding->shadow;
   shadow->has_reads = true;
-  touch_t touch = {checker, binding, stamp, address,
-                   gv_shadow_cell_at(shadow, address - shadow->start, 2)};
-  if (are_whole_words(address, size) && try_usual_read(&touch, size / 4)) return;
-  read_cells(checker, binding, stamp, address, size);
+  GV_EACH_LANE(lane, reads->lanes) {
+    uintptr_t address = reads->addresses[lane];
+    touch_t touch = {checker, reads->call, reads->binding, gv_call_stamp(reads->call, lane), address,
+                     gv_shadow_cell_at(shadow, address - shadow->start, 2)};
+    if (are_whole_words(address, reads->size) && try_usual_read(&touch, reads->size / 4)) continue;
+    read_cells(touch, reads->size);
+  }
 }
 
 // Writes ------------------------------------------------------------------------------------------
 
-static uint32_t value_at(uintptr_t address, size_t size) {
-  uint32_t value = 0;
-  for (size_t i = 0; i < size; i++) value = value << 8 | ((const unsigned char*)address)[i];
-  return value;
+static uint32_t lane_of(gv_stamp_t stamp) { return gv_stamp_thread(stamp) % 32; }
+
+// What `lane` is about to store in the cell, or NULL if that is not known.
+static const unsigned char* value_of(const touch_t* touch, uint32_t lane) {
+  const unsigned char* value = gv_checker_value(touch->checker, touch->call, lane);
+  return value ? value + (touch->address - touch->call->a[lane]) : NULL;
 }
 
-// Decides on the last write's suspects. It must have been carried out, and no other since.
-static void settle_writes(gv_checker_t* checker) {
-  for (uint32_t i = 0; i < checker->suspect_count; i++) {
-    const gv_suspect_t* suspect = &checker->suspects[i];
-    if (value_at(suspect->note.a, suspect->note.b) == suspect->before) continue;
-    gv_checker_note(checker, &suspect->note);
-    break;
+static bool stores(const touch_t* touch, const void* bytes) {
+  const unsigned char* value = value_of(touch, lane_of(touch->stamp));
+  return value && bytes && memcmp(value, bytes, touch->cell.size) == 0;
+}
+
+// Whether `write` is another lane's part of this very instruction, and so is not in memory yet.
+static bool is_simultaneous(const touch_t* touch, gv_stamp_t write) {
+  const gv_call_t* call = touch->call;
+  uint32_t lane = lane_of(write);
+  return (write & ~(gv_stamp_t)GV_STAMP_REPEATED) == gv_call_stamp(call, lane) &&
+         lane < lane_of(touch->stamp) && (call->lanes >> lane & 1) &&
+         touch->address - call->a[lane] < gv_call_size(call, lane);
+}
+
+// Threads may store the same value. Returns the stamp to keep.
+__attribute__((noinline)) static gv_stamp_t check_against_write(const touch_t* touch,
+                                                                gv_order_t order, gv_stamp_t write) {
+  bool changes_memory = !stores(touch, (const void*)touch->address);
+  if (!is_simultaneous(touch, write)) {
+    if (changes_memory) note_conflict(touch, order, write);
+    return touch->stamp;
   }
-  checker->suspect_count = 0;
-}
-
-__attribute__((cold, noinline)) static void suspect_write(const touch_t* touch, gv_order_t order,
-                                                          gv_stamp_t earlier) {
-  gv_checker_t* checker = touch->checker;
-  if (checker->suspect_count == GV_MAX_SUSPECTS) return;
-  // Lock-step puts no order between lanes that store with the same instruction.
-  bool is_same_store = gv_stamp_site(earlier) == gv_stamp_site(touch->stamp);
-  if (order == GV_ORDERED_BY_LOCK_STEP && is_same_store) order = GV_UNORDERED;
-  checker->suspects[checker->suspect_count++] =
-      (gv_suspect_t){conflict(touch, order, earlier), value_at(touch->address, touch->cell.size)};
+  // Lock-step puts no order between these. Lanes that all add 1 agree, but only one addition counts.
+  bool loses_update = changes_memory && (touch->call->site->flags & GV_SITE_UPDATES);
+  if (loses_update || !stores(touch, value_of(touch, lane_of(write)))) {
+    note_conflict(touch, GV_UNORDERED, write);
+  }
+  return touch->stamp | GV_STAMP_REPEATED;
 }
 
 // Atomics never race, but a total that is loaded while others still add to it lacks a barrier.
 static void check_for_early_load(const touch_t* touch, gv_stamp_t read) {
   if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP ||
-      touch->checker->sites[gv_stamp_site(read)].event != GALVAN_CPU_ON_ATOMIC_READ ||
+      touch->checker->table->sites[gv_stamp_site(read)].event != GV_ON_ATOMIC_READ ||
       order_of(touch, read) != GV_UNORDERED) {
     return;
   }
@@ -201,9 +215,9 @@ static void write_cell(const touch_t* touch) {
   gv_order_t order = order_of(touch, write);
   if (order != GV_ORDERED && !are_both_atomic(touch, write)) {
     // If the value is the same, earlier reads saw it too; if not, this is the race to report.
-    suspect_write(touch, order, write);
+    gv_stamp_t stamp = check_against_write(touch, order, write);
     if (order == GV_UNORDERED || order == GV_ORDERED_BY_LOCK_STEP) {
-      *touch->cell.write = touch->stamp;
+      *touch->cell.write = stamp;
       return;
     }
   }
@@ -220,14 +234,9 @@ static void write_cell(const touch_t* touch) {
   if (!hides) *touch->cell.write = touch->stamp;
 }
 
-__attribute__((flatten, noinline)) static void write_cells(gv_checker_t* checker,
-                                                           const gv_binding_t* binding,
-                                                           gv_stamp_t stamp, uintptr_t address,
-                                                           size_t size) {
-  if (checker->suspect_count) settle_writes(checker);
-  touch_t touch = {checker, binding, stamp, address};
-  for (uintptr_t end = address + size; touch.address < end; touch.address += touch.cell.size) {
-    touch.cell = gv_shadow_cell(binding->shadow, touch.address, end - touch.address);
+__attribute__((flatten, noinline)) static void write_cells(touch_t touch, size_t size) {
+  for (uintptr_t end = touch.address + size; touch.address < end; touch.address += touch.cell.size) {
+    touch.cell = gv_shadow_cell(touch.binding->shadow, touch.address, end - touch.address);
     write_cell(&touch);
   }
 }
@@ -244,18 +253,20 @@ static bool try_usual_write(const gv_shadow_t* shadow, gv_stamp_t stamp, size_t 
   return true;
 }
 
-void gv_checker_write(gv_checker_t* checker, const gv_binding_t* binding, gv_stamp_t stamp,
-                      uintptr_t address, size_t size) {
-  gv_shadow_t* shadow = binding->shadow;
-  size_t offset = address - shadow->start;
-  bool is_done = !checker->suspect_count && are_whole_words(address, size) &&
-                 try_usual_write(shadow, stamp, offset, size / 4);
-  shadow->written_end = GV_MAX(shadow->written_end, offset + size);
-  if (!is_done) write_cells(checker, binding, stamp, address, size);
+void gv_checker_write(gv_checker_t* checker, const gv_accesses_t* writes) {
+  gv_shadow_t* shadow = writes->binding->shadow;
+  GV_EACH_LANE(lane, writes->lanes) {
+    uintptr_t address = writes->addresses[lane];
+    gv_stamp_t stamp = gv_call_stamp(writes->call, lane);
+    size_t offset = address - shadow->start;
+    bool is_done = are_whole_words(address, writes->size) &&
+                   try_usual_write(shadow, stamp, offset, writes->size / 4);
+    shadow->written_end = GV_MAX(shadow->written_end, offset + writes->size);
+    if (!is_done) write_cells((touch_t){checker, writes->call, writes->binding, stamp, address}, writes->size);
+  }
 }
 
 void gv_checker_settle_group(gv_checker_t* checker) {
-  settle_writes(checker);
   for (uint32_t i = 0; i < checker->blank_read_count; i++) {
     const gv_note_t* read = &checker->blank_reads[i];
     if (is_blank(checker, read->binding->shadow, read->a, 1)) gv_checker_note(checker, read);

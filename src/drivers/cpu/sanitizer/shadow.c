@@ -1,8 +1,8 @@
 #include "drivers/cpu/sanitizer/shadow.h"
 
-void gv_clocks_begin_group(gv_clocks_t* clocks) {
+void gv_clocks_begin_group(gv_clocks_t* clocks, uint64_t number) {
   clocks->group_start = ++clocks->now;
-  clocks->groups[clocks->group_count++].start = clocks->now;
+  clocks->groups[clocks->group_count++] = (gv_group_times_t){number, clocks->now};
 }
 
 void gv_clocks_pass_barrier(gv_clocks_t* clocks, uint32_t scopes) {
@@ -35,13 +35,13 @@ void gv_clocks_fence(gv_clocks_t* clocks, bool reaches_device) {
   if (reaches_device) clocks->groups[clocks->group_count - 1].fence = clocks->now;
 }
 
-uint64_t gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp) {
+const gv_group_times_t* gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp) {
   uint64_t low = 0;
   for (uint64_t high = clocks->group_count; high - low > 1;) {
     uint64_t middle = low + (high - low) / 2;
     *(clocks->groups[middle].start <= gv_stamp_time(stamp) ? &low : &high) = middle;
   }
-  return low;
+  return &clocks->groups[low];
 }
 
 static bool have_met(const gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thread,
@@ -61,7 +61,7 @@ gv_order_t gv_clocks_order_slowly(const gv_clocks_t* clocks, gv_stamp_t earlier,
   bool has_listened = clocks->atomic_read >= clocks->group_start;
   if (time < clocks->group_start) {
     bool is_published =
-        has_listened && time < clocks->groups[gv_clocks_group_at(clocks, earlier)].fence;
+        has_listened && time < gv_clocks_group_at(clocks, earlier)->fence;
     return is_published ? GV_ORDERED : GV_UNORDERED;
   }
   if (have_met(clocks, earlier, thread, scope)) return GV_ORDERED;

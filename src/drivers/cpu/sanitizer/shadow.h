@@ -18,6 +18,7 @@ typedef uint64_t gv_stamp_t;
 enum {
   GV_STAMP_ATOMIC = 1,
   GV_STAMP_BLANK = 2,  // A read of threadgroup memory that nothing had written yet.
+  GV_STAMP_REPEATED = 2,  // A write that several lanes made at once, with the same value.
   GV_STAMP_TIME_SHIFT = 28,
   GV_MAX_SITES = 1 << 16,
 };
@@ -38,6 +39,7 @@ typedef enum gv_scope_t {
 } gv_scope_t;
 
 typedef struct gv_group_times_t {
+  uint64_t number;  // In the grid, with x varying fastest.
   uint64_t start;
   uint64_t fence;  // Its last with the device's scope.
 } gv_group_times_t;
@@ -55,15 +57,15 @@ typedef struct gv_clocks_t {
   uint64_t lanes[GV_SCOPE_COUNT][1024][32];  // A thread with one lane, if not with them all.
 } gv_clocks_t;
 
-void gv_clocks_begin_group(gv_clocks_t* clocks);
+void gv_clocks_begin_group(gv_clocks_t* clocks, uint64_t number);
 
 // `scopes` has a bit for each gv_scope_t.
 void gv_clocks_pass_barrier(gv_clocks_t* clocks, uint32_t scopes);
 void gv_clocks_join_lanes(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t lanes, uint32_t scopes);
 void gv_clocks_fence(gv_clocks_t* clocks, bool reaches_device);
 
-// The number of the threadgroup that was running at a stamp's time.
-uint64_t gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp);
+// The threadgroup that was running at a stamp's time.
+const gv_group_times_t* gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp);
 
 typedef enum gv_order_t {
   GV_ORDERED,

@@ -78,4 +78,8 @@ typedef struct gv_site_table_t {
   gv_site_t sites[];
 } gv_site_table_t;
 
+static inline const char* gv_site_text(const gv_site_table_t* table, uint32_t offset) {
+  return (const char*)table + offset;
+}
+
 #endif  // GALVAN_DRIVERS_CPU_SANITIZER_SITES_H
