@@ -12,4 +12,11 @@ void gv_sanitize_arithmetic(gv_ir_kernel_t* kernel);
 // anything is optimised.
 void gv_sanitize_accesses(gv_ir_kernel_t* kernel);
 
+// The passes that gv_sanitize_accesses is made of, in order.
+void gv_sanitize_subscripts(gv_ir_kernel_t* kernel);
+void gv_sanitize_locals(gv_ir_kernel_t* kernel);
+void gv_sanitize_meetings(gv_ir_kernel_t* kernel);
+void gv_sanitize_shared_accesses(gv_ir_kernel_t* kernel);
+void gv_sanitize_write_sites(gv_ir_kernel_t* kernel);
+
 #endif  // GALVAN_COMPILER_SANITIZE_SANITIZE_H

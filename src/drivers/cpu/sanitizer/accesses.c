@@ -8,7 +8,7 @@
 #define NEARBY ((uintptr_t)16 << 20)
 
 static bool is_read(const gv_site_t* site) {
-  return site->event == GV_ON_READ || site->event == GV_ON_ATOMIC_READ;
+  return !gv_event_writes(site->event);
 }
 
 static bool is_atomic(const gv_site_t* site) { return site->event >= GV_ON_ATOMIC_READ; }
@@ -16,8 +16,7 @@ static bool is_atomic(const gv_site_t* site) { return site->event >= GV_ON_ATOMI
 const unsigned char* gv_checker_value(const gv_checker_t* checker, const gv_call_t* call,
                                       uint32_t lane) {
   const gv_site_t* site = call->site;
-  if (site->event != GV_ON_WRITE && site->event != GV_ON_ATOMIC_WRITE) return NULL;
-  if (!site->size || site->size > GV_MAX_VALUE_SIZE) return NULL;
+  if (!gv_has_value(site->event, site->size)) return NULL;
   return site->size <= 4 ? (const unsigned char*)&call->b[lane] + 4 : checker->values[lane];
 }
 
@@ -115,9 +114,10 @@ static bool check_lane(gv_checker_t* checker, const gv_call_t* call, uint32_t la
     return is_read(site);
   }
   if (!is_read(site) && !check_permission(checker, access)) return false;
-  if (call->a[lane] % site->alignment) {
+  uint64_t whole = call->a[lane] - site->offset;
+  if (whole % site->alignment) {
     gv_checker_note(checker, &(gv_note_t){GV_CAUSE_MISALIGNED, access.stamp, 0, access.binding,
-                                          call->a[lane], site->alignment});
+                                          whole, site->alignment});
     // Which bytes a GPU would read is anyone's guess, so races on these would only be noise.
     if (is_read(site) && is_error(checker, GV_CAUSE_MISALIGNED)) return true;
   }
@@ -148,7 +148,7 @@ static bool are_all_sound(const gv_call_t* call, const gv_binding_t* binding, ui
   uint64_t other_origins = 0;
 #define ADD_LANE(lane)                                                    \
   (margins |= (call->a[lane] - binding->start) | (last - call->a[lane]), \
-   address_bits |= call->a[lane], other_origins |= call->b[lane] ^ call->b[first])
+   address_bits |= call->a[lane] - call->site->offset, other_origins |= call->b[lane] ^ call->b[first])
   if (call->lanes == UINT32_MAX) {
     for (size_t lane = 0; lane < 32; lane++) ADD_LANE(lane);
   } else {

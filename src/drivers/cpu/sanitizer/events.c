@@ -6,7 +6,6 @@
 enum {
   MEMORY_SCOPES = 1 << GV_SCOPE_DEVICE | 1 << GV_SCOPE_THREADGROUP,
   ALL_SCOPES = MEMORY_SCOPES | 1 << GV_SCOPE_EXECUTION,
-  THREAD_SCOPE_DEVICE = 2,  // In Metal's thread_scope.
 };
 
 gv_note_t* gv_checker_note(gv_checker_t* checker, const gv_note_t* note) {
@@ -130,7 +129,7 @@ static void place_variable(gv_checker_t* checker, uint64_t address, uint64_t ori
 static void keep_value(gv_checker_t* checker, const gv_call_t* call) {
   for (size_t lane = 0; lane < 32; lane++) {
     const uint64_t halves[] = {call->a[lane], call->b[lane]};
-    memcpy(checker->values[lane] + call->site->size, halves, sizeof halves);
+    memcpy(checker->values[lane] + call->site->offset, halves, sizeof halves);
   }
 }
 
@@ -149,7 +148,7 @@ static bool hear(gv_checker_t* checker, const gv_call_t* call) {
     case GV_ON_DIVISION_BY_ZERO:
       note_lanes(checker, call, GV_CAUSE_DIVISION_BY_ZERO, call->lanes);
       break;
-    case GV_ON_FENCE: gv_clocks_fence(&checker->clocks, b == THREAD_SCOPE_DEVICE); break;
+    case GV_ON_FENCE: gv_clocks_fence(&checker->clocks, b == GV_THREAD_SCOPE_DEVICE); break;
     case GV_ON_BARRIER: reach_barrier(checker, call); break;
     case GV_ON_SIMD_BARRIER: join_lanes(checker, call, a); break;
     case GV_ON_SIMD_FUNCTION: join_lanes(checker, call, MEMORY_SCOPES); break;

@@ -188,8 +188,8 @@ __attribute__((noinline)) static gv_stamp_t check_against_write(const touch_t* t
 
 // Atomics never race, but a total that is loaded while others still add to it lacks a barrier.
 static void check_for_early_load(const touch_t* touch, gv_stamp_t read) {
-  if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP ||
-      touch->checker->table->sites[gv_stamp_site(read)].event != GV_ON_ATOMIC_READ ||
+  const gv_site_t* site = &touch->checker->table->sites[gv_stamp_site(read)];
+  if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP || site->event != GV_ON_ATOMIC_READ || (site->flags & GV_SITE_UPDATES) ||
       order_of(touch, read) != GV_UNORDERED) {
     return;
   }

@@ -5,6 +5,7 @@
 #ifndef GALVAN_DRIVERS_CPU_SANITIZER_SITES_H
 #define GALVAN_DRIVERS_CPU_SANITIZER_SITES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define GV_SITES_SYMBOL "galvan_sites"
@@ -19,7 +20,7 @@ typedef enum gv_event_t {
   GV_ON_ATOMIC_WRITE,
   GV_ON_ATOMIC_EXCHANGE,
   GV_ON_ATOMIC_UPDATE,
-  // The 16 bytes, from the site's `size` on, of the value of the wider write that comes next.
+  // The 16 bytes, from the site's `offset` on, of the value of the wider write that comes next.
   GV_ON_VALUE,
 
   // Faults that the kernel finds itself. Only the lanes that have the fault take part.
@@ -47,22 +48,35 @@ typedef enum gv_event_t {
 // order, and then its variables.
 enum { GV_ORIGIN_UNKNOWN, GV_FIRST_ORIGIN };
 
-// The bytes of a write's value that the checker is told of, at most.
+// As Metal's mem_flags and thread_scope have them.
+enum { GV_ALL_MEMORY = 3, GV_THREAD_SCOPE_DEVICE = 2 };
+
 enum { GV_MAX_VALUE_SIZE = 256 };
+
+// Of an access.
+static inline bool gv_event_writes(uint32_t event) {
+  return event != GV_ON_READ && event != GV_ON_ATOMIC_READ;
+}
+
+// Whether the checker is told what an access stores.
+static inline bool gv_has_value(uint32_t event, uint32_t size) {
+  return (event == GV_ON_WRITE || event == GV_ON_ATOMIC_WRITE) && size && size <= GV_MAX_VALUE_SIZE;
+}
 
 enum {
   GV_SITE_WRITES = 1,       // Of a subscript or a local access.
-  GV_SITE_UPDATES = 2,      // A write whose value was computed from what it replaces.
+  GV_SITE_UPDATES = 2,      // A write of a value computed from the old one, or the read before it.
   GV_SITE_COPIES = 4,       // A read of part of a struct that is only copied, perhaps its padding.
   GV_SITE_THREADGROUP = 8,  // A variable is in threadgroup memory, not a constant.
 };
 
-// Texts are offsets from the start of the table.
+// Texts are offsets into those that follow the sites.
 typedef struct gv_site_t {
   uint32_t event;
   uint32_t flags;
   uint32_t size;       // Of an access or a variable, in bytes.
-  uint32_t alignment;  // That the access's type has.
+  uint32_t offset;     // Of those bytes in the value that is accessed.
+  uint32_t alignment;  // Of that value's type.
   uint32_t subject;    // A variable's name, or arithmetic in words; or empty.
   // The user's code that is responsible. The line is 0 if there is none.
   uint32_t file;
@@ -71,7 +85,7 @@ typedef struct gv_site_t {
   uint32_t source;  // The line's text.
 } gv_site_t;
 
-// The variables' sites come first, in the order of their origins. The texts follow the sites.
+// The variables' sites come first, in the order of their origins.
 typedef struct gv_site_table_t {
   uint32_t site_count;
   uint32_t variable_count;
@@ -79,7 +93,7 @@ typedef struct gv_site_table_t {
 } gv_site_table_t;
 
 static inline const char* gv_site_text(const gv_site_table_t* table, uint32_t offset) {
-  return (const char*)table + offset;
+  return (const char*)&table->sites[table->site_count] + offset;
 }
 
 #endif  // GALVAN_DRIVERS_CPU_SANITIZER_SITES_H
