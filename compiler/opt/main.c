@@ -11,8 +11,9 @@
 #include "base/memory.h"
 #include "cpu/passes.h"
 #include "passes/passes.h"
+#include "sanitize/sanitize.h"
 
-static const gv_step_t* const pipelines[] = {gv_common_steps, gv_cpu_steps};
+static const gv_step_t* const pipelines[] = {gv_common_steps, gv_cpu_steps, gv_sanitize_steps};
 
 static gv_step_t find_step(const char* name) {
   for (size_t i = 0; i < GV_COUNT(pipelines); i++) {

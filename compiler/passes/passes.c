@@ -1,12 +1,16 @@
 #include "passes/passes.h"
 
+#include "sanitize/sanitize.h"
+
 const gv_step_t gv_common_steps[] = {
+    {"check-arithmetic", gv_sanitize_arithmetic, GV_IF_CHECKED},
     {"define-arithmetic", gv_pass_define_arithmetic},
     {"drop-assumptions", gv_pass_drop_assumptions},
     {"globaldce,function(sroa<preserve-cfg>)", NULL, GV_IF_FAST},
     {"direct-calls", gv_pass_direct_calls},
     {"inline", gv_pass_inline},
     {"globaldce,function(unreachableblockelim)"},
+    {"sanitize-accesses", gv_sanitize_accesses, GV_IF_CHECKED},
     {"describe-operations", gv_pass_describe_operations},
     {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
     {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},

@@ -3,7 +3,7 @@
 #ifndef GALVAN_COMPILER_SANITIZE_SANITIZE_H
 #define GALVAN_COMPILER_SANITIZE_SANITIZE_H
 
-#include "ir/kernel.h"
+#include "ir/pipeline.h"
 
 // Checks integer arithmetic. It runs on the front end's own IR, before `define-arithmetic`.
 void gv_sanitize_arithmetic(gv_ir_kernel_t* kernel);
@@ -12,7 +12,8 @@ void gv_sanitize_arithmetic(gv_ir_kernel_t* kernel);
 // anything is optimised.
 void gv_sanitize_accesses(gv_ir_kernel_t* kernel);
 
-// The passes that gv_sanitize_accesses is made of, in order.
+// What gv_sanitize_accesses is made of.
+extern const gv_step_t gv_sanitize_steps[];
 void gv_sanitize_subscripts(gv_ir_kernel_t* kernel);
 void gv_sanitize_locals(gv_ir_kernel_t* kernel);
 void gv_sanitize_meetings(gv_ir_kernel_t* kernel);

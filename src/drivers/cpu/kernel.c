@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "msl/translate.h"
 
 // Guesses for a kernel that has not run yet.
 #define LOOP_NS_PER_THREAD 10.0f
@@ -31,6 +32,7 @@ static galvan_status_t load(gv_cpu_kernel_t* kernel, const void* binary, size_t 
   void* entry = dlsym(kernel->object.handle, "galvan_cpu_enter");
   if (!entry) return galvan_status_create(GALVAN_DATA_LOSS, "a compiled kernel has no entry point");
   memcpy(&kernel->enter, &entry, sizeof entry);
+  kernel->sites = dlsym(kernel->object.handle, GV_SITES_SYMBOL);
   kernel->has_fibers = kernel->layout.uses & (GV_USES_BARRIER | GV_USES_LANES | GV_USES_MATRIX);
   atomic_init(&kernel->ns_per_thread,
               kernel->has_fibers ? FIBER_NS_PER_THREAD : LOOP_NS_PER_THREAD);
@@ -39,9 +41,10 @@ static galvan_status_t load(gv_cpu_kernel_t* kernel, const void* binary, size_t 
 
 galvan_status_t gv_cpu_kernel_load(const galvan_kernel_info_t* info, const void* binary,
                                    size_t size, bool debug, gv_cpu_kernel_t** out_kernel) {
-  (void)info;
+
   gv_cpu_kernel_t* kernel = gv_allocate(sizeof *kernel);
   if (!kernel) return gv_out_of_memory();
+  kernel->info = info;
   galvan_status_t status = load(kernel, binary, size, debug);
   if (status) gv_cpu_kernel_destroy(kernel);
   *out_kernel = status ? NULL : kernel;
@@ -50,7 +53,6 @@ galvan_status_t gv_cpu_kernel_load(const galvan_kernel_info_t* info, const void*
 
 void gv_cpu_kernel_destroy(gv_cpu_kernel_t* kernel) {
   if (!kernel) return;
-  if (kernel->program) gv_translation_free(&kernel->program->translation);
   gv_cpu_object_unload(&kernel->object);
   gv_arena_free(&kernel->arena);
   gv_free(kernel);

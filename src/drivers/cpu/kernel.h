@@ -3,7 +3,7 @@
 #define GALVAN_DRIVERS_CPU_KERNEL_H
 
 #include "drivers/cpu/loader.h"
-#include "drivers/cpu/sanitizer/program.h"
+#include "drivers/cpu/sanitizer/sites.h"
 #include "drivers/cpu/worker.h"
 #include "galvan/backend.h"
 #include "msl/layout.h"
@@ -14,7 +14,8 @@ typedef struct gv_cpu_kernel_t {
   gv_cpu_object_t object;
   void (*enter)(struct galvan_cpu_worker* worker);
   bool has_fibers;
-  gv_program_t* program;  // Set if it was built for the sanitizer.
+  const galvan_kernel_info_t* info;
+  const gv_site_table_t* sites;  // Set if it was built for the sanitizer.
   // What one thread cost when it last ran, which decides whether a dispatch is worth sharing.
   _Atomic float ns_per_thread;
 } gv_cpu_kernel_t;

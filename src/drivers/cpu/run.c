@@ -33,7 +33,7 @@ static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* 
   const gv_layout_t* layout = &task->kernel->layout;
   blocks_t blocks = {(char*)shared + GALVAN_CPU_THREADGROUP + THREADGROUP_MARGIN};
   // For the sanitizer, the blocks spread over half the room, so that a miss lands in none.
-  if (task->kernel->program) {
+  if (task->kernel->sites) {
     blocks.gap = (GALVAN_CPU_THREADGROUP_END - GALVAN_CPU_THREADGROUP) / 2 /
                  (layout->variable_count + layout->info.parameter_count + 1);
   }
@@ -44,7 +44,7 @@ static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* 
   const galvan_backend_dispatch_t* dispatch = task->command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
-    if (task->kernel->program && layout->info.parameters[i]->is_absent) {
+    if (task->kernel->sites && layout->info.parameters[i]->is_absent) {
       // No bytes, but in memory that can be read: see is_null in stdlib/glue/entry.h.
       shared->arguments[i] = take_block(&blocks, 0, 0);
     } else if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {
@@ -86,7 +86,7 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
                                 &run->watch);
   }
   if (!status && device->sanitizer) {
-    status = gv_checker_create(device->sanitizer, task, shared, &run->checker);
+    status = gv_checker_create(device->sanitizer, task, shared->arguments, &run->checker);
   }
   return status ? gv_cpu_run_end(run, status) : NULL;
 }
@@ -152,7 +152,6 @@ static galvan_status_t answer(gv_cpu_run_t* run) {
                              run->device->log, run->device->log_user_data);
   }
   if (shared->reason != GALVAN_CPU_CHECK) return trapped(run);
-  if (gv_checker_consult(run->checker)) return NULL;
   return galvan_status_create(GALVAN_KERNEL_FAULT, "kernel '%s' was stopped there",
                               kernel_name(run));
 }

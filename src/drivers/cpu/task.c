@@ -38,7 +38,7 @@ static void widen_groups(gv_cpu_task_t* task) {
   enum { ROW = 8192, TILE_ROW = 64, ENOUGH_GROUPS = 1024, FEWEST_GROUPS = 16, CHEAP_NS = 1000 };
   const uint32_t needs_shape = GV_USES_THREADGROUP_SHAPE | GV_USES_THREADGROUP_MEMORY;
   const gv_cpu_kernel_t* kernel = task->kernel;
-  if (kernel->has_fibers || kernel->program || (kernel->layout.uses & needs_shape)) return;
+  if (kernel->has_fibers || kernel->sites || (kernel->layout.uses & needs_shape)) return;
   uint32_t width = task->group_size.y == 1 && task->group_size.z == 1 ? ROW : TILE_ROW;
   while (task->groups.x > 1 && task->group_size.x < width &&
          task->unit_count > (task->ns_per_unit < CHEAP_NS ? FEWEST_GROUPS : ENOUGH_GROUPS)) {
