@@ -1,6 +1,7 @@
 // check-accesses: tells the sanitizer of each access to memory that threads share, just before it.
 //
-//   store i32 %x, ptr addrspace(1) %p  ->  metal.check(site, true, %p, origin | %x << 32); store ...
+//   store i32 %x, ptr addrspace(1) %p  ->  metal.check(site, true, %p, origin | %x << 32); store
+//   ...
 //
 // It runs before anything is optimised, so the accesses are those that the source makes.
 #include <llvm-c/DebugInfo.h>
@@ -68,10 +69,11 @@ static bool may_copy_padding(pass_t* pass, const gv_access_t* read) {
 static uint32_t flags_of(pass_t* pass, const gv_access_t* access) {
   LLVMValueRef instruction = access->instruction;
   if (access->event == GV_ON_READ) return may_copy_padding(pass, access) ? GV_SITE_COPIES : 0;
-  bool updates = access->event == GV_ON_ATOMIC_READ
-                     ? reaches_exchange(instruction, MAX_DEPTH)
-                     : LLVMIsAStoreInst(instruction) &&
-                           is_computed_from(LLVMGetOperand(instruction, 0), access->pointer, MAX_DEPTH);
+  bool updates =
+      access->event == GV_ON_ATOMIC_READ
+          ? reaches_exchange(instruction, MAX_DEPTH)
+          : LLVMIsAStoreInst(instruction) &&
+                is_computed_from(LLVMGetOperand(instruction, 0), access->pointer, MAX_DEPTH);
   return updates ? GV_SITE_UPDATES : 0;
 }
 
@@ -115,7 +117,8 @@ static LLVMValueRef rehearse(gv_ir_t* ir, LLVMValueRef write, uint32_t size) {
 static LLVMValueRef piece_at(gv_ir_t* ir, LLVMValueRef copy, uint32_t size, uint32_t offset) {
   if (offset >= size) return NULL;
   LLVMTypeRef type = LLVMIntTypeInContext(ir->context, 8 * GV_MIN(size - offset, 8));
-  LLVMValueRef piece = LLVMBuildLoad2(ir->b, type, gv_ir_offset(ir, copy, gv_ir_i64(ir, offset)), "");
+  LLVMValueRef piece =
+      LLVMBuildLoad2(ir->b, type, gv_ir_offset(ir, copy, gv_ir_i64(ir, offset)), "");
   LLVMSetAlignment(piece, 1);
   return LLVMBuildFreeze(ir->b, piece, "");
 }
@@ -135,7 +138,8 @@ static LLVMValueRef tell_value(gv_ir_t* ir, LLVMValueRef write, uint32_t size) {
 // Accesses ----------------------------------------------------------------------------------------
 
 // Clang loads a whole vector for `v.x`, but the source reads only that component.
-static void check_components(gv_ir_t* ir, LLVMValueRef load, gv_check_t check, LLVMValueRef origin) {
+static void check_components(gv_ir_t* ir, LLVMValueRef load, gv_check_t check,
+                             LLVMValueRef origin) {
   uint32_t width = (uint32_t)gv_ir_size(ir, LLVMGetElementType(LLVMTypeOf(load)));
   for (uint64_t rest = used_components(load); rest;) {
     uint64_t run = rest & ~(rest + (rest & -rest));
@@ -232,7 +236,9 @@ void gv_sanitize_shared_accesses(gv_ir_kernel_t* kernel) {
     gv_access_t accesses[2];
     size_t count = gv_accesses_of(pass.ir, instruction, accesses);
     for (size_t i = 0; i < count; i++) check_access(&pass, &accesses[i]);
-    if (gv_ir_called(instruction, "metal.matrix.load.")) check_matrix_access(&pass, instruction, false);
-    if (gv_ir_called(instruction, "metal.matrix.store.")) check_matrix_access(&pass, instruction, true);
+    if (gv_ir_called(instruction, "metal.matrix.load."))
+      check_matrix_access(&pass, instruction, false);
+    if (gv_ir_called(instruction, "metal.matrix.store."))
+      check_matrix_access(&pass, instruction, true);
   }
 }

@@ -6,7 +6,6 @@
 // The library has no source positions and wraps on purpose, so it is not checked.
 #include <llvm-c/DebugInfo.h>
 
-
 #include "llvm/bridge.h"
 #include "sanitize/checks.h"
 
@@ -22,7 +21,9 @@ static unsigned bits_of(LLVMValueRef value) {
   return gv_ir_is(type, LLVMIntegerTypeKind) ? LLVMGetIntTypeWidth(type) : 0;
 }
 
-static bool can_overflow(LLVMValueRef value) { return bits_of(value) == 32 || bits_of(value) == 64; }
+static bool can_overflow(LLVMValueRef value) {
+  return bits_of(value) == 32 || bits_of(value) == 64;
+}
 
 static LLVMValueRef any(gv_ir_t* ir, LLVMValueRef flags) {
   if (!gv_ir_is(LLVMTypeOf(flags), LLVMVectorTypeKind)) return flags;

@@ -24,8 +24,9 @@ static bool is_gep(LLVMValueRef value) {
 }
 
 static gv_check_t describe(const bounds_t* bounds, gv_event_t event) {
-  return (gv_check_t){event, gv_event_writes(bounds->access.event) ? GV_SITE_WRITES : 0,
-                      .subject = bounds->object ? gv_names_get(&bounds->names, bounds->object) : ""};
+  return (gv_check_t){
+      event, gv_event_writes(bounds->access.event) ? GV_SITE_WRITES : 0,
+      .subject = bounds->object ? gv_names_get(&bounds->names, bounds->object) : ""};
 }
 
 static void check_index(const bounds_t* bounds, LLVMValueRef index, uint64_t length) {

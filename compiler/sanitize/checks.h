@@ -16,8 +16,8 @@ typedef struct gv_check_t {
   const char* subject;
 } gv_check_t;
 
-// Calls `metal.check` at the builder's place, for the lanes in which `condition` holds. That and the
-// operands, which are integers or pointers, can be NULL.
+// Calls `metal.check` at the builder's place, for the lanes in which `condition` holds. That and
+// the operands, which are integers or pointers, can be NULL.
 //
 // Until `write-sites`, a call's first argument is an index into the module's `!metal.checks`.
 void gv_check_insert(gv_ir_t* ir, gv_check_t check, LLVMValueRef condition, LLVMValueRef a,

@@ -72,7 +72,8 @@ static uint32_t add_line(table_t* table, LLVMMetadataRef file, uint32_t line) {
 }
 
 static void locate(table_t* table, LLVMMetadataRef position, gv_site_t* site) {
-  while (position && !LLVMDILocationGetLine(position)) position = LLVMDILocationGetInlinedAt(position);
+  while (position && !LLVMDILocationGetLine(position))
+    position = LLVMDILocationGetInlinedAt(position);
   if (!position) return;
   LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(position));
   unsigned length;
@@ -96,8 +97,9 @@ static uint32_t add_site(table_t* table, const gv_site_t* site) {
 }
 
 static void number_check(table_t* table, LLVMValueRef call, const gv_check_t* check) {
-  gv_site_t site = {check->event,  check->flags,     check->size,
-                    check->offset, check->alignment, add_text(table, check->subject, strlen(check->subject))};
+  gv_site_t site = {check->event,     check->flags,
+                    check->size,      check->offset,
+                    check->alignment, add_text(table, check->subject, strlen(check->subject))};
   locate(table, LLVMInstructionGetDebugLoc(call), &site);
   LLVMSetOperand(call, 0, gv_ir_i32(table->ir, add_site(table, &site)));
 }

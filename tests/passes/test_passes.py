@@ -27,11 +27,14 @@ def file_check(galvan):
 
 
 @pytest.mark.parametrize(("path", "prefix", "arguments"), RUNS)
-def test_pass(galvan, file_check, path, prefix, arguments):
+def test_pass(galvan, file_check, tmp_path, path, prefix, arguments):
     def run(command, text):
         result = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
         assert result.returncode == 0, result.stderr
         return result.stdout
 
     output = run([galvan.build / "galvan-opt", *arguments.split()], path.read_text())
-    run([file_check, f"--check-prefix={prefix}", path], output)
+    # FileCheck would take a RUN line that has the prefix for a check.
+    checks = tmp_path / path.name
+    checks.write_text(re.sub(r"^; RUN.*", "", path.read_text(), flags=re.MULTILINE))
+    run([file_check, f"--check-prefix={prefix}", checks], output)

@@ -7,9 +7,7 @@
 // Beyond this distance, an address is not taken for a miss of the nearest binding.
 #define NEARBY ((uintptr_t)16 << 20)
 
-static bool is_read(const gv_site_t* site) {
-  return !gv_event_writes(site->event);
-}
+static bool is_read(const gv_site_t* site) { return !gv_event_writes(site->event); }
 
 static bool is_atomic(const gv_site_t* site) { return site->event >= GV_ON_ATOMIC_READ; }
 
@@ -102,8 +100,8 @@ static bool check_permission(gv_checker_t* checker, gv_note_t write) {
 
 static bool check_lane(gv_checker_t* checker, const gv_call_t* call, uint32_t lane) {
   const gv_site_t* site = call->site;
-  gv_note_t access = {.stamp = gv_call_stamp(call, lane), .a = call->a[lane],
-                      .b = gv_call_size(call, lane)};
+  gv_note_t access = {
+      .stamp = gv_call_stamp(call, lane), .a = call->a[lane], .b = gv_call_size(call, lane)};
   if (access.b == 0) return true;
   access.binding = binding_of(checker, call, lane);
   if (access.binding && is_atomic(site)) clip_word(&access);
@@ -146,9 +144,10 @@ static bool are_all_sound(const gv_call_t* call, const gv_binding_t* binding, ui
   uint64_t margins = 0;
   uint64_t address_bits = 0;
   uint64_t other_origins = 0;
-#define ADD_LANE(lane)                                                    \
+#define ADD_LANE(lane)                                                   \
   (margins |= (call->a[lane] - binding->start) | (last - call->a[lane]), \
-   address_bits |= call->a[lane] - call->site->offset, other_origins |= call->b[lane] ^ call->b[first])
+   address_bits |= call->a[lane] - call->site->offset,                   \
+   other_origins |= call->b[lane] ^ call->b[first])
   if (call->lanes == UINT32_MAX) {
     for (size_t lane = 0; lane < 32; lane++) ADD_LANE(lane);
   } else {

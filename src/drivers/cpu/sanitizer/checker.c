@@ -86,10 +86,10 @@ static void list_uses(gv_checker_t* checker) {
   const galvan_backend_dispatch_t* dispatch = task->command->dispatch;
   for (size_t i = 0; i < dispatch->use_count; i++) {
     galvan_backend_span_t use = galvan_backend_resolve(task->work, dispatch->uses[i]);
-    add_binding(checker,
-                (gv_binding_t){(uintptr_t)gv_cpu_span_address(task->work, use), use.length, "",
-                               use.access == GALVAN_ACCESS_READ ? GV_DECLARED_READ_ONLY : GV_WRITABLE,
-                               GV_SCOPE_DEVICE});
+    add_binding(checker, (gv_binding_t){
+                             (uintptr_t)gv_cpu_span_address(task->work, use), use.length, "",
+                             use.access == GALVAN_ACCESS_READ ? GV_DECLARED_READ_ONLY : GV_WRITABLE,
+                             GV_SCOPE_DEVICE});
   }
 }
 
@@ -138,9 +138,10 @@ static galvan_status_t map_shadows(gv_checker_t* checker) {
 static galvan_status_t prepare(gv_checker_t* checker, void* const* arguments) {
   const char* name = checker->task->kernel->info->name;
   if (checker->table->site_count > GV_MAX_SITES) {
-    return galvan_status_create(GALVAN_RESOURCE_EXHAUSTED,
-                                "kernel '%s' has %u places to check, and the sanitizer's limit is %d",
-                                name, checker->table->site_count, GV_MAX_SITES);
+    return galvan_status_create(
+        GALVAN_RESOURCE_EXHAUSTED,
+        "kernel '%s' has %u places to check, and the sanitizer's limit is %d", name,
+        checker->table->site_count, GV_MAX_SITES);
   }
   for (size_t cause = 0; cause < GV_CAUSE_COUNT; cause++) {
     checker->levels[cause] = gv_sanitizer_level(checker->sanitizer, name, gv_cause_kind(cause));

@@ -1,6 +1,7 @@
 // Checking one dispatch. The kernel tells the checker of every access and synchronisation, for a
-// SIMD-group at a time. The checker runs on the kernel's stack and can be abandoned at any point, so
-// it only writes to memory that was set aside before; explain.c makes findings of its notes later.
+// SIMD-group at a time. The checker runs on the kernel's stack and can be abandoned at any point,
+// so it only writes to memory that was set aside before; explain.c makes findings of its notes
+// later.
 #ifndef GALVAN_DRIVERS_CPU_SANITIZER_CHECKER_H
 #define GALVAN_DRIVERS_CPU_SANITIZER_CHECKER_H
 
@@ -88,8 +89,8 @@ static inline size_t gv_call_size(const gv_call_t* call, uint32_t lane) {
   return call->site->size ? call->site->size : call->b[lane] >> 32;
 }
 
-#define GV_EACH_LANE(lane, lanes)                                   \
-  for (uint32_t lane##_rest = (lanes), lane;                        \
+#define GV_EACH_LANE(lane, lanes)                                            \
+  for (uint32_t lane##_rest = (lanes), lane;                                 \
        lane##_rest && ((lane) = (uint32_t)__builtin_ctz(lane##_rest), true); \
        lane##_rest &= lane##_rest - 1)
 

@@ -72,7 +72,8 @@ static void reach_barrier(gv_checker_t* checker, const gv_call_t* call) {
   }
   GV_EACH_LANE(lane, call->lanes) {
     bool is_late = last->absent_lanes >> lane & 1;
-    check_same_barrier(checker, gv_call_stamp(call, lane), is_late ? last->stamp : checker->barrier);
+    check_same_barrier(checker, gv_call_stamp(call, lane),
+                       is_late ? last->stamp : checker->barrier);
   }
   *last = (gv_arrival_t){gv_call_stamp(call, first), ~call->lanes};
   checker->barrier_scopes &= (uint32_t)call->a[first] | ~(uint32_t)MEMORY_SCOPES;
@@ -173,6 +174,10 @@ int gv_checker_hear(void* state, uint32_t site, uint32_t simdgroup, uint32_t lan
   // A SIMD-group that was waiting is only heard from again once all have arrived or ended.
   if (checker->waiting_simdgroups >> simdgroup & 1) pass_barrier(checker);
   const gv_call_t call = {&checker->table->sites[site],
-                          gv_stamp(checker->clocks.now, site, 32 * simdgroup), simdgroup, lanes, a, b};
+                          gv_stamp(checker->clocks.now, site, 32 * simdgroup),
+                          simdgroup,
+                          lanes,
+                          a,
+                          b};
   return !hear(checker, &call);
 }

@@ -13,10 +13,14 @@ static const struct {
 } causes[GV_CAUSE_COUNT] = {
     [GV_CAUSE_STRAY_WRITE] = {GALVAN_FINDING_OUT_OF_BOUNDS_WRITE, " of # bytes at @"},
     [GV_CAUSE_STRAY_READ] = {GALVAN_FINDING_OUT_OF_BOUNDS_READ, " of # bytes at @"},
-    [GV_CAUSE_SUBSCRIPT_WRITE] = {GALVAN_FINDING_OUT_OF_BOUNDS_WRITE, " at index % of an array of #&"},
-    [GV_CAUSE_SUBSCRIPT_READ] = {GALVAN_FINDING_OUT_OF_BOUNDS_READ, " at index % of an array of #&"},
-    [GV_CAUSE_LOCAL_WRITE] = {GALVAN_FINDING_OUT_OF_BOUNDS_WRITE, " of $ bytes at offset % of the # bytes&"},
-    [GV_CAUSE_LOCAL_READ] = {GALVAN_FINDING_OUT_OF_BOUNDS_READ, " of $ bytes at offset % of the # bytes&"},
+    [GV_CAUSE_SUBSCRIPT_WRITE] = {GALVAN_FINDING_OUT_OF_BOUNDS_WRITE,
+                                  " at index % of an array of #&"},
+    [GV_CAUSE_SUBSCRIPT_READ] = {GALVAN_FINDING_OUT_OF_BOUNDS_READ,
+                                 " at index % of an array of #&"},
+    [GV_CAUSE_LOCAL_WRITE] = {GALVAN_FINDING_OUT_OF_BOUNDS_WRITE,
+                              " of $ bytes at offset % of the # bytes&"},
+    [GV_CAUSE_LOCAL_READ] = {GALVAN_FINDING_OUT_OF_BOUNDS_READ,
+                             " of $ bytes at offset % of the # bytes&"},
     [GV_CAUSE_RACE] = {GALVAN_FINDING_DATA_RACE, " at @"},
     [GV_CAUSE_NO_FLAG] = {GALVAN_FINDING_NON_PORTABLE,
                           " sharing at @: the barrier between the accesses lacks the mem_flags for "

@@ -83,8 +83,7 @@ galvan_status_t gv_profile_check(const gv_sanitizer_t* sanitizer, const gv_cpu_t
                                  galvan_findings_t* findings) {
   const comparison_t comparison = {
       gv_sanitizer_profile(sanitizer), task,
-      gv_sanitizer_level(sanitizer, task->kernel->info->name, GALVAN_FINDING_PROFILE),
-      findings};
+      gv_sanitizer_level(sanitizer, task->kernel->info->name, GALVAN_FINDING_PROFILE), findings};
   if (!comparison.family || comparison.level == GALVAN_LEVEL_OFF) return NULL;
   GALVAN_TRY(compare_features(&comparison));
   GALVAN_TRY(compare_limit(&comparison, gv_cpu_task_group_threads(task),

@@ -139,8 +139,9 @@ __attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_ac
   shadow->has_reads = true;
   GV_EACH_LANE(lane, reads->lanes) {
     uintptr_t address = reads->addresses[lane];
-    touch_t touch = {checker, reads->call, reads->binding, gv_call_stamp(reads->call, lane), address,
-                     gv_shadow_cell_at(shadow, address - shadow->start, 2)};
+    touch_t touch = {checker,        reads->call,
+                     reads->binding, gv_call_stamp(reads->call, lane),
+                     address,        gv_shadow_cell_at(shadow, address - shadow->start, 2)};
     if (are_whole_words(address, reads->size) && try_usual_read(&touch, reads->size / 4)) continue;
     read_cells(touch, reads->size);
   }
@@ -172,13 +173,15 @@ static bool is_simultaneous(const touch_t* touch, gv_stamp_t write) {
 
 // Threads may store the same value. Returns the stamp to keep.
 __attribute__((noinline)) static gv_stamp_t check_against_write(const touch_t* touch,
-                                                                gv_order_t order, gv_stamp_t write) {
+                                                                gv_order_t order,
+                                                                gv_stamp_t write) {
   bool changes_memory = !stores(touch, (const void*)touch->address);
   if (!is_simultaneous(touch, write)) {
     if (changes_memory) note_conflict(touch, order, write);
     return touch->stamp;
   }
-  // Lock-step puts no order between these. Lanes that all add 1 agree, but only one addition counts.
+  // Lock-step puts no order between these. Lanes that all add 1 agree, but only one addition
+  // counts.
   bool loses_update = changes_memory && (touch->call->site->flags & GV_SITE_UPDATES);
   if (loses_update || !stores(touch, value_of(touch, lane_of(write)))) {
     note_conflict(touch, GV_UNORDERED, write);
@@ -189,8 +192,8 @@ __attribute__((noinline)) static gv_stamp_t check_against_write(const touch_t* t
 // Atomics never race, but a total that is loaded while others still add to it lacks a barrier.
 static void check_for_early_load(const touch_t* touch, gv_stamp_t read) {
   const gv_site_t* site = &touch->checker->table->sites[gv_stamp_site(read)];
-  if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP || site->event != GV_ON_ATOMIC_READ || (site->flags & GV_SITE_UPDATES) ||
-      order_of(touch, read) != GV_UNORDERED) {
+  if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP || site->event != GV_ON_ATOMIC_READ ||
+      (site->flags & GV_SITE_UPDATES) || order_of(touch, read) != GV_UNORDERED) {
     return;
   }
   gv_note_t note = {GV_CAUSE_EARLY_LOAD, read, touch->stamp, touch->binding, touch->address};
@@ -235,7 +238,8 @@ static void write_cell(const touch_t* touch) {
 }
 
 __attribute__((flatten, noinline)) static void write_cells(touch_t touch, size_t size) {
-  for (uintptr_t end = touch.address + size; touch.address < end; touch.address += touch.cell.size) {
+  for (uintptr_t end = touch.address + size; touch.address < end;
+       touch.address += touch.cell.size) {
     touch.cell = gv_shadow_cell(touch.binding->shadow, touch.address, end - touch.address);
     write_cell(&touch);
   }
@@ -262,7 +266,8 @@ void gv_checker_write(gv_checker_t* checker, const gv_accesses_t* writes) {
     bool is_done = are_whole_words(address, writes->size) &&
                    try_usual_write(shadow, stamp, offset, writes->size / 4);
     shadow->written_end = GV_MAX(shadow->written_end, offset + writes->size);
-    if (!is_done) write_cells((touch_t){checker, writes->call, writes->binding, stamp, address}, writes->size);
+    if (!is_done)
+      write_cells((touch_t){checker, writes->call, writes->binding, stamp, address}, writes->size);
   }
 }
 

@@ -60,8 +60,7 @@ gv_order_t gv_clocks_order_slowly(const gv_clocks_t* clocks, gv_stamp_t earlier,
   uint64_t time = gv_stamp_time(earlier);
   bool has_listened = clocks->atomic_read >= clocks->group_start;
   if (time < clocks->group_start) {
-    bool is_published =
-        has_listened && time < gv_clocks_group_at(clocks, earlier)->fence;
+    bool is_published = has_listened && time < gv_clocks_group_at(clocks, earlier)->fence;
     return is_published ? GV_ORDERED : GV_UNORDERED;
   }
   if (have_met(clocks, earlier, thread, scope)) return GV_ORDERED;

@@ -17,7 +17,7 @@ typedef uint64_t gv_stamp_t;
 
 enum {
   GV_STAMP_ATOMIC = 1,
-  GV_STAMP_BLANK = 2,  // A read of threadgroup memory that nothing had written yet.
+  GV_STAMP_BLANK = 2,     // A read of threadgroup memory that nothing had written yet.
   GV_STAMP_REPEATED = 2,  // A write that several lanes made at once, with the same value.
   GV_STAMP_TIME_SHIFT = 28,
   GV_MAX_SITES = 1 << 16,
