@@ -1,5 +1,5 @@
 # The front door. CMake does the building.
-#   make                      the library and the program, build/galvan
+#   make                      the library, its compiler and the program, build/galvan
 #   make run                  an example kernel on the best device
 #   make test, test-full      the quick tests; all of them
 #   make bench                Galvan beside each peer that this machine has; bench/README.md has more
@@ -66,6 +66,7 @@ bench: .venv/requirements-bench.installed
 	@cmake --build "$(BUILD)" -j $(JOBS) --target bench
 	@$(IN_VENV) python -m bench $(BENCH_FLAGS)
 
+install: override CMAKE_FLAGS += "-DCMAKE_INSTALL_PREFIX=$(PREFIX)"
 install: all
 	@cmake --build "$(BUILD)" -j $(JOBS) --target galvan_static
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "checks.h"
 #include "commands.h"
 #include "jobs.h"
 #include "json.h"
@@ -109,6 +110,15 @@ static void add_archs(build_t* build, cli_job_t job) {
   if (!job.settings.arch) add_entry_points(build, job);
 }
 
+// It follows the file's kernels, whose parse it shares. Those who pick kernels hear only of them.
+static void add_check(build_t* build, size_t index) {
+  const cli_options_t* options = build->options;
+  if (options->kernels.count || !wants_target(options, "cpu")) return;
+  add_job(build, (cli_job_t){.file = options->operands.items[index],
+                             .is_check = true,
+                             .library = build->libraries[index]});
+}
+
 // Returns whether the file could be read.
 static bool add_file(build_t* build, size_t index) {
   cli_job_t job = {.file = build->options->operands.items[index]};
@@ -125,6 +135,7 @@ static bool add_file(build_t* build, size_t index) {
     job.settings.driver = build->drivers[i];
     if (build->drivers[i]) add_archs(build, job);
   }
+  add_check(build, index);
   return true;
 }
 
@@ -195,11 +206,12 @@ static void write_results(const build_t* build, size_t failed) {
 static galvan_status_t compile(build_t* build) {
   const cli_options_t* options = build->options;
   GALVAN_TRY(plan(build));
-  if (build->job_count == 0) cli_note("galvan: note: there is no kernel to compile");
   if (wants_target(options, "metal")) {
     cli_note("galvan: note: for metal, kernels are only parsed; Metal compiles them when they run");
   }
   cli_jobs_run(build->jobs, build->job_count, options->jobs);
+  build->job_count = cli_checks_settle(build->jobs, build->job_count);
+  if (build->job_count == 0) cli_note("galvan: note: there is no kernel to compile");
   size_t failed = 0;
   for (size_t i = 0; i < build->job_count; ++i) failed += build->jobs[i].error != NULL;
   galvan_status_t status = failed ? cli_already_reported() : NULL;

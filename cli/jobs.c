@@ -43,7 +43,8 @@ static void show_failure(pool_t* pool, const cli_job_t* job) {
   bool is_repeat = pool->last_shown && has_same_cause(pool->last_shown, job->error);
   galvan_code_t code = galvan_status_code(job->error);
   bool is_the_kernels = code == GALVAN_COMPILE_ERROR || code == GALVAN_UNSUPPORTED ||
-                        code == GALVAN_DEADLINE_EXCEEDED;
+                        code == GALVAN_DEADLINE_EXCEEDED || code == GALVAN_RESOURCE_EXHAUSTED ||
+                        code == GALVAN_INTERNAL;
   if (!is_repeat) cli_report(job->error);
   pool->last_shown = job->error;
   if (!is_the_kernels) return;
@@ -69,11 +70,12 @@ static void* work(void* argument) {
   while (pool->started < pool->count) {
     cli_job_t* job = &pool->jobs[pool->started++];
     pthread_mutex_unlock(&pool->mutex);
+    double start = cli_now();
+    if (job->is_check) job->error = galvan_library_check(job->library);
     if (job->kernel) {
-      double start = cli_now();
       job->error = galvan_library_compile(job->library, job->kernel, &job->settings, &job->binary);
-      job->seconds = cli_now() - start;
     }
+    job->seconds = cli_now() - start;
     pthread_mutex_lock(&pool->mutex);
     note_end(pool, job);
   }

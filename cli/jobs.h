@@ -8,6 +8,7 @@
 typedef struct cli_job_t {
   const char* file;
   const char* kernel;  // NULL for a file that could not be read, which starts with an `error`.
+  bool is_check;       // It checks the whole file, and has no kernel either.
   const char* target;
   galvan_library_t* library;
   galvan_compile_options_t settings;

@@ -81,7 +81,6 @@ static void print_overview(FILE* stream) {
       "'galvan COMMAND --help' has the details, and 'galvan --version' the version.\n"
       "\nEnvironment (docs/reference.md has the rest):\n"
       "  GALVAN_DEVICE      the default device (otherwise the first of metal, cuda, cpu)\n"
-      "  GALVAN_CXX         the C++ compiler for the cpu device\n"
       "  GALVAN_CACHE_DIR   where compiled kernels are kept\n"
       "\nExit status: 0 success; 1 a compile error, a failed run or --expect, or a\n"
       "sanitizer error; 2 wrong usage.\n",

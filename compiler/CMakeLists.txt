@@ -13,6 +13,9 @@ add_compile_definitions(NDEBUG)
 # At a fixed address, the program starts without relocating LLVM's tables.
 add_link_options(-fuse-ld=lld "-B${GALVAN_LLVM_DIR}/bin" -no-pie -static-libstdc++ -static-libgcc
                  LINKER:--gc-sections LINKER:--as-needed)
+if(GALVAN_STRIP)
+  add_link_options(-s)
+endif()
 
 # galvan_llvm and galvan_clang: the static libraries. lld takes them in any order.
 execute_process(
@@ -65,6 +68,17 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS server/*.c server/*.cpp)
 add_library(galvan_server OBJECT ${sources})
 target_link_libraries(galvan_server PUBLIC galvan_core liblldELF.a liblldMachO.a liblldCommon.a)
+# lld starts every target, for link-time optimisation. Linking them all would double the program.
+execute_process(COMMAND "${GALVAN_LLVM_DIR}/bin/llvm-config" --targets-built
+                OUTPUT_VARIABLE other_targets COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(other_targets UNIX_COMMAND "${other_targets}")
+list(REMOVE_ITEM other_targets X86 AArch64 NVPTX)
+foreach(target IN LISTS other_targets)
+  foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
+    target_link_options(galvan_server INTERFACE
+                        "-Wl,--defsym=LLVMInitialize${target}${part}=gv_bridge_skip_target")
+  endforeach()
+endforeach()
 if(TARGET galvan_frontend AND EXISTS "${PROJECT_SOURCE_DIR}/cpu/compile.c")
   add_executable(galvan-compiler)
   target_link_libraries(galvan-compiler PRIVATE galvan_server galvan_frontend)

@@ -9,7 +9,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-DRIVER_NEEDS = ["src/base", "src/msl"]
+DRIVER_NEEDS = ["src/base", "src/msl", "src/library"]
+IR_NEEDS = ["src/base", "compiler/llvm", "compiler/ir"]
+BACK_END_NEEDS = [*IR_NEEDS, "compiler/passes", "compiler/sanitize"]
+BACK_ENDS = ["compiler/cpu", "compiler/cuda"]
 
 # What each part may include besides itself and the public headers: folders, or single files.
 ALLOWED = {
@@ -22,12 +25,22 @@ ALLOWED = {
     "src/base": [],
     "src/msl": ["src/base"],
     "src/spirv": ["src/base"],
-    "src/hal": ["src/base", "src/msl", "src/spirv"],
+    "src/library": ["src/base", "src/msl"],
+    "src/hal": ["src/base", "src/msl", "src/spirv", "src/library"],
     "src/ops": ["src/base", "src/hal/builtin_commands.h"],
     "src/drivers/cpu": [*DRIVER_NEEDS, "src/hal/device.h", "stdlib/cpu/abi.h"],
     "src/drivers/cuda": DRIVER_NEEDS,
     "src/drivers/metal": DRIVER_NEEDS,
     "src/drivers/builtin.c": ["src/base", "src/drivers"],
+    "compiler/llvm": ["src/base"],
+    "compiler/ir": IR_NEEDS,
+    "compiler/frontend": [*IR_NEEDS, "src/msl"],
+    "compiler/passes": IR_NEEDS,
+    "compiler/sanitize": [*IR_NEEDS, "src/drivers/cpu/sanitizer/sites.h"],
+    "compiler/cpu": [*BACK_END_NEEDS, "src/drivers/cpu/abi.h"],
+    "compiler/cuda": [*BACK_END_NEEDS, "src/drivers/cuda/abi.h"],
+    "compiler/opt": [*BACK_END_NEEDS, *BACK_ENDS],
+    "compiler/server": [*IR_NEEDS, *BACK_ENDS, "compiler/frontend", "src/library"],
 }
 
 SUFFIXES = {".c", ".h", ".cc", ".cpp", ".cu", ".m", ".mm", ".inc", ".metal"}
@@ -40,7 +53,7 @@ def part_of(file: Path) -> str | None:
 
 def locate(root: Path, file: Path, header: str) -> Path | None:
     """The file of this repository that an include could mean."""
-    for folder in (file.parent, "src", "include", "tests", "."):
+    for folder in (file.parent, "src", "compiler", "include", "tests", "."):
         target = (root / folder / header).resolve()
         if target.is_file() and target.is_relative_to(root):
             return target.relative_to(root)

@@ -15,6 +15,8 @@ void gv_bridge_on_exhaustion(void (*handler)(void)) {
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { std::get_new_handler()(); });
 }
 
+void gv_bridge_skip_target(void) {}
+
 galvan_status_t gv_bridge_link(bool is_mach_o, const char* const* arguments, size_t count) {
   std::string log;
   llvm::raw_string_ostream stream(log);

@@ -11,6 +11,9 @@ extern "C" {
 // Has any allocation that fails call `handler`, which must not return.
 void gv_bridge_on_exhaustion(void (*handler)(void));
 
+// Stands in for the functions that would start the targets that the program lacks.
+void gv_bridge_skip_target(void);
+
 // Runs lld, once in a process. `arguments` has the program's name first.
 galvan_status_t gv_bridge_link(bool is_mach_o, const char* const* arguments, size_t count);
 

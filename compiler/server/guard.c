@@ -24,15 +24,16 @@
 #define OUR_FAULT "; this is a fault in Galvan, so please report it with the source"
 
 static volatile int guarded = GV_NO_DESCRIPTOR;
+static char subject[1024];
 static uintptr_t stack_top;
 static size_t stack_size;
 
 __attribute__((noreturn)) static void die(galvan_code_t code, const char* message) {
   int channel = guarded;
   gv_guard_end();
-  if (channel != GV_NO_DESCRIPTOR) {
-    gv_message_send(channel, code, message, strlen(message), GALVAN_FOREVER);
-  }
+  char text[2 * sizeof subject];
+  const char* end = stpcpy(stpcpy(text, subject), message);
+  gv_message_send(channel, code, text, (size_t)(end - text), GALVAN_FOREVER);
   _exit(EXIT_FAILURE);
 }
 
@@ -42,7 +43,7 @@ void gv_guard_out_of_memory(void) {
 }
 
 static void on_fatal_error(const char* reason) {
-  char message[1024];
+  char message[sizeof subject];
   snprintf(message, sizeof message, "the compiler failed: %.800s" OUR_FAULT, reason);
   die(GALVAN_INTERNAL, message);
 }
@@ -101,7 +102,9 @@ static void end_if_abandoned(int signal) {
   if (poll(&(struct pollfd){.fd = guarded, .events = POLLIN}, 1, 0) > 0) _exit(EXIT_FAILURE);
 }
 
-void gv_guard_begin(int channel) {
+void gv_guard_begin(int channel, const char* file, const char* kernel) {
+  snprintf(subject, sizeof subject,
+           *kernel ? "%.600s: error: kernel '%.300s': " : "%.600s: error: ", file, kernel);
   guarded = channel;
   sigaction(SIGIO, &(struct sigaction){.sa_handler = end_if_abandoned, .sa_flags = SA_RESTART},
             NULL);

@@ -13,8 +13,9 @@ void gv_guard_install(void);
 pid_t gv_guard_fork(void);
 
 // Between these two calls the process works for the job on `channel`. If it crashes or meets a
-// limit, that is the job's reply. If the job is abandoned, the process ends.
-void gv_guard_begin(int channel);
+// limit, that is the job's reply, which names the file, and the kernel unless that is "". If the
+// job is abandoned, the process ends.
+void gv_guard_begin(int channel, const char* file, const char* kernel);
 void gv_guard_end(void);
 
 // Ends the process as one that has met its limit on memory.

@@ -41,20 +41,23 @@ static gv_request_t receive_request(int channel, gv_arena_t* arena) {
   _exit(EXIT_FAILURE);
 }
 
-static galvan_status_t parse_source(parse_t* parse, const gv_request_t* request) {
+static galvan_status_t parse_source(parse_t* parse, int channel, const gv_request_t* request) {
   gv_reader_t reader = {&parse->arena, request->source.bytes.data, request->source.bytes.size};
   gv_snapshot_read(&reader, &parse->input);
   GALVAN_TRY(gv_reader_finish(&reader, "the compiler's source"));
-  parse->options = (gv_ir_options_t){.math = parse->input.options->math,
-                                     .debug = parse->input.options->debug,
+  const galvan_library_options_t* given = parse->input.options;
+  parse->options = (gv_ir_options_t){.math = given->math,
+                                     .debug = given->debug,
                                      .is_checked = request->is_checked,
                                      .checks_wrap = request->checks_wrap};
-  return gv_frontend_parse(&parse->input, &parse->options, &parse->frontend);
+  gv_guard_begin(channel, given->path, "");
+  galvan_status_t status = gv_frontend_parse(&parse->input, &parse->options, &parse->frontend);
+  gv_guard_end();
+  return status;
 }
 
 static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request,
                                galvan_blob_t* out_result) {
-  if (parse->status) return parse->status;
   if (request->task == GV_TASK_CHECK) return gv_frontend_check(parse->frontend);
   const gv_back_end_t* back_end = NULL;
   GALVAN_TRY(gv_back_end_find(request->target.backend, &back_end));
@@ -76,9 +79,12 @@ static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request
 __attribute__((noreturn)) static void work(parse_t* parse, int channel, const gv_request_t* known) {
   gv_request_t request = known ? *known : receive_request(channel, &parse->arena);
   galvan_blob_t result = {0};
-  gv_guard_begin(channel);
-  galvan_status_t status = do_task(parse, &request, &result);
-  gv_guard_end();
+  galvan_status_t status = parse->status;
+  if (!status) {
+    gv_guard_begin(channel, parse->input.options->path, request.kernel);
+    status = do_task(parse, &request, &result);
+    gv_guard_end();
+  }
   gv_reply(channel, status, &result);
   _exit(EXIT_SUCCESS);
 }
@@ -102,9 +108,7 @@ void gv_parser_run(int queue) {
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_workers, .sa_flags = SA_RESTART}, NULL);
   int channel = gv_queue_take(queue);
   gv_request_t first = receive_request(channel, &parse.arena);
-  gv_guard_begin(channel);
-  parse.status = parse_source(&parse, &first);
-  gv_guard_end();
+  parse.status = parse_source(&parse, channel, &first);
   start_worker(&parse, channel, &first);
   while ((channel = gv_queue_take(queue)) != GV_NO_DESCRIPTOR) start_worker(&parse, channel, NULL);
   while (wait(NULL) > 0) continue;

@@ -16,17 +16,9 @@ def find_in_package(package: str, *parts: str) -> str | None:
     return next(filter(os.path.exists, paths), None)
 
 
-def _has_system_compiler() -> bool:
-    return any(
-        os.access(os.path.join(folder, name), os.X_OK)
-        for folder in os.get_exec_path()
-        for name in ("c++", "g++", "clang++")
-    )
-
-
 @functools.cache
 def offer_toolchains() -> None:
-    """Points the drivers at the compilers of the extras `cuda` and `cpu`, unless the user chose."""
+    """Points the cuda driver at the compiler of the extra `cuda`, unless the user chose."""
     if not os.environ.get("GALVAN_NVRTC"):
         # The cuda driver takes the first that suits NVIDIA's driver.
         nvrtcs = [
@@ -35,9 +27,3 @@ def offer_toolchains() -> None:
         ]
         if any(nvrtcs):
             os.environ["GALVAN_NVRTC"] = ":".join(filter(None, nvrtcs))
-    if not os.environ.get("GALVAN_CXX") and not _has_system_compiler():
-        zig = find_in_package("ziglang", "zig")
-        if zig:
-            import shlex
-
-            os.environ["GALVAN_CXX"] = f"{shlex.quote(zig)} c++"
