@@ -6,6 +6,7 @@ const gv_step_t gv_common_steps[] = {
     {"check-arithmetic", gv_sanitize_arithmetic, GV_IF_CHECKED},
     {"define-arithmetic", gv_pass_define_arithmetic},
     {"drop-assumptions", gv_pass_drop_assumptions},
+    {"narrow-stores", gv_pass_narrow_stores},
     {"globaldce,function(sroa<preserve-cfg>)", NULL, GV_IF_FAST},
     {"direct-calls", gv_pass_direct_calls},
     {"inline", gv_pass_inline},
