@@ -1,4 +1,4 @@
-// check-arithmetic: tells the sanitizer of integer arithmetic that overflows or divides by zero.
+// check-arithmetic: tells the sanitizer of arithmetic that overflows or divides by zero.
 //
 //   add nsw a, b  ->  metal.check(site, sadd.sat(a, b) != a + b); add nsw a, b
 //
@@ -115,11 +115,19 @@ static void replace_conversion_handler(gv_ir_t* ir, LLVMValueRef call) {
   gv_ir_replace(call, NULL);
 }
 
+// Users of Apple GPUs report 0 at 44 and NaN at 50, as a quotient of exponentials would give.
+static void check_fast_tanh(gv_ir_t* ir, LLVMValueRef call) {
+  LLVMValueRef is_large =
+      LLVMBuildFCmp(ir->b, LLVMRealOGT, LLVMGetOperand(call, 0), gv_ir_float(ir->f32, 43), "");
+  gv_check_insert(ir, (gv_check_t){GV_ON_LARGE_TANH}, is_large, NULL, NULL);
+}
+
 void gv_sanitize_arithmetic(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
-    if (!LLVMInstructionGetDebugLoc(instruction)) continue;
     gv_ir_before(ir, instruction);
+    if (gv_ir_called(instruction, "metal.fast.tanh")) check_fast_tanh(ir, instruction);
+    if (!LLVMInstructionGetDebugLoc(instruction)) continue;
     switch (gv_ir_opcode(instruction)) {
       case LLVMAdd:
       case LLVMSub:

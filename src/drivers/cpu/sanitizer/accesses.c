@@ -60,7 +60,10 @@ static const gv_binding_t* binding_of(gv_checker_t* checker, const gv_call_t* ca
 static void remember(gv_checker_t* checker, const gv_accesses_t* accesses) {
   const gv_site_t* site = accesses->call->site;
   if (!accesses->binding->shadow->is_written) return;
-  if (is_read(site) || site->event == GV_ON_ATOMIC_UPDATE) gv_checker_read(checker, accesses);
+  // All that an update's read adds to its write is that it needs a value.
+  bool needs_value =
+      site->event == GV_ON_ATOMIC_UPDATE && accesses->binding->scope == GV_SCOPE_THREADGROUP;
+  if (is_read(site) || needs_value) gv_checker_read(checker, accesses);
   if (!is_read(site)) gv_checker_write(checker, accesses);
 }
 
@@ -162,7 +165,9 @@ bool gv_checker_access(gv_checker_t* checker, const gv_call_t* plain_call) {
   gv_call_t call = *plain_call;
   if (is_atomic(call.site)) {
     call.stamp |= GV_STAMP_ATOMIC;
-    if (call.site->event != GV_ON_ATOMIC_WRITE) checker->clocks.atomic_read = checker->clocks.now;
+    gv_clocks_t* clocks = &checker->clocks;
+    if (call.site->event != GV_ON_ATOMIC_WRITE) clocks->atomic_read[call.simdgroup] = clocks->now;
+    if (call.site->event != GV_ON_ATOMIC_READ) gv_clocks_write_atomic(clocks, call.simdgroup);
   }
   uint32_t first = (uint32_t)__builtin_ctz(call.lanes);
   const gv_binding_t* binding = binding_of(checker, &call, first);

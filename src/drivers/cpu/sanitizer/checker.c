@@ -29,15 +29,16 @@ static void release(void* pages, size_t size) {
   if (pages) munmap(pages, size);
 }
 
-static size_t group_times_size(const gv_checker_t* checker) {
-  return GV_MIN(checker->task->unit_count, SIZE_MAX / 64) * sizeof(gv_group_times_t);
+static size_t group_count(const gv_checker_t* checker) {
+  return GV_MIN(checker->task->unit_count, SIZE_MAX / sizeof(gv_cover_t));
 }
 
 static void destroy(gv_checker_t* checker) {
   for (size_t i = 0; i < checker->shadow_count; i++) {
     release(checker->shadows[i].stamps, gv_shadow_extent(checker->shadows[i].size));
   }
-  release(checker->clocks.groups, group_times_size(checker));
+  release(checker->clocks.groups, group_count(checker) * sizeof(gv_group_times_t));
+  release(checker->clocks.published_to_device, group_count(checker) * sizeof(gv_cover_t));
   gv_arena_free(&checker->arena);
   release(checker, sizeof *checker);
 }
@@ -146,8 +147,9 @@ static galvan_status_t prepare(gv_checker_t* checker, void* const* arguments) {
   for (size_t cause = 0; cause < GV_CAUSE_COUNT; cause++) {
     checker->levels[cause] = gv_sanitizer_level(checker->sanitizer, name, gv_cause_kind(cause));
   }
-  checker->clocks.groups = reserve(group_times_size(checker));
-  if (!checker->clocks.groups) return out_of_space();
+  checker->clocks.groups = reserve(group_count(checker) * sizeof(gv_group_times_t));
+  checker->clocks.published_to_device = reserve(group_count(checker) * sizeof(gv_cover_t));
+  if (!checker->clocks.groups || !checker->clocks.published_to_device) return out_of_space();
 
   const galvan_backend_dispatch_t* dispatch = checker->task->command->dispatch;
   size_t count = dispatch->argument_count + checker->table->variable_count + dispatch->use_count;

@@ -57,6 +57,7 @@ typedef enum gv_cause_t {
   GV_CAUSE_OVERFLOW,
   GV_CAUSE_WRAP,
   GV_CAUSE_DIVISION_BY_ZERO,
+  GV_CAUSE_LARGE_TANH,
   GV_CAUSE_COUNT,
 } gv_cause_t;
 

@@ -47,6 +47,21 @@ static bool are_whole_words(uintptr_t address, size_t size) {
   return size && (address | size) % 4 == 0;
 }
 
+// A write stays of interest when the next did not have to be ordered after it, or is one that others
+// need not be ordered with: a store of the same value, or an atomic.
+static void displace(const touch_t* touch, gv_stamp_t write) {
+  gv_shadow_t* shadow = touch->binding->shadow;
+  gv_stamp_t* place = gv_shadow_displaced(shadow, touch->cell);
+  if (shadow->has_displaced && order_of(touch, *place) == GV_UNORDERED) return;
+  shadow->has_displaced = true;
+  *place = write;
+}
+
+static gv_stamp_t displaced_write(const touch_t* touch) {
+  const gv_shadow_t* shadow = touch->binding->shadow;
+  return shadow->has_displaced ? *gv_shadow_displaced(shadow, touch->cell) : 0;
+}
+
 // Reads -------------------------------------------------------------------------------------------
 
 // A copy of a struct or a 3-vector takes its padding along, so one written byte is enough.
@@ -213,28 +228,33 @@ static void check_against_read(const touch_t* touch, gv_stamp_t read) {
   }
 }
 
+static void check_against_displaced(const touch_t* touch) {
+  gv_stamp_t write = displaced_write(touch);
+  if (!write || are_both_atomic(touch, write)) return;
+  gv_order_t order = order_of(touch, write);
+  bool is_ordered =
+      order == GV_ORDERED || (order == GV_ORDERED_BY_LOCK_STEP && !(touch->stamp & GV_STAMP_ATOMIC));
+  if (!is_ordered && !stores(touch, (const void*)touch->address)) note_conflict(touch, order, write);
+}
+
 static void write_cell(const touch_t* touch) {
   gv_stamp_t write = *touch->cell.write;
-  gv_order_t order = order_of(touch, write);
-  if (order != GV_ORDERED && !are_both_atomic(touch, write)) {
-    // If the value is the same, earlier reads saw it too; if not, this is the race to report.
-    gv_stamp_t stamp = check_against_write(touch, order, write);
-    if (order == GV_UNORDERED || order == GV_ORDERED_BY_LOCK_STEP) {
-      *touch->cell.write = stamp;
-      return;
-    }
+  gv_order_t order = are_both_atomic(touch, write) ? GV_ORDERED : order_of(touch, write);
+  gv_stamp_t stamp = touch->stamp;
+  if (order == GV_ORDERED) {
+    check_against_displaced(touch);
+  } else {
+    stamp = check_against_write(touch, order, write);
   }
-  if (*touch->cell.first_read) {
+  // If two stores race, that is the race to report. If their value is the same, reads saw that too.
+  if (*touch->cell.first_read && order <= GV_ORDERED_WITHOUT_FLAG) {
     check_against_read(touch, *touch->cell.first_read);
     check_against_read(touch, *touch->cell.second_read);
     *touch->cell.first_read &= ~(gv_stamp_t)GV_STAMP_BLANK;
   }
-  // An atomic write must not hide one that others can still conflict with.
-  const gv_clocks_t* clocks = &touch->checker->clocks;
-  bool is_open = !(write & GV_STAMP_ATOMIC) && is_current(touch->checker, write) &&
-                 gv_stamp_time(write) >= clocks->barrier[GV_SCOPE_EXECUTION];
-  bool hides = (touch->stamp & GV_STAMP_ATOMIC) && (order != GV_ORDERED || is_open);
-  if (!hides) *touch->cell.write = touch->stamp;
+  bool turns_atomic = (touch->stamp & ~write & GV_STAMP_ATOMIC) && write;
+  if (order == GV_UNORDERED || turns_atomic) displace(touch, write);
+  *touch->cell.write = stamp;
 }
 
 __attribute__((flatten, noinline)) static void write_cells(touch_t touch, size_t size) {

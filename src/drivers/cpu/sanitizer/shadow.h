@@ -38,20 +38,27 @@ typedef enum gv_scope_t {
   GV_SCOPE_COUNT,
 } gv_scope_t;
 
+// For each SIMD-group of a threadgroup, a time before which its accesses are covered.
+typedef struct gv_cover_t {
+  uint64_t before[32];
+} gv_cover_t;
+
 typedef struct gv_group_times_t {
   uint64_t number;  // In the grid, with x varying fastest.
   uint64_t start;
-  uint64_t fence;  // Its last with the device's scope.
 } gv_group_times_t;
 
 typedef struct gv_clocks_t {
   uint64_t now;
   uint64_t group_start;
-  gv_group_times_t* groups;  // Those that have started.
+  // Of the threadgroups that have started. A cover takes memory only if it is used.
+  gv_group_times_t* groups;
+  gv_cover_t* published_to_device;
   uint64_t group_count;
   // When the running threadgroup last did each of these.
   uint64_t fence;
-  uint64_t atomic_read;
+  gv_cover_t fenced, fenced_for_device, published;
+  uint64_t atomic_read[32];  // By SIMD-group, or by another before a barrier.
   uint64_t barrier[GV_SCOPE_COUNT];
   uint64_t simdgroup[32][GV_SCOPE_COUNT];
   uint64_t lanes[GV_SCOPE_COUNT][1024][32];  // A thread with one lane, if not with them all.
@@ -62,7 +69,11 @@ void gv_clocks_begin_group(gv_clocks_t* clocks, uint64_t number);
 // `scopes` has a bit for each gv_scope_t.
 void gv_clocks_pass_barrier(gv_clocks_t* clocks, uint32_t scopes);
 void gv_clocks_join_lanes(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t lanes, uint32_t scopes);
-void gv_clocks_fence(gv_clocks_t* clocks, bool reaches_device);
+
+// A SIMD-group publishes its accesses by a fence and then a write to an atomic, to whoever reads an
+// atomic after that. Which atomic, and which lane, is not followed: that errs towards silence.
+void gv_clocks_fence(gv_clocks_t* clocks, uint32_t simdgroup, bool reaches_device);
+void gv_clocks_write_atomic(gv_clocks_t* clocks, uint32_t simdgroup);
 
 // The threadgroup that was running at a stamp's time.
 const gv_group_times_t* gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp);
@@ -93,15 +104,16 @@ static inline gv_order_t gv_clocks_order(const gv_clocks_t* clocks, gv_stamp_t e
 }
 
 // The stamps of a stretch of memory. A cell stands for 4 bytes until a narrower access splits it,
-// into cells of 2 and then of 1. It has the last write and two reads, each in an array of its own,
-// so that only what is used takes memory.
+// into cells of 2 and then of 1. It has the last write, two reads and a write that the last did not
+// make irrelevant, each in an array of its own, so that only what is used takes memory.
 typedef struct gv_shadow_t {
   uintptr_t start;  // A multiple of 4.
   size_t size;
   gv_scope_t scope;
   bool is_written;  // Reads are only remembered in memory that can be, or has been.
-  // These two spare a write from looking at pages of zeros, each of which would cost a fault.
+  // These three spare an access from looking at pages of zeros, each of which would cost a fault.
   bool has_reads;
+  bool has_displaced;
   size_t written_end;  // The offset beyond which nothing has been written.
   gv_stamp_t* stamps;
 } gv_shadow_t;
@@ -116,13 +128,17 @@ typedef struct gv_cell_t {
 #define GV_STAMP_SPLIT UINT64_MAX
 
 // The bytes of address space that `stamps` needs.
-static inline size_t gv_shadow_extent(size_t size) { return size * 2 * 3 * sizeof(gv_stamp_t); }
+static inline size_t gv_shadow_extent(size_t size) { return size * 2 * 4 * sizeof(gv_stamp_t); }
 
 // The cells of each size follow those of twice the size, like the levels of a binary heap.
 static inline gv_cell_t gv_shadow_cell_at(const gv_shadow_t* shadow, size_t offset,
                                           unsigned shift) {
   gv_stamp_t* write = shadow->stamps + ((shadow->size + offset) >> shift);
   return (gv_cell_t){write, write + 2 * shadow->size, write + 4 * shadow->size, 1u << shift};
+}
+
+static inline gv_stamp_t* gv_shadow_displaced(const gv_shadow_t* shadow, gv_cell_t cell) {
+  return cell.write + 6 * shadow->size;
 }
 
 gv_cell_t gv_shadow_narrow_cell(const gv_shadow_t* shadow, size_t offset, size_t size);

@@ -29,6 +29,7 @@ typedef enum gv_event_t {
   GV_ON_OVERFLOW,
   GV_ON_WRAP,
   GV_ON_DIVISION_BY_ZERO,
+  GV_ON_LARGE_TANH,
 
   // Lanes are about to do one of these.
   GV_ON_FENCE,         // Its mem_flags and thread_scope.
