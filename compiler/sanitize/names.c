@@ -1,6 +1,7 @@
 // What the source calls its variables, by their debug information.
 #include <llvm-c/DebugInfo.h>
 
+#include "ir/debug.h"
 #include "sanitize/checks.h"
 
 static char* text_in(LLVMValueRef node, unsigned index) {
@@ -11,30 +12,20 @@ static char* text_in(LLVMValueRef node, unsigned index) {
 }
 
 static char* name_of_variable(LLVMContextRef context, LLVMMetadataRef variable) {
-  return text_in(LLVMMetadataAsValue(context, variable), 1);
+  return text_in(LLVMMetadataAsValue(context, variable), GV_VARIABLE_NAME);
 }
 
 static char* name_of_global(LLVMContextRef context, LLVMValueRef global) {
-  char* name = NULL;
-  size_t count;
-  LLVMValueMetadataEntry* entries = LLVMGlobalCopyAllMetadata(global, &count);
-  for (unsigned i = 0; i < count; i++) {
-    unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
-    LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
-    if (kind == gv_ir_metadata_kind(global, "metal.name")) {
-      name = text_in(LLVMMetadataAsValue(context, node), 0);
-    } else if (kind == gv_ir_metadata_kind(global, "dbg") && !name) {
-      name = name_of_variable(context, LLVMDIGlobalVariableExpressionGetVariable(node));
-    }
-  }
-  LLVMDisposeValueMetadataEntries(entries);
-  return name;
+  LLVMMetadataRef node = gv_ir_global_metadata(global, "metal.name");
+  if (node) return text_in(LLVMMetadataAsValue(context, node), 0);
+  node = gv_ir_global_metadata(global, "dbg");
+  return node ? name_of_variable(context, LLVMDIGlobalVariableExpressionGetVariable(node)) : NULL;
 }
 
 static void add_declared(gv_map_t* names, LLVMContextRef context, LLVMValueRef instruction) {
   for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record;
        record = LLVMGetNextDbgRecord(record)) {
-    if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordDeclare) continue;
+    if (!gv_ir_declares(record)) continue;
     LLVMValueRef variable = LLVMDbgVariableRecordGetValue(record, 0);
     if (!variable || gv_table_get(names, variable)) continue;
     gv_table_put(names, variable,

@@ -150,7 +150,9 @@ static bool hear(gv_checker_t* checker, const gv_call_t* call) {
       note_lanes(checker, call, GV_CAUSE_DIVISION_BY_ZERO, call->lanes);
       break;
     case GV_ON_LARGE_TANH: note_lanes(checker, call, GV_CAUSE_LARGE_TANH, call->lanes); break;
-    case GV_ON_FENCE: gv_clocks_fence(&checker->clocks, call->simdgroup, b == GV_THREAD_SCOPE_DEVICE); break;
+    case GV_ON_FENCE:
+      gv_clocks_fence(&checker->clocks, call->simdgroup, b == GV_THREAD_SCOPE_DEVICE);
+      break;
     case GV_ON_BARRIER: reach_barrier(checker, call); break;
     case GV_ON_SIMD_BARRIER: join_lanes(checker, call, a); break;
     case GV_ON_SIMD_FUNCTION: join_lanes(checker, call, MEMORY_SCOPES); break;

@@ -50,7 +50,9 @@ static const struct {
     [GV_CAUSE_OVERFLOW] = {GALVAN_FINDING_OVERFLOW, " of *"},
     [GV_CAUSE_WRAP] = {GALVAN_FINDING_WRAP, " of *"},
     [GV_CAUSE_DIVISION_BY_ZERO] = {GALVAN_FINDING_OVERFLOW, ": an integer division by zero"},
-    [GV_CAUSE_LARGE_TANH] = {GALVAN_FINDING_NON_PORTABLE, " fast tanh of more than 43: Apple GPUs can give 0 or NaN; use precise::tanh"},
+    [GV_CAUSE_LARGE_TANH] =
+        {GALVAN_FINDING_NON_PORTABLE,
+         " fast tanh of more than 43: Apple GPUs can give 0 or NaN; use precise::tanh"},
 };
 
 static const char* const actions[GV_EVENT_COUNT] = {

@@ -47,8 +47,8 @@ static bool are_whole_words(uintptr_t address, size_t size) {
   return size && (address | size) % 4 == 0;
 }
 
-// A write stays of interest when the next did not have to be ordered after it, or is one that others
-// need not be ordered with: a store of the same value, or an atomic.
+// A write stays of interest when the next did not have to be ordered after it, or is one that
+// others need not be ordered with: a store of the same value, or an atomic.
 static void displace(const touch_t* touch, gv_stamp_t write) {
   gv_shadow_t* shadow = touch->binding->shadow;
   gv_stamp_t* place = gv_shadow_displaced(shadow, touch->cell);
@@ -232,9 +232,10 @@ static void check_against_displaced(const touch_t* touch) {
   gv_stamp_t write = displaced_write(touch);
   if (!write || are_both_atomic(touch, write)) return;
   gv_order_t order = order_of(touch, write);
-  bool is_ordered =
-      order == GV_ORDERED || (order == GV_ORDERED_BY_LOCK_STEP && !(touch->stamp & GV_STAMP_ATOMIC));
-  if (!is_ordered && !stores(touch, (const void*)touch->address)) note_conflict(touch, order, write);
+  bool is_ordered = order == GV_ORDERED ||
+                    (order == GV_ORDERED_BY_LOCK_STEP && !(touch->stamp & GV_STAMP_ATOMIC));
+  if (!is_ordered && !stores(touch, (const void*)touch->address))
+    note_conflict(touch, order, write);
 }
 
 static void write_cell(const touch_t* touch) {
