@@ -29,8 +29,8 @@ def skip_if_metal_lacks_a_feature(command, error):
     pytest.skip(f"rightly refused: the kernel{refusal[0]}")
 
 
-# The Python package can set these, for its own kernels, in whichever process a test imported it.
-FIRST_COMPILERS = {name: os.environ.get(name) for name in ("GALVAN_NVRTC", "GALVAN_CXX")}
+# The Python package can set this, for its own kernels, in whichever process a test imported it.
+FIRST_COMPILERS = {"GALVAN_NVRTC": os.environ.get("GALVAN_NVRTC")}
 
 
 class Program:

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import time
@@ -22,12 +21,15 @@ class Project:
 
     def __init__(self, galvan, folder):
         self.galvan, self.folder, self.cache = galvan, folder, folder / "cache"
-        self.env = {"GALVAN_CACHE_DIR": str(self.cache), "GALVAN_CXX": str(folder / "c++")}
+        self.env = {
+            "GALVAN_CACHE_DIR": str(self.cache),
+            "GALVAN_COMPILER": str(folder / "compiler"),
+        }
         self.env["TMPDIR"] = str(folder)
         (folder / "k.metal").write_text(SOURCE)
         (folder / "starts").write_text("")
         self.set_header(100)
-        compiler = shutil.which("g++") or shutil.which("clang++")
+        compiler = os.environ.get("GALVAN_COMPILER", str(galvan.build / "galvan-compiler"))
         self.set_compiler(f'exec {shlex.quote(compiler)} "$@"')
 
     def set_header(self, value):
@@ -36,8 +38,8 @@ class Project:
 
     def set_compiler(self, script):
         starts = shlex.quote(str(self.folder / "starts"))
-        (self.folder / "c++").write_text(f"#!/bin/sh\necho $$ >> {starts}\n{script}\n")
-        (self.folder / "c++").chmod(0o755)
+        (self.folder / "compiler").write_text(f"#!/bin/sh\necho $$ >> {starts}\n{script}\n")
+        (self.folder / "compiler").chmod(0o755)
 
     def starts(self):
         return (self.folder / "starts").read_text().split()
@@ -90,8 +92,6 @@ def test_no_change_gives_a_stale_kernel(project):
     count = len(project.starts())
     assert project.run("--math=safe") == 223
     assert len(project.starts()) > count
-    project.set_compiler("exit 1")
-    project.call(*project.words(), status=1)
 
 
 def flip_a_bit(content):

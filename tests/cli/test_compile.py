@@ -18,13 +18,8 @@ ADD = ["add", "o=0,0", "x=1,2", "--threads=2", "--print=o", "--device=cpu"]
 
 @pytest.fixture
 def no_compiler(tmp_path):
-    """The environment of a machine with no C++ compiler, and an empty cache."""
-    return {
-        "PATH": tmp_path,
-        "GALVAN_CXX": None,
-        "CXX": None,
-        "GALVAN_CACHE_DIR": tmp_path / "cold",
-    }
+    """The environment of a machine with no compiler, and an empty cache."""
+    return {"GALVAN_COMPILER": tmp_path / "absent", "GALVAN_CACHE_DIR": tmp_path / "cold"}
 
 
 @pytest.fixture(scope="module")
@@ -159,10 +154,9 @@ def test_progress_shows_on_a_terminal(galvan):
 @pytest.mark.parametrize(
     "words", [["run", KERNELS, *ADD, "--constant=STEP=1"], ["compile", KERNELS]]
 )
-@pytest.mark.parametrize("compiler", [None, "/absent/c++"])
-def test_no_compiler(galvan, no_compiler, words, compiler):
-    result = galvan(*words, env={**no_compiler, "GALVAN_CXX": compiler}, status=1)
-    assert "GALVAN_CXX" in result.stderr
+def test_no_compiler(galvan, no_compiler, words):
+    result = galvan(*words, env=no_compiler, status=1)
+    assert "GALVAN_COMPILER" in result.stderr
     assert result.stderr.count("error:") == 1
 
 

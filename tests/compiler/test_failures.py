@@ -5,7 +5,14 @@ import signal
 import subprocess
 
 import pytest
-from compiler.processes import SLOW_KERNEL, SLOW_PARSE, SMALL, assert_all_end, descendants, find_busy
+from compiler.processes import (
+    SLOW_KERNEL,
+    SLOW_PARSE,
+    SMALL,
+    assert_all_end,
+    descendants,
+    find_busy,
+)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ def run(*command, cwd=None, **variables):
     settings = ("GALVAN_", "PYTHON", "MAKE", "MFLAGS", "LD_LIBRARY_PATH")
     plain = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
     plain |= {"GALVAN_DEVICE": "cpu", "GALVAN_CACHE_DIR": os.environ["GALVAN_CACHE_DIR"]}
+    plain["GALVAN_LLVM_DIR"] = os.environ.get("GALVAN_LLVM_DIR", "")
     plain |= {name: str(value) for name, value in variables.items()}
     result = subprocess.run(
         command, cwd=cwd, env=plain, capture_output=True, text=True, check=False

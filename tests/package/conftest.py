@@ -24,6 +24,7 @@ class Release:
             "CCACHE_BASEDIR": folder,
             "CCACHE_DIR": os.environ.get("CCACHE_DIR", folder / "ccache"),
             "CMAKE_C_COMPILER_LAUNCHER": shutil.which("ccache") or "",
+            "CMAKE_CXX_COMPILER_LAUNCHER": shutil.which("ccache") or "",
         }
 
     def build(self):

@@ -27,7 +27,8 @@ def project(tmp_path):
 
 
 def assert_runs_a_kernel(program, is_shared):
-    assert run(program).split() == ["0", "1", "4", "9"]
+    cold = program.with_name(f"{program.name}-cache")
+    assert run(program, PATH="", GALVAN_CACHE_DIR=cold).split() == ["0", "1", "4", "9"]
     if sys.platform == "linux":
         assert ("libgalvan.so.0" in run("objdump", "-p", program)) == is_shared
 
@@ -37,7 +38,8 @@ def assert_runs_a_kernel(program, is_shared):
 def test_a_program_builds_through_pkg_config(prefix, project, name):
     folder = next(prefix.rglob("pkgconfig"))
     flags = shlex.split(run("pkg-config", "--cflags", "--libs", name, PKG_CONFIG_PATH=folder))
-    run("cc", "first.c", *flags, f"-Wl,-rpath,{folder.parent}", "-o", "first", cwd=project)
+    flags += [f"-Wl,-rpath,{folder.parent}"] if name == "galvan" else []
+    run("cc", "first.c", *flags, "-o", "first", cwd=project)
     assert_runs_a_kernel(project / "first", name == "galvan")
 
 
@@ -67,6 +69,25 @@ def test_the_program_finds_the_spirv_module_through_a_link(prefix, tmp_path):
     (tmp_path / "galvan").symlink_to(prefix / "bin/galvan")
     assert_runs_spirv(tmp_path / "galvan", write_spirv(tmp_path))
     assert "SPIRV-Cross" in (prefix / "share/doc/galvan/licenses/NOTICE.txt").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the compiler is built only for Linux")
+def test_the_program_needs_the_compiler_only_to_compile(prefix, tmp_path):
+    source, bundle = ROOT / "examples/saxpy.metal", tmp_path / "bundle"
+    run(prefix / "bin/galvan", "compile", source, "-o", bundle, GALVAN_CACHE_DIR=tmp_path / "a")
+    alone = shutil.copy(prefix / "bin/galvan", tmp_path)
+    words = "saxpy", "x=2", "y=1", "a=3", "--threads=1", "--print=y"
+    assert run(alone, "run", bundle, *words, GALVAN_CACHE_DIR=tmp_path / "b") == "7\n"
+    shutil.copy(next(prefix.rglob("galvan-compiler")), tmp_path)
+    assert run(alone, "run", source, *words, GALVAN_CACHE_DIR=tmp_path / "b") == "7\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the compiler is built only for Linux")
+def test_a_folder_without_llvm_is_refused_unless_no_compiler_is_wanted(tmp_path):
+    command = "cmake", "-S", ROOT, "-B", tmp_path, f"-DGALVAN_LLVM_DIR={tmp_path}"
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 1 and "must hold LLVM" in " ".join(result.stderr.split())
+    run(*command, "-DGALVAN_BUILD_COMPILER=OFF")
 
 
 def test_no_installed_text_names_a_folder_of_the_build(prefix):

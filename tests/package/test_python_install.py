@@ -43,9 +43,9 @@ def wheel(release):
     return wheel
 
 
-def test_the_wheel_with_only_the_cpu_extras_compiler(release, wheel, tmp_path):
-    programs = install(release, tmp_path, f"{wheel}[cpu]", "pytest")
-    alone = {"PATH": programs, "GALVAN_CACHE_DIR": tmp_path / "cache"}
+def test_the_wheel_with_an_empty_path(release, wheel, tmp_path):
+    programs = install(release, tmp_path, wheel, "pytest")
+    alone = {"PATH": "", "GALVAN_CACHE_DIR": tmp_path / "cache"}
     assert_runs_the_readme(programs, tmp_path, **alone)
     assert_runs_spirv(programs / "galvan", write_spirv(tmp_path), **alone)
     assert run(programs / "python", "-c", SPIRV, cwd=tmp_path, **alone).split() == list("0369")
@@ -55,6 +55,7 @@ def test_the_wheel_with_only_the_cpu_extras_compiler(release, wheel, tmp_path):
 def test_what_the_wheel_holds(wheel):
     names = {name.partition("/")[2] for name in zipfile.ZipFile(wheel).namelist()}
     assert {"py.typed", "_core.pyi", "mlx_prelude.metal", "libgalvan-spirv.so"} <= names
+    assert "galvan-compiler" in names or sys.platform != "linux"
     assert {f"licenses/licenses/{path.name}" for path in (ROOT / "licenses").iterdir()} <= names
     assert "licenses/LICENSE" in names
 
@@ -62,10 +63,10 @@ def test_what_the_wheel_holds(wheel):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads ELF files")
 def test_the_wheel_needs_only_the_systems_own_libraries(wheel, tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path)
-    for name in "_core.abi3.so", "libgalvan-spirv.so", "bin/galvan":
+    for name in "_core.abi3.so", "libgalvan-spirv.so", "bin/galvan", "galvan-compiler":
         headers = run("objdump", "-p", tmp_path / "galvan" / name)
         needed = set(re.findall(r"NEEDED\s+lib(\S+?)\.so", headers))
-        assert "c" in needed and needed <= {"c", "m", "dl", "pthread", "stdc++", "gcc_s"}
+        assert "c" in needed and needed <= {"c", "m", "dl", "rt", "pthread", "stdc++", "gcc_s"}
         assert not re.search("RPATH|RUNPATH", headers)
 
 
@@ -102,10 +103,12 @@ def test_the_wheel_on_the_other_pythons_of_this_machine(release, wheel, tmp_path
 
 def test_the_source_package(release, tmp_path):
     (archive,) = release.dist.glob("galvan-*.tar.gz")
-    assert_runs_the_readme(install(release, tmp_path, archive), tmp_path)
+    assert_runs_the_readme(
+        install(release, tmp_path, archive), tmp_path, GALVAN_CACHE_DIR=tmp_path / "cache"
+    )
 
 
 def test_a_git_url(release, tmp_path):
     programs = install(release, tmp_path, f"git+{release.repository.as_uri()}")
-    assert_runs_the_readme(programs, tmp_path)
+    assert_runs_the_readme(programs, tmp_path, PATH="", GALVAN_CACHE_DIR=tmp_path / "cache")
     assert "cpu" in run(programs / "galvan", "devices")

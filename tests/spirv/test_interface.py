@@ -143,7 +143,11 @@ def test_the_program_and_bundles(galvan, tools, device, tmp_path):
     assert galvan("run", module, *words, "--device", device).stdout == "0.5 1.5 4.5 9.5 16.5\n"
 
     galvan("compile", module, *constants, "--target", "cpu", "-o", bundle)
-    bare = {"GALVAN_SPIRV_TOOLS": tmp_path / "x", "GALVAN_CXX": "x", "GALVAN_CACHE_DIR": tmp_path}
+    bare = {
+        "GALVAN_SPIRV_TOOLS": tmp_path / "x",
+        "GALVAN_COMPILER": "x",
+        "GALVAN_CACHE_DIR": tmp_path,
+    }
     assert galvan("run", bundle, *words, "--device", "cpu", env=bare).stdout.startswith(
         "0.5 1.5 4.5"
     )

@@ -14,13 +14,22 @@ static const galvan_constant_info_t width = {"WIDTH", 7, GALVAN_SCALAR_UINT16, 2
 static const galvan_type_t half = {GALVAN_TYPE_SCALAR, GALVAN_SCALAR_FLOAT16, "half", 2, 2};
 
 static galvan_blob_t write_binary(const galvan_type_t* type) {
-  const galvan_parameter_t parameter = {"p",  "constant S&", type, GALVAN_SPACE_CONSTANT, 30,
-                                        true, true,          true};
-  gv_compiled_t compiled = {
-      .info = {"k", "f.metal", 12, 1, (const galvan_parameter_t*[]){&parameter}, 1,
-               (const galvan_constant_info_t*[]){&width}, 256, 48, 32, {4, 5, 6}, 9},
-      .code = "co\0de",
-      .code_size = 5};
+  const galvan_parameter_t parameter = {"p", "constant S&", type, GALVAN_SPACE_CONSTANT,
+                                        30,  true,          true, true};
+  gv_compiled_t compiled = {.info = {"k",
+                                     "f.metal",
+                                     12,
+                                     1,
+                                     (const galvan_parameter_t*[]){&parameter},
+                                     1,
+                                     (const galvan_constant_info_t*[]){&width},
+                                     256,
+                                     48,
+                                     32,
+                                     {4, 5, 6},
+                                     9},
+                            .code = "co\0de",
+                            .code_size = 5};
   galvan_blob_t binary;
   assert_ok(gv_binary_write(&compiled, &binary));
   return binary;
@@ -66,10 +75,12 @@ static void shared_types_are_written_once(void** state) {
   const galvan_member_t* lists[DEPTH][2];
   for (size_t i = 0; i < DEPTH; i++) {
     for (size_t j = 0; j < 2; j++) {
-      members[i][j] = (galvan_member_t){.name = "m", .type = &types[i], .offset = j * types[i].size};
+      members[i][j] =
+          (galvan_member_t){.name = "m", .type = &types[i], .offset = j * types[i].size};
       lists[i][j] = &members[i][j];
     }
-    types[i + 1] = (galvan_type_t){GALVAN_TYPE_STRUCT, GALVAN_SCALAR_NONE, "S", 2 * types[i].size, 2, 2, NULL, lists[i]};
+    types[i + 1] = (galvan_type_t){
+        GALVAN_TYPE_STRUCT, GALVAN_SCALAR_NONE, "S", 2 * types[i].size, 2, 2, NULL, lists[i]};
   }
   galvan_blob_t binary = write_binary(&types[DEPTH]);
   assert_in_range(binary.size, 1, 200 * DEPTH);
