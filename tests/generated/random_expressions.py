@@ -52,9 +52,10 @@ def convert(values, scalar):
         whole = np.nan_to_num(values.astype(float), posinf=1e30, neginf=-1e30).ravel().tolist()
         limited = [min(max(int(x), info.min), info.max) for x in whole]
         return np.array(limited, dtype).reshape(values.shape)
-    return (values.astype(np.float32) if is_floating or scalar in FLOATING else values).astype(
-        dtype
-    )
+    if is_floating or scalar in FLOATING:
+        values = values.astype(np.float32)
+        values = np.where(abs(values) < 2.0**-126, 0 * values, values)  # Subnormals flush.
+    return values.astype(dtype)
 
 
 def combine(text, kind, function, *operands):
@@ -117,7 +118,11 @@ class Expressions:
             forms = [self.arithmetic] * 3 + [self.function, self.conditional, self.construct]
             forms += [self.group_function] * 2 + [self.swizzle, self.call]
             forms += [self.shift, self.reinterpret] if kind.scalar in INTEGERS else []
+            forms += self.other_forms()
         return cast(kind, self.rng.choice(forms)(kind, depth - 1))
+
+    def other_forms(self):
+        return []
 
     def leaf(self, kind):
         source = self.rng.choice(self.variables)

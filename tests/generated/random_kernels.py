@@ -1,19 +1,16 @@
 """Random kernels with their expected output.
 
 A kernel holds many cases, one for each row of its grid. A case declares variables from the input,
-runs random statements over them, and stores them all. It is interpreted for all threads at once,
-under a mask of those that are active, which is how the lanes of a SIMD-group behave.
+runs random statements over them, and stores them all.
 """
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from . import random_memory
 from .random_expressions import (
-    BOOL,
     FLOATING,
     UINT,
     Expressions,
@@ -23,9 +20,13 @@ from .random_expressions import (
     convert,
     variable,
 )
+from .random_memory import CELL_SIZE, CELLS
+from .random_statements import Frame, KernelStatements, Statements, declaration, indented, sequence
 
 VARIABLES = 4
-SLOTS = 4 * VARIABLES + 1  # Of output for each thread: every component, and the checksum.
+SLOTS = (
+    4 * VARIABLES + 2
+)  # Of each thread's output: the checksum, every component, and memory's sum.
 
 PROLOGUE = """#include <metal_stdlib>
 #pragma METAL fp contract(off)
@@ -35,146 +36,13 @@ template <class T> T partner_or_own(T value, uint lane, uint mask) {
   const T other = simd_shuffle_xor(value, mask);
   return (ulong(simd_active_threads_mask()) >> (lane ^ mask) & 1) ? other : value;
 }
+template <class P> ulong total(P cell) {
+  ulong sum = 0;
+  for (uint i = 0; i < 128; ++i) sum += ulong(cell[i]) << i % 8 * 8;
+  return sum;
+}
 ulong canonical(float x) { return x != x ? 1 : x == 0 ? 0 : as_type<uint>(x); }
 """
-
-
-class Statement(NamedTuple):
-    lines: list
-    execute: Callable  # Takes a Frame and the active threads; returns those that fall through.
-
-
-@dataclass
-class Frame:
-    variables: dict
-    # For each enclosing loop, the threads that have met `break` and `continue`.
-    jumps: list = field(default_factory=list)
-
-
-def indented(statement):
-    return ["  " + line for line in statement.lines]
-
-
-def sequence(statements):
-    def execute(frame, active):
-        for statement in statements:
-            active = statement.execute(frame, active)
-        return active
-
-    return Statement([line for statement in statements for line in statement.lines], execute)
-
-
-def assignment(name, value, columns=slice(None), text=None):
-    def execute(frame, active):
-        values = value.evaluate(frame.variables, active)
-        target = frame.variables.get(name, np.zeros_like(values)).copy()
-        target[:, columns] = np.where(active[:, None], values, target[:, columns])
-        frame.variables[name] = target
-        return active
-
-    return Statement([text or f"{name} = {value.text};"], execute)
-
-
-def declaration(name, value):
-    return assignment(name, value, text=f"{value.type} {name} = {value.text};")
-
-
-class Statements:
-    """Makes the body of one function. `leave` is the statement that returns from it."""
-
-    def __init__(self, rng, variables, helpers, leave):
-        self.rng, self.variables, self.leave = rng, variables, leave
-        self.expressions = Expressions(rng, [*variables, variable("lane", UINT)], helpers)
-        self.loops = 0
-
-    def block(self, depth, count=None):
-        forms = [self.assign] * 3 + [self.mix_in]
-        forms += [self.branch, self.branch, self.loop, self.switch, self.jump] if depth else []
-        count = count or self.rng.randint(1, 2)
-        return sequence([self.rng.choice(forms)(depth - 1) for _ in range(count)])
-
-    def assign(self, _):
-        target = self.rng.choice(self.variables)
-        name, kind = target.text, target.type
-        if kind.width == 1 or self.rng.random() < 0.4:
-            return assignment(name, self.expressions.make(kind, 2))
-        columns = self.rng.sample(range(kind.width), self.rng.randint(1, kind.width))
-        place = f"{name}.{''.join('xyzw'[i] for i in columns)}"
-        value = self.expressions.make(Type(kind.scalar, len(columns)), 2)
-        if self.rng.random() < 0.5:
-            return assignment(name, value, columns, f"{place} = {value.text};")
-        symbol, function = ("-", np.subtract) if kind.scalar in FLOATING else ("^", np.bitwise_xor)
-        result = combine("", value.type, lambda x, y: function(x[:, columns], y), target, value)
-        return assignment(name, result, columns, f"{place} {symbol}= {value.text};")
-
-    def mix_in(self, _):
-        """Later assignments cannot hide what has gone into the checksum."""
-        value = self.expressions.group_function(UINT, 1)
-        total = combine("{} * 31 + {}", UINT, lambda x, y: x * 31 + y, variable("sum", UINT), value)
-        return assignment("sum", total)
-
-    def branch(self, depth, taken=None):
-        condition = self.expressions.make(BOOL, self.rng.randint(1, 2))
-        other = self.block(depth) if not taken and self.rng.random() < 0.5 else sequence([])
-        taken = taken or self.block(depth)
-
-        def execute(frame, active):
-            holds = condition.evaluate(frame.variables, active)[:, 0]
-            return taken.execute(frame, active & holds) | other.execute(frame, active & ~holds)
-
-        lines = [f"if ({condition.text}) {{", *indented(taken)]
-        lines += ["} else {", *indented(other)] if other.lines else []
-        return Statement([*lines, "}"], execute)
-
-    def switch(self, depth):
-        selector = self.expressions.make(UINT, 1)
-        loops, self.loops = self.loops, 0  # A `break` in an arm would not leave the loop.
-        arms = [self.block(depth, 1) for _ in range(3)]
-        self.loops = loops
-
-        def execute(frame, active):
-            chosen = np.minimum(selector.evaluate(frame.variables, active)[:, 0] & 3, 2)
-            ends = [arm.execute(frame, active & (chosen == i)) for i, arm in enumerate(arms)]
-            return np.any(ends, axis=0)
-
-        lines = [f"switch ({selector.text} & 3) {{"]
-        for label, arm in zip(["case 0", "case 1", "default"], arms, strict=True):
-            lines += [f"{label}: {{", *indented(arm), "  break;", "}"]
-        return Statement([*lines, "}"], execute)
-
-    def loop(self, depth):
-        count = self.expressions.make(UINT, 1)
-        self.loops += 1
-        body = sequence([self.block(depth), self.jump(0), self.mix_in(0)])
-        self.loops -= 1
-
-        def execute(frame, active):
-            counts = count.evaluate(frame.variables, active)[:, 0] % 5
-            finished = np.zeros_like(active)
-            for iteration in range(5):
-                finished |= active & (counts == iteration)
-                active = active & (counts > iteration)
-                frame.jumps.append({word: np.zeros_like(active) for word in ("break", "continue")})
-                active = body.execute(frame, active)
-                jumps = frame.jumps.pop()
-                finished |= jumps["break"]
-                active = active | jumps["continue"]
-            return finished
-
-        name = f"n{depth}"
-        head = f"for (uint {name} = {count.text} % 5; {name} > 0; --{name}) {{"
-        return Statement([head, *indented(body), "}"], execute)
-
-    def jump(self, _):
-        word = self.rng.choice(["break", "continue", "return"] if self.loops else ["return"])
-
-        def execute(frame, active):
-            if word != "return":
-                frame.jumps[-1][word] |= active
-            return np.zeros_like(active)
-
-        jump = Statement([self.leave if word == "return" else f"{word};"], execute)
-        return self.branch(0, sequence([self.mix_in(0), jump]))
 
 
 def make_helper(rng, name):
@@ -217,12 +85,14 @@ def make_case(rng, helpers, inputs):
     kinds = [Expressions(rng, [], []).any_type() for _ in range(VARIABLES)]
     variables = [variable(f"v{i}", kind) for i, kind in enumerate(kinds)]
     start = [declaration(f"v{i}", make_input(rng, kind, i)) for i, kind in enumerate(kinds)]
-    body = Statements(rng, variables, helpers, "o[0] = sum; return;").block(2, 3)
+    body = KernelStatements(rng, variables, helpers, "o[0] = sum; return;").block(2, 3)
 
     threads = len(inputs)
     frame = Frame({f"x[{i}]": inputs[:, i] for i in range(VARIABLES)})
     frame.variables["lane"] = (np.arange(threads, dtype=np.uint32) % 32)[:, None]
     frame.variables["sum"] = np.ones((threads, 1), np.uint32)
+    frame.variables["state"] = frame.variables["lane"]
+    frame.variables |= dict.fromkeys(CELLS.values(), inputs.reshape(threads, -1).view(np.uint8))
     program = sequence([*start, body])
     survivors = program.execute(frame, np.ones(threads, bool))
 
@@ -235,6 +105,10 @@ def make_case(rng, helpers, inputs):
             value = f"v{i}[{j}]" if kind.width > 1 else f"v{i}"
             stored = f"canonical({value})" if kind.scalar in FLOATING else value
             lines.append(f"o[{1 + 4 * i + j}] = {stored};")
+
+    cells = sum(frame.variables[name].view(np.uint64).sum(1) for name in CELLS.values())
+    expected[survivors, -1] = (cells + frame.variables["state"][:, 0])[survivors]
+    lines.append(f"o[{SLOTS - 1}] = state + {' + '.join(f'total({c})' for c in CELLS.values())};")
     return lines, expected
 
 
@@ -253,18 +127,27 @@ def make_kernel(seed, case_count):
     words = [rng.getrandbits(64) for _ in range(threads * VARIABLES * 4)]
     inputs = np.array(words, np.uint64).reshape(threads, VARIABLES, 4)
 
-    lines, helpers, expected = [PROLOGUE], [], []
+    lines, helpers, expected = [PROLOGUE, random_memory.PROLOGUE], [], []
     for name in ("first", "second"):
         source, call = make_helper(rng, name)
         lines += source
         helpers.append((name, call))
     lines += [
         "kernel void k(device ulong* output, device const ulong4* input,",
+        "              device uchar* cells, constant uchar* table,",
+        "              uint local [[thread_index_in_threadgroup]],",
         "              uint2 p [[thread_position_in_grid]],",
         "              uint lane [[thread_index_in_simdgroup]]) {",
         f"  device ulong* o = output + (p.y * {threads} + p.x) * {SLOTS};",
         f"  device const ulong4* x = input + p.x * {VARIABLES};",
-        "  uint sum = 1;",
+        f"  ulong4 own_cell[{VARIABLES}];",
+        f"  threadgroup ulong4 near_cells[{group_size}][{VARIABLES}];",
+        "  thread uchar* own = (thread uchar*)own_cell;",
+        "  threadgroup uchar* near = (threadgroup uchar*)near_cells[local];",
+        f"  device uchar* far = cells + (p.y * {threads} + p.x) * {CELL_SIZE};",
+        f"  constant uchar* fixed = table + p.x * {CELL_SIZE};",
+        f"  for (uint i = 0; i < {CELL_SIZE}; ++i) own[i] = near[i] = far[i] = fixed[i];",
+        "  uint sum = 1, state = lane;",
     ]
     for case in range(case_count):
         with np.errstate(all="ignore"):

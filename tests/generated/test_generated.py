@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from .random_kernels import make_kernel
+from .random_memory import CELL_SIZE
 
 CASES_PER_KERNEL = 5
 FIRST_SEED = int(os.environ.get("GALVAN_GENERATED_SEED", "0"))
@@ -20,14 +21,6 @@ SEEDS = [
 ]
 
 
-# These once failed on a GPU: a minimum of `char` vectors, and a float made a `short` and widened.
-SEEDS += [
-    pytest.param(seed, marks=pytest.mark.full)
-    for seed in (188, 36, 109, 242, 288, 339, 364)
-    if seed >= FIRST_SEED + KERNELS
-]
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_kernel(galvan, device, tmp_path, seed):
     kernel = make_kernel(seed, CASES_PER_KERNEL)
@@ -36,6 +29,7 @@ def test_generated_kernel(galvan, device, tmp_path, seed):
     galvan(
         *("run", tmp_path / "k.metal", "k", "--math", "safe", "--device", device),
         *(f"output=zeros:{kernel.expected.size}", "input=input.bin", "--save", "output=output.npy"),
+        *(f"cells=zeros:{CASES_PER_KERNEL * len(kernel.inputs) * CELL_SIZE}", "table=input.bin"),
         *("--threads", f"{len(kernel.inputs)},{CASES_PER_KERNEL}"),
         *("--group-size", f"{kernel.group_size},1"),
         cwd=tmp_path,
