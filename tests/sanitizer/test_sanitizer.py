@@ -5,7 +5,6 @@ import re
 import resource
 import runpy
 import shlex
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,23 +41,15 @@ class Outcome:
         }
 
 
-@pytest.fixture(params=["g++", pytest.param("clang++", marks=pytest.mark.full)])
-def compiler(request):
-    if not shutil.which(request.param):
-        pytest.skip(f"{request.param} is not installed")
-    return request.param
-
-
 @pytest.fixture
 def check(galvan, tmp_path):
-    def run(path, arguments, compiler="g++"):
+    def run(path, arguments):
         sarif = tmp_path / "findings.sarif"
         sarif.unlink(missing_ok=True)
         result = galvan(
             *("run", path, *shlex.split(arguments), "--device", "cpu"),
             *("--sanitize", "--sarif", sarif),
             status=None,
-            env={"GALVAN_CXX": compiler if compiler and shutil.which(compiler) else None},
         )
         results = json.loads(sarif.read_text())["runs"][0]["results"] if sarif.exists() else []
         return Outcome(result.returncode, result.stderr, results)
@@ -88,14 +79,34 @@ def arguments_of(case):
 @pytest.mark.parametrize(
     ("case", "kind"), dict(re.findall(r"// finds: (\d+) (\S+)", KINDS.read_text())).items()
 )
-def test_each_kind_is_found_at_its_line(check, compiler, case, kind):
-    outcome = check(KINDS, arguments_of(case), compiler)
+def test_each_kind_is_found_at_its_line(check, case, kind):
+    outcome = check(KINDS, arguments_of(case))
     assert_finds(outcome, kind, marked_lines(KINDS, f"{case} {kind}"), kind not in WARNINGS)
 
 
+def cases_in(path):
+    """Each kernel, the arguments in the comment before it, and the kinds that its lines name."""
+    text = path.read_text()
+    for arguments, kernel in re.findall(r"^// run: (.*)\nkernel void (\w+)", text, re.MULTILINE):
+        kinds = set(re.findall(rf"// finds: {kernel} (\S+)$", text, re.MULTILINE))
+        yield pytest.param(path, kernel, arguments, kinds, id=kernel)
+
+
+@pytest.mark.parametrize(
+    ("path", "kernel", "arguments", "kinds"),
+    [case for path in sorted((FOLDER / "cases").glob("*.metal")) for case in cases_in(path)],
+)
+def test_a_case_has_only_the_findings_that_it_marks(check, path, kernel, arguments, kinds):
+    outcome = check(path, f"{kernel} {arguments}")
+    if not kinds:
+        assert_clean(outcome)
+    for kind in kinds:
+        assert_finds(outcome, kind, marked_lines(path, f"{kernel} {kind}"), kind not in WARNINGS)
+
+
 @pytest.mark.parametrize("case", [0, 20, 21, 22, 23, 50, 51, 52, 53, 54])
-def test_what_only_looks_like_a_fault_is_clean(check, compiler, case):
-    assert_clean(check(KINDS, arguments_of(case), compiler))
+def test_what_only_looks_like_a_fault_is_clean(check, case):
+    assert_clean(check(KINDS, arguments_of(case)))
 
 
 SHIPPED = {
@@ -116,15 +127,13 @@ SHIPPED = {
 
 
 @pytest.mark.parametrize("kernel", SHIPPED)
-def test_bugs_that_shipped_are_found_and_their_twins_are_clean(check, compiler, kernel):
+def test_bugs_that_shipped_are_found_and_their_twins_are_clean(check, kernel):
     kind, arguments = SHIPPED[kernel]
     if kind == "wrap":
-        if compiler != "clang++":
-            pytest.skip("only clang++ can check for unsigned wrap")
         arguments += " --sanitize-level wrap:error"
-    outcome = check(BUGS, f"{kernel} {arguments} fixed=0", compiler)
+    outcome = check(BUGS, f"{kernel} {arguments} fixed=0")
     assert_finds(outcome, kind, marked_lines(BUGS, kernel), kind not in WARNINGS)
-    assert_clean(check(BUGS, f"{kernel} {arguments} fixed=1", compiler))
+    assert_clean(check(BUGS, f"{kernel} {arguments} fixed=1"))
 
 
 @pytest.mark.full
@@ -150,7 +159,7 @@ def test_a_missing_binding_is_refused(check):
     assert "'o'" in outcome.stderr
 
 
-def test_a_read_of_an_absent_constant_is_only_a_warning(check, compiler, tmp_path):
+def test_a_read_of_an_absent_constant_is_only_a_warning(check, tmp_path):
     path = tmp_path / "absent.metal"
     path.write_text("""
         constant bool has_scale [[function_constant(0)]];
@@ -158,7 +167,7 @@ def test_a_read_of_an_absent_constant_is_only_a_warning(check, compiler, tmp_pat
         kernel void k(device float* o, constant Scale* scale [[function_constant(has_scale)]]) {
           o[0] = scale->factor;
         }""")
-    outcome = check(path, "k o=zeros:1 --constant has_scale=false --threads 1", compiler)
+    outcome = check(path, "k o=zeros:1 --constant has_scale=false --threads 1")
     assert_finds(outcome, "out-of-bounds-read", {5}, is_error=False)
     assert "at offset 4 of 'scale', which has 0 bytes" in outcome.stderr
 
@@ -171,25 +180,51 @@ def test_a_profile_reports_the_dispatchs_needs(check):
     assert_clean(check(BUGS, f"{arguments} --profile apple4"))
 
 
-def test_a_report_names_the_place_the_threads_and_the_count(check, compiler):
-    text = check(KINDS, arguments_of(7), compiler).stderr
+def test_a_report_names_the_place_the_threads_and_the_count(check):
+    text = check(KINDS, arguments_of(7)).stderr
     assert "warning: out-of-bounds read of 4 bytes at offset 256 of 'input'" in text
     assert "which has 256 bytes" in text
     assert "value = input[l + one];" in text
     assert "in kernel 'alone': read by thread (63,0,0) of threadgroup (0,0,0)\n" in text
 
-    text = check(KINDS, arguments_of(36), compiler).stderr
+    text = check(KINDS, arguments_of(36)).stderr
     assert "error: data race at offset 512 of 'o'" in text
     assert "write by thread (0,0,0) of threadgroup (1,0,0)" in text
     assert "other side is this write by thread (0,0,0) of threadgroup (0,0,0)" in text
 
-    text = check(KINDS, arguments_of(12), compiler).stderr
+    text = check(KINDS, arguments_of(12)).stderr
     assert text.count("uninitialized read") == 1
     assert "64 times" in text
 
     assert (
-        "at index 4 of an array of 4 in 'local'" in check(KINDS, arguments_of(4), compiler).stderr
+        "at index 4 of an array of 4 in 'local'" in check(KINDS, arguments_of(4)).stderr
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "kernel", "message"),
+    [
+        ("bounds", "through_pointer", "write of 4 bytes at offset 16 of the 16 bytes in 'sums'"),
+        ("bounds", "inner_index", "write at index 8 of an array of 8 in 'tile'"),
+        ("bounds", "member_array", "read at index 2 of an array of 2 in 'blocks'"),
+        ("bounds", "chosen_table", "at offset 8 of 'short_table', which has 8 bytes"),
+        ("arithmetic", "least_by_minus_one", "overflow of 'long' in a division"),
+        ("arithmetic", "narrowed_argument", "overflow of 'uchar' in an implicit conversion"),
+    ],
+)
+def test_a_report_uses_the_sources_names(check, file, kernel, message):
+    path = FOLDER / "cases" / f"{file}.metal"
+    (arguments,) = (case.values[2] for case in cases_in(path) if case.id == kernel)
+    assert message in check(path, f"{kernel} {arguments}").stderr
+
+
+def test_a_report_quotes_the_header_that_has_the_fault(check, tmp_path):
+    (tmp_path / "put.h").write_bytes(b"// \xc3\xa9\r\nvoid put(device int* to) {\r\n\tto[1] = 0;\r\n}")
+    path = tmp_path / "k.metal"
+    path.write_text('#include "put.h"\nkernel void k(device int* o) { put(o); }')
+    text = check(path, "k o=0 --threads 1").stderr
+    assert "put.h:3:8: error: out-of-bounds write of 4 bytes at offset 4 of 'o'" in text
+    assert "    3 | \tto[1] = 0;\n      | \t      ^\n" in text
 
 
 @pytest.mark.parametrize(
@@ -252,8 +287,8 @@ def mutants():
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", EXAMPLE_RUNS)
-def test_the_examples_are_clean(check, compiler, name):
-    assert_clean(check(EXAMPLES / f"{name}.metal", EXAMPLE_RUNS[name], compiler))
+def test_the_examples_are_clean(check, name):
+    assert_clean(check(EXAMPLES / f"{name}.metal", EXAMPLE_RUNS[name]))
 
 
 @pytest.mark.full
