@@ -1,7 +1,7 @@
-"""What compiling for cpu costs: python -m bench.compile_time [--peer PROGRAM] [FILE]... [-- OPTION...]
+"""What compiling for cpu costs: python -m bench.compile_time [FILE]... [-- OPTION...]
 
-Times a small kernel from a cold and from a warm cache, and then a sample of each FILE's kernels, one
-at a time. The peer is another build's `galvan`. Options after `--`, such as -I and -D, go to both.
+Times a small kernel from a cold and from a warm cache, and then a sample of each FILE's kernels,
+one at a time. Options after `--`, such as -I and -D, are those of `galvan compile`.
 """
 
 import argparse
@@ -100,7 +100,7 @@ def main() -> None:
     end = words.index("--") if "--" in words else len(words)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", metavar="FILE", default=[f"{ROOT}/bench/kernels.metal"])
-    parser.add_argument("--peer", type=Path, metavar="PROGRAM")
+    parser.add_argument("--peer", type=Path, metavar="PROGRAM", help="another build's `galvan`")
     parser.add_argument("--kernels", type=int, default=20, help="how many to take from each file")
     arguments = parser.parse_args(words[:end])
     programs = [PROGRAM, *filter(None, [arguments.peer])]
