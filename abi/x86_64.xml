@@ -64,6 +64,7 @@
     <elf-symbol name='galvan_findings_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_findings_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_findings_write_sarif' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_interrupt_set' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_create' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_create_at' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_device' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -140,6 +141,24 @@
     <elf-symbol name='galvan_trace_end' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_version' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
+  <abi-instr address-size='64' path='../src/base/interrupt.c' language='LANG_C11'>
+    <typedef-decl name='galvan_interrupt_fn_t' type-id='203d4707' id='05eb7da1'/>
+    <typedef-decl name='galvan_status_t' type-id='feecffdc' id='3f56c0ff'/>
+    <pointer-type-def type-id='4107d956' size-in-bits='64' id='feecffdc'/>
+    <pointer-type-def type-id='ddf0b783' size-in-bits='64' id='203d4707'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d956'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='galvan_interrupt_set' mangled-name='galvan_interrupt_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_interrupt_set@@GALVAN_0.2'>
+      <parameter type-id='05eb7da1' name='check'/>
+      <parameter type-id='eaa32e2f' name='user_data'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='ddf0b783'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='3f56c0ff'/>
+    </function-type>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/base/memory.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <class-decl name='galvan_allocator_t' size-in-bits='256' is-struct='yes' visibility='default' id='9b97f2cd'>
@@ -166,19 +185,15 @@
     </class-decl>
     <typedef-decl name='galvan_allocator_t' type-id='9b97f2cd' id='566b5010'/>
     <typedef-decl name='galvan_blob_t' type-id='cea06525' id='f6aa911a'/>
-    <typedef-decl name='galvan_status_t' type-id='feecffdc' id='3f56c0ff'/>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
     <qualified-type-def type-id='566b5010' const='yes' id='842f8220'/>
     <pointer-type-def type-id='842f8220' size-in-bits='64' id='20c9b5be'/>
     <pointer-type-def type-id='f6aa911a' size-in-bits='64' id='099619e5'/>
-    <pointer-type-def type-id='4107d956' size-in-bits='64' id='feecffdc'/>
     <pointer-type-def type-id='c039af2e' size-in-bits='64' id='debb4ee8'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='696fd3b0' size-in-bits='64' id='b3d6475a'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d956'/>
-    <type-decl name='void' id='48b5725f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d957'/>
     <function-decl name='galvan_allocator_install' mangled-name='galvan_allocator_install' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_allocator_install@@GALVAN_0.1'>
       <parameter type-id='20c9b5be' name='replacement'/>
       <return type-id='3f56c0ff'/>
@@ -265,7 +280,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/base/trace.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d957'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d958'/>
     <function-decl name='galvan_trace_begin' mangled-name='galvan_trace_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_trace_begin@@GALVAN_0.1'>
       <parameter type-id='80f4b756' name='path'/>
       <return type-id='3f56c0ff'/>
@@ -654,7 +669,7 @@
         <var-decl name='access' type-id='6cafb467' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_t' size-in-bits='1984' is-struct='yes' visibility='default' id='11664550'>
+    <class-decl name='galvan_backend_t' size-in-bits='2048' is-struct='yes' visibility='default' id='11664550'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -747,6 +762,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1920'>
         <var-decl name='matmul_accepts' type-id='73e1279f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1984'>
+        <var-decl name='queue_cancel' type-id='6b7da022' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_work_t' size-in-bits='512' is-struct='yes' visibility='default' id='55e9629a'>
@@ -1155,8 +1173,9 @@
     <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
     <pointer-type-def type-id='7cca9422' size-in-bits='64' id='e60a2cfc'/>
     <pointer-type-def type-id='0e2378c6' size-in-bits='64' id='9145e9e0'/>
+    <pointer-type-def type-id='1fc566a8' size-in-bits='64' id='6b7da022'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
-    <class-decl name='galvan_device_t' size-in-bits='174080' is-struct='yes' visibility='default' id='b05b5ac4'>
+    <class-decl name='galvan_device_t' size-in-bits='174336' is-struct='yes' visibility='default' id='b05b5ac4'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -1179,22 +1198,31 @@
         <var-decl name='timeout_ns' type-id='9c313c2d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='queue' type-id='86f98547' visibility='default'/>
+        <var-decl name='log' type-id='d24eafe6' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='log_user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='queue' type-id='86f98547' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='pool' type-id='6b9d100f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173696'>
+      <data-member access='public' layout-offset-in-bits='173888'>
+        <var-decl name='fork_count' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='173952'>
         <var-decl name='queues' type-id='57fae3bd' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173888'>
+      <data-member access='public' layout-offset-in-bits='174144'>
         <var-decl name='has_stopped' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='174016'>
+      <data-member access='public' layout-offset-in-bits='174272'>
         <var-decl name='free_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d958'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d959'/>
     <class-decl name='galvan_registry_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='59b6c4e1'/>
     <function-decl name='galvan_backend_find' mangled-name='galvan_backend_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_backend_find@@GALVAN_0.1'>
       <parameter type-id='80f4b756' name='name'/>
@@ -1334,6 +1362,11 @@
       <parameter type-id='86b36b87'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='1fc566a8'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b4c5f2dd'/>
+      <return type-id='48b5725f'/>
+    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='../src/drivers/cpu/sanitizer/findings.c' language='LANG_C11'>
     <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
@@ -1451,7 +1484,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/drivers/cpu/sanitizer/sanitizer.c' language='LANG_C11'>
-    <class-decl name='galvan_device_t' size-in-bits='174080' is-struct='yes' visibility='default' id='b05b5ac4'>
+    <class-decl name='galvan_device_t' size-in-bits='174336' is-struct='yes' visibility='default' id='b05b5ac4'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -1474,18 +1507,27 @@
         <var-decl name='timeout_ns' type-id='9c313c2d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='queue' type-id='86f98547' visibility='default'/>
+        <var-decl name='log' type-id='d24eafe6' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='log_user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='queue' type-id='86f98547' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='pool' type-id='6b9d100f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173696'>
+      <data-member access='public' layout-offset-in-bits='173888'>
+        <var-decl name='fork_count' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='173952'>
         <var-decl name='queues' type-id='57fae3bd' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173888'>
+      <data-member access='public' layout-offset-in-bits='174144'>
         <var-decl name='has_stopped' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='174016'>
+      <data-member access='public' layout-offset-in-bits='174272'>
         <var-decl name='free_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1498,9 +1540,9 @@
     <pointer-type-def type-id='27e4814e' size-in-bits='64' id='30b7b06c'/>
     <pointer-type-def type-id='82910a96' size-in-bits='64' id='86f98547'/>
     <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b88808'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d959'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95a'/>
     <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
-    <class-decl name='galvan_queue_t' size-in-bits='3200' is-struct='yes' visibility='default' id='200b101f'>
+    <class-decl name='galvan_queue_t' size-in-bits='3136' is-struct='yes' visibility='default' id='200b101f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -1520,87 +1562,84 @@
         <var-decl name='in_device' type-id='57fae3bd' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='fork_count' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='first' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
+      <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='last' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
+      <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='unissued' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
+      <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='spares' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='spare_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='offers' type-id='57fae3bd' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1024'>
+      <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='ticket_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1088'>
+      <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='issued_ticket' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1152'>
+      <data-member access='public' layout-offset-in-bits='1088'>
         <var-decl name='progress' type-id='4106cf5f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1728'>
+      <data-member access='public' layout-offset-in-bits='1664'>
         <var-decl name='urgent_ticket' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1792'>
+      <data-member access='public' layout-offset-in-bits='1728'>
         <var-decl name='serial_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1856'>
+      <data-member access='public' layout-offset-in-bits='1792'>
         <var-decl name='ended_serial' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1920'>
+      <data-member access='public' layout-offset-in-bits='1856'>
         <var-decl name='busy_since_ns' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1984'>
+      <data-member access='public' layout-offset-in-bits='1920'>
         <var-decl name='running' type-id='b59d7dce' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2048'>
+      <data-member access='public' layout-offset-in-bits='1984'>
         <var-decl name='failure' type-id='3f56c0ff' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2112'>
+      <data-member access='public' layout-offset-in-bits='2048'>
         <var-decl name='is_issuing' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2120'>
+      <data-member access='public' layout-offset-in-bits='2056'>
         <var-decl name='is_awaiting' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2128'>
+      <data-member access='public' layout-offset-in-bits='2064'>
         <var-decl name='is_retiring' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2136'>
+      <data-member access='public' layout-offset-in-bits='2072'>
         <var-decl name='is_parked' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2144'>
+      <data-member access='public' layout-offset-in-bits='2080'>
         <var-decl name='awaits_callback' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2176'>
+      <data-member access='public' layout-offset-in-bits='2112'>
         <var-decl name='retirer' type-id='4051f5e7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2240'>
+      <data-member access='public' layout-offset-in-bits='2176'>
         <var-decl name='issued' type-id='62fab762' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2624'>
+      <data-member access='public' layout-offset-in-bits='2560'>
         <var-decl name='worker' type-id='4051f5e7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2688'>
+      <data-member access='public' layout-offset-in-bits='2624'>
         <var-decl name='sleeper' type-id='7fbddc81' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='3136'>
+      <data-member access='public' layout-offset-in-bits='3072'>
         <var-decl name='has_worker' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='3144'>
+      <data-member access='public' layout-offset-in-bits='3080'>
         <var-decl name='is_dormant' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='3152'>
+      <data-member access='public' layout-offset-in-bits='3088'>
         <var-decl name='is_stopping' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1616,7 +1655,7 @@
   <abi-instr address-size='64' path='../src/drivers/cpu/sanitizer/sarif.c' language='LANG_C11'>
     <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
     <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95b'/>
     <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc0a'/>
     <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
       <parameter type-id='7f624771' name='lists'/>
@@ -1639,7 +1678,7 @@
     </class-decl>
     <typedef-decl name='galvan_os_version_t' type-id='89ea90f3' id='34f42198'/>
     <pointer-type-def type-id='34f42198' size-in-bits='64' id='d0d1ce93'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95c'/>
     <function-decl name='galvan_macos_version' mangled-name='galvan_macos_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_macos_version@@GALVAN_0.1'>
       <parameter type-id='d0d1ce93' name='out_version'/>
       <return type-id='3f56c0ff'/>
@@ -1733,7 +1772,7 @@
         <var-decl name='is_being_freed' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_queue_t' size-in-bits='3200' is-struct='yes' visibility='default' id='200b101f'>
+    <class-decl name='galvan_queue_t' size-in-bits='3136' is-struct='yes' visibility='default' id='200b101f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -1753,87 +1792,84 @@
         <var-decl name='in_device' type-id='57fae3bd' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='fork_count' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='first' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
+      <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='last' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
+      <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='unissued' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
+      <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='spares' type-id='627317f0' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='spare_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='offers' type-id='57fae3bd' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1024'>
+      <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='ticket_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1088'>
+      <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='issued_ticket' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1152'>
+      <data-member access='public' layout-offset-in-bits='1088'>
         <var-decl name='progress' type-id='4106cf5f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1728'>
+      <data-member access='public' layout-offset-in-bits='1664'>
         <var-decl name='urgent_ticket' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1792'>
+      <data-member access='public' layout-offset-in-bits='1728'>
         <var-decl name='serial_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1856'>
+      <data-member access='public' layout-offset-in-bits='1792'>
         <var-decl name='ended_serial' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1920'>
+      <data-member access='public' layout-offset-in-bits='1856'>
         <var-decl name='busy_since_ns' type-id='9c313c2d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1984'>
+      <data-member access='public' layout-offset-in-bits='1920'>
         <var-decl name='running' type-id='b59d7dce' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2048'>
+      <data-member access='public' layout-offset-in-bits='1984'>
         <var-decl name='failure' type-id='3f56c0ff' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2112'>
+      <data-member access='public' layout-offset-in-bits='2048'>
         <var-decl name='is_issuing' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2120'>
+      <data-member access='public' layout-offset-in-bits='2056'>
         <var-decl name='is_awaiting' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2128'>
+      <data-member access='public' layout-offset-in-bits='2064'>
         <var-decl name='is_retiring' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2136'>
+      <data-member access='public' layout-offset-in-bits='2072'>
         <var-decl name='is_parked' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2144'>
+      <data-member access='public' layout-offset-in-bits='2080'>
         <var-decl name='awaits_callback' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2176'>
+      <data-member access='public' layout-offset-in-bits='2112'>
         <var-decl name='retirer' type-id='4051f5e7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2240'>
+      <data-member access='public' layout-offset-in-bits='2176'>
         <var-decl name='issued' type-id='62fab762' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2624'>
+      <data-member access='public' layout-offset-in-bits='2560'>
         <var-decl name='worker' type-id='4051f5e7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2688'>
+      <data-member access='public' layout-offset-in-bits='2624'>
         <var-decl name='sleeper' type-id='7fbddc81' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='3136'>
+      <data-member access='public' layout-offset-in-bits='3072'>
         <var-decl name='has_worker' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='3144'>
+      <data-member access='public' layout-offset-in-bits='3080'>
         <var-decl name='is_dormant' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='3152'>
+      <data-member access='public' layout-offset-in-bits='3088'>
         <var-decl name='is_stopping' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1895,7 +1931,7 @@
     <pointer-type-def type-id='53348418' size-in-bits='64' id='649ae321'/>
     <pointer-type-def type-id='129a2291' size-in-bits='64' id='627317f0'/>
     <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b88809'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
     <function-decl name='galvan_buffer_create' mangled-name='galvan_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='9c313c2d' name='size'/>
@@ -1986,7 +2022,7 @@
     </class-decl>
     <typedef-decl name='galvan_cache_statistics_t' type-id='6be273ae' id='dac47151'/>
     <pointer-type-def type-id='dac47151' size-in-bits='64' id='f253d0d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
     <function-decl name='galvan_cache_directory' mangled-name='galvan_cache_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_directory@@GALVAN_0.1'>
       <parameter type-id='099619e5' name='out_path'/>
       <return type-id='3f56c0ff'/>
@@ -2065,18 +2101,7 @@
         <var-decl name='scalar' type-id='35bbf031' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_callback_t' size-in-bits='192' is-struct='yes' visibility='default' id='d6355a21'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='call' type-id='203d4707' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='release' type-id='b7f9d8e6' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='galvan_command_buffer_t' size-in-bits='51584' is-struct='yes' visibility='default' id='eb59a9ea'>
+    <class-decl name='galvan_command_buffer_t' size-in-bits='51456' is-struct='yes' visibility='default' id='eb59a9ea'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -2099,31 +2124,19 @@
         <var-decl name='has_slots' type-id='c894953d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='checks' type-id='0ec6ac89' visibility='default'/>
+        <var-decl name='checks' type-id='f5a86e84' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='check_count' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
-        <var-decl name='check_capacity' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='960'>
+      <data-member access='public' layout-offset-in-bits='1472'>
         <var-decl name='overlap' type-id='45d4f24a' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='50368'>
+      <data-member access='public' layout-offset-in-bits='50880'>
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='50752'>
+      <data-member access='public' layout-offset-in-bits='51264'>
         <var-decl name='serial_list' type-id='b9e88753' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='50880'>
+      <data-member access='public' layout-offset-in-bits='51392'>
         <var-decl name='checked_free_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='50944'>
-        <var-decl name='turn_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='51008'>
-        <var-decl name='ended_turns' type-id='4106cf5f' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_dispatch_t' size-in-bits='896' is-struct='yes' visibility='default' id='4261a3cc'>
@@ -2195,7 +2208,6 @@
     </class-decl>
     <typedef-decl name='__pthread_list_t' type-id='0e01899c' id='518fb49c'/>
     <typedef-decl name='galvan_argument_t' type-id='e5141c21' id='9348640e'/>
-    <typedef-decl name='galvan_callback_t' type-id='d6355a21' id='e308bd86'/>
     <typedef-decl name='galvan_command_buffer_t' type-id='eb59a9ea' id='2a6da03d'/>
     <typedef-decl name='galvan_dispatch_t' type-id='4261a3cc' id='a34a82bf'/>
     <typedef-decl name='galvan_grid_t' type-id='49a3784e' id='24ade0d9'/>
@@ -2203,6 +2215,7 @@
     <typedef-decl name='galvan_range_t' type-id='592fe85d' id='c66052e4'/>
     <typedef-decl name='galvan_use_t' type-id='dd93d80b' id='fe267b46'/>
     <typedef-decl name='gv_arena_t' type-id='d86b7613' id='1bae0b22'/>
+    <typedef-decl name='gv_checks_t' type-id='f7c0f997' id='f5a86e84'/>
     <typedef-decl name='gv_command_list_t' type-id='75b6ef7c' id='b9e88753'/>
     <typedef-decl name='gv_command_t' type-id='e64c6839' id='2a11079c'/>
     <typedef-decl name='gv_overlap_t' type-id='f074b5f3' id='45d4f24a'/>
@@ -2227,15 +2240,14 @@
     <pointer-type-def type-id='c339234f' size-in-bits='64' id='b7f2b7ff'/>
     <qualified-type-def type-id='fe267b46' const='yes' id='d7e01496'/>
     <pointer-type-def type-id='d7e01496' size-in-bits='64' id='91c0a3f4'/>
-    <pointer-type-def type-id='e308bd86' size-in-bits='64' id='0ec6ac89'/>
     <pointer-type-def type-id='2a6da03d' size-in-bits='64' id='061e6bb8'/>
     <pointer-type-def type-id='061e6bb8' size-in-bits='64' id='33e356d6'/>
     <pointer-type-def type-id='0ec49290' size-in-bits='64' id='bd73c1cf'/>
     <pointer-type-def type-id='2a11079c' size-in-bits='64' id='2d955181'/>
-    <pointer-type-def type-id='ddf0b783' size-in-bits='64' id='203d4707'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228407'/>
     <class-decl name='gv_arena_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d86b7613'/>
+    <class-decl name='gv_checks_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7c0f997'/>
     <class-decl name='gv_command_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e64c6839'/>
     <function-decl name='galvan_command_buffer_create' mangled-name='galvan_command_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
@@ -2284,10 +2296,6 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
     <class-decl name='gv_overlap_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f074b5f3'/>
-    <function-type size-in-bits='64' id='ddf0b783'>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='3f56c0ff'/>
-    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='../src/hal/compiler.c' language='LANG_C11'>
     <class-decl name='galvan_compile_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='e9ac49c8'>
@@ -2427,7 +2435,7 @@
     <pointer-type-def type-id='d0ea112d' size-in-bits='64' id='b3bb6e86'/>
     <pointer-type-def type-id='a911e863' size-in-bits='64' id='030225a2'/>
     <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b8880a'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
     <class-decl name='gv_map_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e81a10da'/>
     <class-decl name='gv_text_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4f036525'/>
     <class-decl name='gv_bundle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d77f178e'/>
@@ -2496,7 +2504,7 @@
     <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
     <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
     <pointer-type-def type-id='0ae0bb02' size-in-bits='64' id='fe9d3997'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
     <function-decl name='galvan_device_retain' mangled-name='galvan_device_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_retain@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <return type-id='48b5725f'/>
@@ -2563,7 +2571,7 @@
     <qualified-type-def type-id='12f6965f' const='yes' id='31eb42ef'/>
     <pointer-type-def type-id='31eb42ef' size-in-bits='64' id='5a5a1c1f'/>
     <pointer-type-def type-id='ec625b5e' size-in-bits='64' id='92d5f79c'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
     <function-decl name='galvan_driver_create' mangled-name='galvan_driver_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_create@@GALVAN_0.1'>
       <parameter type-id='12e48a0d' name='backend'/>
       <parameter type-id='445a1b88' name='options'/>
@@ -2624,7 +2632,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='../src/hal/family.c' language='LANG_C11'>
     <pointer-type-def type-id='81e6990d' size-in-bits='64' id='a5031865'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
     <function-decl name='galvan_feature_name' mangled-name='galvan_feature_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_feature_name@@GALVAN_0.1'>
       <parameter type-id='d2d97126' name='feature'/>
       <return type-id='80f4b756'/>
@@ -2657,7 +2665,7 @@
     <qualified-type-def type-id='0ec49290' const='yes' id='7f4a3de0'/>
     <pointer-type-def type-id='7f4a3de0' size-in-bits='64' id='2bdf44fe'/>
     <pointer-type-def type-id='bd73c1cf' size-in-bits='64' id='223a3b7f'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
     <function-decl name='galvan_kernel_create_at' mangled-name='galvan_kernel_create_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_kernel_create_at@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
       <parameter type-id='b59d7dce' name='index'/>
@@ -2784,7 +2792,7 @@
     <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
     <pointer-type-def type-id='3b3cca27' size-in-bits='64' id='4db21277'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
     <function-decl name='galvan_library_create' mangled-name='galvan_library_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='eaa32e2f' name='source'/>
@@ -2834,7 +2842,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/hal/library_index.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
     <function-decl name='galvan_library_warnings' mangled-name='galvan_library_warnings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_warnings@@GALVAN_0.1'>
       <parameter type-id='e160a674' name='library'/>
       <return type-id='80f4b756'/>
@@ -2861,6 +2869,17 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/hal/queue.c' language='LANG_C11'>
+    <class-decl name='galvan_callback_t' size-in-bits='192' is-struct='yes' visibility='default' id='d6355a21'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='call' type-id='203d4707' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='release' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='galvan_order_t' size-in-bits='320' is-struct='yes' visibility='default' id='b6e566b8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2929,6 +2948,7 @@
         <var-decl name='value' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
+    <typedef-decl name='galvan_callback_t' type-id='d6355a21' id='e308bd86'/>
     <typedef-decl name='galvan_order_t' type-id='b6e566b8' id='2b3bcbc9'/>
     <typedef-decl name='galvan_queue_options_t' type-id='37270762' id='f40b6713'/>
     <typedef-decl name='galvan_submission_t' type-id='f4e176d6' id='33e784dd'/>
@@ -2947,7 +2967,7 @@
     <pointer-type-def type-id='8245e320' size-in-bits='64' id='1e0468be'/>
     <pointer-type-def type-id='86f98547' size-in-bits='64' id='e7cd0a97'/>
     <pointer-type-def type-id='4106cf5f' size-in-bits='64' id='68d08ae0'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228408'/>
     <function-decl name='galvan_queue_create' mangled-name='galvan_queue_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
@@ -3005,7 +3025,7 @@
   <abi-instr address-size='64' path='../src/hal/registry.c' language='LANG_C11'>
     <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
     <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b8880b'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
     <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
       <parameter type-id='a8fd38c9' name='out_registry'/>
       <return type-id='3f56c0ff'/>
@@ -3038,7 +3058,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='../src/hal/scalar.c' language='LANG_C11'>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
     <function-decl name='galvan_scalar_name' mangled-name='galvan_scalar_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_name@@GALVAN_0.1'>
       <parameter type-id='35bbf031' name='scalar'/>
       <return type-id='80f4b756'/>
@@ -3061,7 +3081,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='../src/hal/semaphore.c' language='LANG_C11'>
     <pointer-type-def type-id='68d08ae0' size-in-bits='64' id='ca4a7bfe'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
     <function-decl name='galvan_semaphore_create' mangled-name='galvan_semaphore_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_semaphore_create@@GALVAN_0.1'>
       <parameter type-id='9c313c2d' name='initial_value'/>
       <parameter type-id='ca4a7bfe' name='out_semaphore'/>
@@ -3174,7 +3194,7 @@
     <pointer-type-def type-id='342573c1' size-in-bits='64' id='01f57af1'/>
     <pointer-type-def type-id='0f2a8d41' size-in-bits='64' id='9a77d8ea'/>
     <pointer-type-def type-id='ce8f3980' size-in-bits='64' id='a248ef23'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
     <function-decl name='galvan_ops_copy' mangled-name='galvan_ops_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_copy@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -3210,7 +3230,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/ops/matmul.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
     <function-decl name='galvan_ops_matmul' mangled-name='galvan_ops_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_matmul@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -3235,7 +3255,7 @@
     <qualified-type-def type-id='810b5bd8' const='yes' id='a6e5f7e8'/>
     <pointer-type-def type-id='a6e5f7e8' size-in-bits='64' id='7e050666'/>
     <pointer-type-def type-id='9a77d8ea' size-in-bits='64' id='eaaa3640'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
     <function-decl name='galvan_ops_create' mangled-name='galvan_ops_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='7e050666' name='options'/>
@@ -3312,7 +3332,7 @@
     <qualified-type-def type-id='37af5bc8' const='yes' id='5a8d9318'/>
     <pointer-type-def type-id='5a8d9318' size-in-bits='64' id='bedeb7b6'/>
     <pointer-type-def type-id='37af5bc8' size-in-bits='64' id='45e94fd3'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
     <function-decl name='galvan_target_env_of_device' mangled-name='galvan_target_env_of_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_target_env_of_device@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='45e94fd3' name='env'/>

@@ -282,6 +282,10 @@ struct galvan_backend_t {
   // Optional. Whether the vendor's library is here and can do this product, whose spans are not
   // set yet. Called when it is recorded. Galvan's own kernel does what is declined.
   bool (*matmul_accepts)(void* device, const galvan_backend_matmul_t* matmul);
+
+  // Optional, for a synchronous backend. Makes the `queue_execute` that was given `work` return
+  // soon, with any status. It is called again and again until that has, and must not block.
+  void (*queue_cancel)(void* queue, const galvan_backend_work_t* work);
 };
 
 #endif  // GALVAN_BACKEND_H

@@ -31,7 +31,7 @@ typedef struct galvan_device_parameter_t {
 } galvan_device_parameter_t;
 
 // Receives one formatted `os_log` message of a kernel, on any thread, before its work has ended.
-// That work waits for it, so it must not wait for the device, as reading a buffer does.
+// That work waits for it, so a wait for the device, as in reading a buffer, is FAILED_PRECONDITION.
 typedef void (*galvan_log_fn_t)(void* user_data, const char* kernel, const char* message);
 
 typedef struct galvan_device_options_t {

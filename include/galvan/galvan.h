@@ -14,6 +14,7 @@
 #include "galvan/driver.h"
 #include "galvan/executable.h"
 #include "galvan/family.h"
+#include "galvan/interrupt.h"
 #include "galvan/kernel.h"
 #include "galvan/library.h"
 #include "galvan/native.h"

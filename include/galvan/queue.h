@@ -33,7 +33,7 @@ typedef struct galvan_timing_t {
   uint64_t end_ns;
 } galvan_timing_t;
 
-// A function of the host's. It runs on any thread, and must not wait for its own queue.
+// A function of the host's, run on any thread. A wait for its own queue is FAILED_PRECONDITION.
 typedef struct galvan_callback_t {
   galvan_status_t (*call)(void* user_data);  // An error fails the submission.
   // Optional. Called once when Galvan will not call `call` again, even if it never did. Not called

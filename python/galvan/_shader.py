@@ -279,19 +279,28 @@ class ShaderLibrary:
 def _compile_some(library: Library) -> None:
     """Compiles the first kernels side by side, and raises the first mistake in them."""
     errors: dict[str, Exception] = {}
+    is_over = False
+
+    def stop_if_over() -> None:
+        if is_over:
+            raise Error("the compile was interrupted")
 
     def attempt(name: str) -> None:
+        _core.thread_set_handler(stop_if_over)
         try:
             library.kernel(name)
-        except (Error, ValueError, MemoryError) as error:
+        except (Error, ValueError, MemoryError, TimeoutError) as error:
             errors[name] = error  # Anything but a mistake comes again when the kernel is used.
 
     names = list(library)[:_COMPILED_AT_ONCE]
     threads = [threading.Thread(target=attempt, args=[name]) for name in names]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    finally:
+        is_over = True  # Ctrl-C reaches only this thread.
     for name in names:
         if isinstance(errors.get(name), CompileError):
             raise errors[name]

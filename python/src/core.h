@@ -13,13 +13,18 @@
 #undef Py_RETURN_NONE
 #define Py_RETURN_NONE return Py_NewRef(Py_None)
 
-// Runs `expression` without the GIL, and leaves its status in `status`.
-#define GV_UNLOCKED(status, expression)            \
-  do {                                             \
-    PyThreadState* gv_saved = PyEval_SaveThread(); \
-    (status) = (expression);                       \
-    PyEval_RestoreThread(gv_saved);                \
+// Runs `expression` without the GIL, and leaves its status in `status`. Signal handlers run while
+// it blocks. If one raises, the exception is set and the status is an error.
+#define GV_UNLOCKED(status, expression)              \
+  do {                                               \
+    PyThreadState* gv_saved = PyEval_SaveThread();   \
+    galvan_interrupt_set(gv_run_handlers, gv_saved); \
+    (status) = (expression);                         \
+    galvan_interrupt_set(NULL, NULL);                \
+    PyEval_RestoreThread(gv_saved);                  \
   } while (0)
+
+galvan_status_t gv_run_handlers(void* thread_state);
 
 // Python holds addresses as integers.
 static inline void* gv_pointer(uint64_t address) {
@@ -28,7 +33,7 @@ static inline void* gv_pointer(uint64_t address) {
 
 // Errors (module.c) -------------------------------------------------------------------------------
 
-// Consumes the error `status`, raises it and returns NULL.
+// Consumes the error `status`, raises it unless a signal handler has raised, and returns NULL.
 PyObject* gv_raise(galvan_status_t status);
 
 // None for success; otherwise as gv_raise.
@@ -93,6 +98,9 @@ typedef struct gv_owner_t gv_owner_t;
 
 gv_owner_t* gv_owner_create(PyObject* object);
 void gv_owner_release(void* owner);
+
+// Whether the interpreter is about to end, after which it ends any other thread that takes the GIL.
+bool gv_is_exiting(void);
 
 // Drops the references that were given up. Needs the GIL, and no exception set.
 void gv_owners_collect(void);

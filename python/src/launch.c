@@ -15,6 +15,7 @@ typedef struct call_t {
   uint64_t first_count;  // The elements in the first array.
   bool has_array;
   bool has_own_array;
+  bool is_interrupted;  // A signal handler raised while the submission compiled a variant.
   const gv_dl_exchange_t* producer;
 } call_t;
 
@@ -226,6 +227,7 @@ static bool submit(call_t* call, const gv_request_t* request, galvan_semaphore_t
   galvan_status_t status =
       gv_submit(queue, GALVAN_OPTIONS(galvan_submission_t, .dispatch = &call->dispatch),
                 plan->device_type == GV_DL_CPU ? out_done : NULL);
+  call->is_interrupted = status && PyErr_Occurred();
   galvan_status_free(status);
   return !status;
 }
@@ -236,12 +238,13 @@ PyObject* gv_launch(const gv_plan_t* plan, const gv_request_t* request) {
   call.grid = call.group_size = NULL;
   call.dispatch = (galvan_dispatch_t){.struct_size = sizeof call.dispatch};
   call.borrowed_count = call.first_count = 0;
-  call.has_array = call.has_own_array = false;
+  call.has_array = call.has_own_array = call.is_interrupted = false;
   call.producer = NULL;
   galvan_semaphore_t* done = NULL;
   bool is_submitted = submit(&call, request, &done);
   for (size_t i = 0; i < call.borrowed_count; i++) galvan_buffer_release(call.borrowed[i]);
   if (is_submitted) return done ? gv_wait_done(done) : Py_NewRef(Py_None);
+  if (call.is_interrupted) return NULL;
   // Not a KeyboardInterrupt, which a library's Python code can have raised on the way.
   if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear();
   return NULL;

@@ -13,7 +13,7 @@ void gv_append(PyObject** list, PyObject* item) {
 }
 
 PyObject* gv_raise(galvan_status_t status) {
-  PyObject* errors = PyImport_ImportModule("galvan._errors");
+  PyObject* errors = PyErr_Occurred() ? NULL : PyImport_ImportModule("galvan._errors");
   PyObject* error = errors ? PyObject_CallMethod(errors, "from_status", "sN",
                                                  galvan_code_name(galvan_status_code(status)),
                                                  gv_text(galvan_status_message(status)))

@@ -17,8 +17,10 @@ static _Atomic(gv_owner_t*) released;
 
 // Held around Py_AddPendingCall, so that the interpreter cannot end meanwhile.
 static pthread_mutex_t exit_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool is_exiting;
+static atomic_bool is_exiting;
 static atomic_bool is_scheduled;
+
+bool gv_is_exiting(void) { return is_exiting; }
 
 gv_owner_t* gv_owner_create(PyObject* object) {
   gv_owner_t* owner = PyMem_Malloc(sizeof *owner);

@@ -1,24 +1,40 @@
 // Semaphores, and waits that release the GIL and give way to Ctrl-C.
 #include "core.h"
 
-// How long a signal handler can be kept waiting.
-#define SLICE_NS UINT64_C(20000000)
+// Signal handlers run only in the main thread. Another can name a function to run in their place.
+#define HANDLER_KEY "galvan.handler"
+
+static PyObject* thread_set_handler(PyObject* Py_UNUSED(module), PyObject* handler) {
+  PyObject* state = PyThreadState_GetDict();
+  if (!state) return PyErr_NoMemory();
+  return PyDict_SetItemString(state, HANDLER_KEY, handler) < 0 ? NULL : Py_NewRef(Py_None);
+}
+
+static void run_handlers(void) {
+  gv_owners_collect();
+  PyObject* state = PyErr_CheckSignals() < 0 ? NULL : PyThreadState_GetDict();
+  PyObject* handler = state ? PyDict_GetItemString(state, HANDLER_KEY) : NULL;
+  if (handler) Py_DecRef(PyObject_CallNoArgs(handler));
+}
+
+galvan_status_t gv_run_handlers(void* thread_state) {
+  if (gv_is_exiting()) return NULL;
+  PyEval_RestoreThread(thread_state);
+  if (!PyErr_Occurred()) run_handlers();
+  bool has_raised = PyErr_Occurred();
+  PyEval_SaveThread();
+  return has_raised ? galvan_status_create(GALVAN_CANCELLED, "interrupted") : NULL;
+}
+
+static PyObject* end_wait(galvan_status_t status) {
+  if (!PyErr_Occurred()) gv_owners_collect();
+  return gv_none_or_raise(status);
+}
 
 static PyObject* wait_for(galvan_semaphore_t* semaphore, uint64_t value, uint64_t timeout_ns) {
-  for (uint64_t left = timeout_ns;; left -= SLICE_NS) {
-    galvan_status_t status = NULL;
-    GV_UNLOCKED(status, galvan_semaphore_wait(semaphore, value, left < SLICE_NS ? left : SLICE_NS));
-    gv_owners_collect();
-    if (galvan_status_code(status) != GALVAN_DEADLINE_EXCEEDED) return gv_none_or_raise(status);
-    galvan_status_free(status);
-
-    // A kernel that ran too long fails the semaphore with the same code.
-    uint64_t current = 0;
-    status = galvan_semaphore_query(semaphore, &current);
-    if (status || current >= value) return gv_none_or_raise(status);
-    if (PyErr_CheckSignals() < 0) return NULL;
-    if (left <= SLICE_NS) return PyErr_Format(PyExc_TimeoutError, "the wait timed out");
-  }
+  galvan_status_t status = NULL;
+  GV_UNLOCKED(status, galvan_semaphore_wait(semaphore, value, timeout_ns));
+  return end_wait(status);
 }
 
 galvan_status_t gv_submit(galvan_queue_t* queue, galvan_submission_t* submission,
@@ -46,24 +62,15 @@ PyObject* gv_wait_done(galvan_semaphore_t* done) {
   return result;
 }
 
-// galvan_queue_finish gives an error once, so polling it could take a kernel's DEADLINE_EXCEEDED
-// for the poll's. Hence the wait is for a marker, after which it has only the error left to give.
 static PyObject* queue_finish(PyObject* Py_UNUSED(module), PyObject* arguments) {
   galvan_queue_t* queue = NULL;
   uint64_t timeout_ns = 0;
   if (!PyArg_ParseTuple(arguments, "O&O&", gv_to_queue, &queue, gv_to_u64, &timeout_ns)) {
     return NULL;
   }
-  galvan_semaphore_t* marker = NULL;
-  galvan_status_t status = gv_submit(queue, GALVAN_OPTIONS(galvan_submission_t), &marker);
-  if (status) return gv_raise(status);
-  PyObject* reached = wait_for(marker, 1, timeout_ns);
-  galvan_semaphore_release(marker);
-  if (!reached) return NULL;
-  Py_DECREF(reached);
-  GV_UNLOCKED(status, galvan_queue_finish(queue, GALVAN_FOREVER));
-  gv_owners_collect();
-  return gv_none_or_raise(status);
+  galvan_status_t status = NULL;
+  GV_UNLOCKED(status, galvan_queue_finish(queue, timeout_ns));
+  return end_wait(status);
 }
 
 static PyObject* semaphore_create(PyObject* Py_UNUSED(module), PyObject* number) {
@@ -113,6 +120,7 @@ static PyObject* semaphore_wait(PyObject* Py_UNUSED(module), PyObject* arguments
 }
 
 PyMethodDef gv_wait_functions[] = {
+    {"thread_set_handler", thread_set_handler, METH_O},
     {"queue_finish", queue_finish, METH_VARARGS},
     {"semaphore_create", semaphore_create, METH_O},
     {"semaphore_query", semaphore_query, METH_O},

@@ -60,14 +60,10 @@ static int write_and_close(int descriptor, const char* data, size_t size) {
 }
 
 galvan_status_t gv_file_write(const char* path, const void* data, size_t size) {
-  gv_text_t temporary = {0};
-  gv_text_format(&temporary, "%s.XXXXXX", path);
-  if (temporary.failed) return gv_text_to_error(&temporary, GALVAN_RESOURCE_EXHAUSTED);
-  int descriptor = mkostemp(temporary.data, O_CLOEXEC);
+  unlink(path);
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   int error = descriptor < 0 ? errno : write_and_close(descriptor, data, size);
-  if (!error && rename(temporary.data, path) != 0) error = errno;
-  if (error && descriptor >= 0) unlink(temporary.data);
-  gv_text_free(&temporary);
+  if (error && descriptor >= 0) unlink(path);
   return error ? gv_status_from_errno(error, "cannot write '%s'", path) : NULL;
 }
 

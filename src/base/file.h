@@ -7,7 +7,8 @@
 // Returns NOT_FOUND if there is no such file, and OUT_OF_RANGE if it has more than `limit` bytes.
 galvan_status_t gv_file_read(const char* path, size_t limit, galvan_blob_t* out_contents);
 
-// Writes a file that only this user can read. Others see it whole or not at all.
+// Writes a file that only this user can read. It replaces any old one, and has no temporary
+// name for a killed process to leave behind, so others can see it unfinished.
 galvan_status_t gv_file_write(const char* path, const void* data, size_t size);
 
 // Makes the folder and its parents, for this user alone.

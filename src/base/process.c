@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/status.h"
 #include "base/strings.h"
@@ -24,9 +25,6 @@ char*** _NSGetEnviron(void);
 
 #define MAX_OUTPUT_SIZE ((size_t)16 << 20)
 #define DEFAULT_COMPILE_SECONDS 300
-
-// How often to look whether the program has ended while something else holds its pipe open.
-#define POLL_MILLISECONDS 100
 
 static bool is_program(const char* path) {
   struct stat info;
@@ -151,15 +149,15 @@ static bool reap(pid_t process, int flags, int* out_exit_code) {
   return result != 0;
 }
 
-// Collects output until the process has ended. Returns false if the deadline came first.
-static bool collect(pid_t process, int input, uint64_t deadline_ns, gv_text_t* output,
-                    int* out_exit_code) {
+// Collects output until the process has ended, the deadline has come or the caller interrupts.
+static galvan_status_t collect(pid_t process, int input, uint64_t deadline_ns, gv_text_t* output,
+                               bool* has_ended, int* out_exit_code) {
   struct pollfd readable = {.fd = input, .events = POLLIN};
-  bool has_ended = false;
   while (gv_time_until(deadline_ns) > 0) {
     bool is_open = readable.fd >= 0;
-    int ready = poll(&readable, 1, has_ended ? 0 : is_open ? POLL_MILLISECONDS : 1);
-    if (ready < 0 && errno == EINTR && has_ended) continue;
+    int ready = poll(&readable, 1, *has_ended ? 0 : is_open ? GV_INTERRUPT_SLICE_MS : 1);
+    if (ready < 0 && errno == EINTR && *has_ended) continue;
+    if (!*has_ended) GALVAN_TRY(gv_interrupt_check());
     if (ready > 0) {
       char chunk[4096];
       ssize_t count = read(input, chunk, sizeof chunk);
@@ -167,10 +165,10 @@ static bool collect(pid_t process, int input, uint64_t deadline_ns, gv_text_t* o
       if (count > 0 || (count < 0 && errno == EINTR)) continue;
       readable.fd = -1;
     }
-    if (has_ended) break;
-    has_ended = reap(process, WNOHANG, out_exit_code);
+    if (*has_ended) break;
+    *has_ended = reap(process, WNOHANG, out_exit_code);
   }
-  return has_ended;
+  return NULL;
 }
 
 galvan_status_t gv_process_run(const char* const* arguments, uint64_t timeout_ns,
@@ -187,14 +185,16 @@ galvan_status_t gv_process_run(const char* const* arguments, uint64_t timeout_ns
   }
   gv_text_t output = {0};
   tether_t tether = tie(process);
-  bool has_ended =
-      collect(process, ends[0], gv_deadline_after(timeout_ns), &output, &out_result->exit_code);
+  bool has_ended = false;
+  galvan_status_t interruption = collect(process, ends[0], gv_deadline_after(timeout_ns), &output,
+                                         &has_ended, &out_result->exit_code);
   untie(&tether);
   close(ends[0]);
   if (has_ended) return gv_text_finish(&output, &out_result->output);
   gv_text_free(&output);
   kill(-process, SIGKILL);
   reap(process, 0, &out_result->exit_code);
+  if (interruption) return interruption;
   return galvan_status_create(GALVAN_DEADLINE_EXCEEDED, "'%s' timed out after %g seconds",
                               arguments[0], (double)timeout_ns / 1e9);
 }

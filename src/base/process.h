@@ -13,8 +13,8 @@ typedef struct gv_process_result_t {
 } gv_process_result_t;
 
 // Runs the program at `arguments[0]` in the C locale, with no input; `arguments` ends with NULL.
-// After `timeout_ns` it is killed with its children, and the result is DEADLINE_EXCEEDED. On
-// Linux they are also killed if this process dies.
+// After `timeout_ns` it is killed with its children, and the result is DEADLINE_EXCEEDED. They
+// are also killed if the caller interrupts, and on Linux if this process dies.
 galvan_status_t gv_process_run(const char* const* arguments, uint64_t timeout_ns,
                                gv_process_result_t* out_result);
 

@@ -49,9 +49,9 @@ galvan_status_t gv_buffer_allocate(galvan_buffer_t* buffer, galvan_storage_t sto
   galvan_status_t status = gv_pool_take(pool, buffer->size, storage, &block);
   if (galvan_status_code(status) == GALVAN_RESOURCE_EXHAUSTED) {
     galvan_status_free(status);
-    gv_queue_drain(queue);
+    status = gv_queue_drain(queue);
     // Even if there was nothing to wait for: the last work may have ended since the refusal.
-    status = gv_pool_take(pool, buffer->size, storage, &block);
+    if (!status) status = gv_pool_take(pool, buffer->size, storage, &block);
   }
   gv_zone_end(zone, NULL);
   if (status)

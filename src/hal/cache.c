@@ -1,17 +1,16 @@
 // An entry is a file named by its key in hex. It holds the value, then a digest of the key and the
-// value, and appears by rename, so a reader sees a whole entry or notices that it is not. Its time
-// of modification is its last use. While one is being made, "<key>.lock" is locked.
+// value, so a reader sees a whole entry or notices that it is not. Its time of modification is its
+// last use. While one is being made, a byte of the folder that the key chooses is locked: that
+// needs no file, which a killed process would leave behind.
 #include "hal/cache.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/thread.h"
@@ -19,7 +18,13 @@
 #include "hal/cache_folder.h"
 
 #define MAX_ENTRY_SIZE ((size_t)1 << 30)
-#define LOCK_RETRY_NS 5000000
+
+// The first kind of lock keeps threads apart too.
+#ifdef F_OFD_SETLK
+enum { SET_LOCK = F_OFD_SETLK, GET_LOCK = F_OFD_GETLK };
+#else
+enum { SET_LOCK = F_SETLK, GET_LOCK = F_GETLK };
+#endif
 
 static gv_digest_t checksum(const gv_digest_t* key, const char* data, size_t size) {
   gv_hash_t hash;
@@ -56,24 +61,28 @@ static void store(const char* folder, uint64_t limit, const char* path, const gv
   gv_text_free(&entry);
 }
 
-// Returns the locked file, or -1. The lock only saves work, so one that is held for longer than a
-// compile may take, as by a stopped process, is given up on.
-static int lock(const char* path) {
-  int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-  uint64_t deadline = gv_deadline_after(gv_compile_timeout_ns());
-  while (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK || gv_time_until(deadline) == 0) break;
-    nanosleep(&(struct timespec){.tv_nsec = LOCK_RETRY_NS}, NULL);
-  }
-  return descriptor;
+// Closing is not enough: a child that the host forked meanwhile shares the lock.
+static void unlock(int folder) { fcntl(folder, SET_LOCK, &(struct flock){.l_type = F_UNLCK}); }
+
+// A folder takes only shared locks, so whoever then sees another's steps back. One that takes none
+// counts as locked, since the lock only saves work.
+static bool try_lock(int folder, const gv_digest_t* key) {
+  uint64_t start;
+  memcpy(&start, key, sizeof start);
+  struct flock byte = {.l_type = F_RDLCK, .l_start = (off_t)(start >> 2), .l_len = 1};
+  struct flock rival = byte;
+  rival.l_type = F_WRLCK;
+  if (fcntl(folder, SET_LOCK, &byte) != 0 || fcntl(folder, GET_LOCK, &rival) != 0) return true;
+  if (rival.l_type == F_UNLCK) return true;
+  unlock(folder);
+  return false;
 }
 
-static void unlock(const char* path, int descriptor) {
-  if (descriptor < 0) return;
-  unlink(path);
-  // Closing is not enough: a child that the host forked meanwhile shares the lock.
-  flock(descriptor, LOCK_UN);
-  close(descriptor);
+// A lock that is held for longer than a compile may take, as by a stopped process, is given up on.
+static galvan_status_t lock(int folder, const gv_digest_t* key) {
+  uint64_t deadline = gv_deadline_after(gv_compile_timeout_ns());
+  while (!try_lock(folder, key) && gv_time_until(deadline) > 0) GALVAN_TRY(gv_interrupt_pause());
+  return NULL;
 }
 
 galvan_status_t gv_cache_get(const gv_digest_t* key, gv_cache_make_fn_t make, void* argument,
@@ -86,23 +95,20 @@ galvan_status_t gv_cache_get(const gv_digest_t* key, gv_cache_make_fn_t make, vo
   char name[65];
   gv_digest_to_hex(key, name);
   gv_text_t path = {0};
-  gv_text_t lock_path = {0};
-  if (folder.data) {
-    gv_text_format(&path, "%s/%s", folder.data, name);
-    gv_text_format(&lock_path, "%s/%s.lock", folder.data, name);
-  }
+  if (folder.data) gv_text_format(&path, "%s/%s", folder.data, name);
   galvan_status_t status = NULL;
-  if (!path.size || !lock_path.size) {
+  if (!path.size) {
     status = make(argument, out_value);
   } else if (!load(path.data, key, out_value)) {
-    int descriptor = lock(lock_path.data);
-    if (!load(path.data, key, out_value)) {
+    int descriptor = open(folder.data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    status = lock(descriptor, key);
+    if (!status && !load(path.data, key, out_value)) {
       status = make(argument, out_value);
       if (!status) store(folder.data, limit, path.data, key, out_value);
     }
-    unlock(lock_path.data, descriptor);
+    unlock(descriptor);
+    if (descriptor >= 0) close(descriptor);
   }
-  gv_text_free(&lock_path);
   gv_text_free(&path);
   galvan_blob_free(&folder);
   return status;

@@ -21,7 +21,7 @@
 #define DEFAULT_LIMIT ((uint64_t)1 << 30)
 #define KEY_LENGTH 64
 
-// A lock or a half-written file this old was left by a process that died.
+// Release 0.1, which can share the folder, leaves locks and half-written files when it is killed.
 #define LEFTOVER_SECONDS 3600
 
 #ifdef __APPLE__

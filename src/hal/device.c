@@ -8,17 +8,17 @@
 #include "base/text.h"
 #include "base/trace.h"
 #include "hal/builtin_commands.h"
+#include "hal/cancel.h"
 #include "hal/driver.h"
 #include "hal/queue.h"
 
-static galvan_status_t create_state(galvan_device_t* device, const gv_settings_t* settings,
-                                    const galvan_device_options_t* options) {
+static galvan_status_t create_state(galvan_device_t* device, const gv_settings_t* settings) {
   galvan_backend_device_config_t config = {
       .ordinal = device->info->ordinal,
       .settings = settings->backend,
       .timeout_ns = settings->timeout_ns,
-      .log = options->log,
-      .log_user_data = options->log_user_data,
+      .log = device->log ? gv_device_log : NULL,
+      .log_user_data = device,
   };
   gv_zone_t zone = gv_zone_begin("open device");
   galvan_status_t status =
@@ -39,10 +39,12 @@ galvan_status_t gv_device_create(galvan_driver_t* driver, const galvan_device_in
   device->info = info;
   device->arena_block_size = (size_t)settings->arena_block_size;
   device->timeout_ns = settings->timeout_ns;
+  device->log = options->log;
+  device->log_user_data = options->log_user_data;
   gv_list_init(&device->queues);
   gv_timeline_guard_forks();
   device->fork_count = gv_timeline_fork_count();
-  galvan_status_t status = create_state(device, settings, options);
+  galvan_status_t status = create_state(device, settings);
   if (status) {
     gv_free(device);
     return status;

@@ -14,6 +14,8 @@ struct galvan_device_t {
   const galvan_device_info_t* info;
   size_t arena_block_size;
   uint64_t timeout_ns;
+  galvan_log_fn_t log;
+  void* log_user_data;
   galvan_queue_t* queue;  // Shares the device's reference count.
   gv_pool_t pool;
   unsigned fork_count;  // The process's, when the device was opened.

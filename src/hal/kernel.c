@@ -2,6 +2,7 @@
 // kernel is a reference to its library.
 #include "hal/kernel.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/status.h"
@@ -199,7 +200,11 @@ static galvan_status_t find_or_build(galvan_kernel_t* wanted, galvan_kernel_t** 
   galvan_kernel_t* known;
   while ((known = gv_map_get(&library->kernels, &wanted->key, sizeof wanted->key)) &&
          !known->is_ready) {
-    pthread_cond_wait(&library->kernel_built, &library->mutex);
+    galvan_status_t status =
+        gv_interrupt_wait(&library->kernel_built, &library->mutex, GALVAN_FOREVER);
+    if (!status) continue;
+    pthread_mutex_unlock(&library->mutex);
+    return status;
   }
   bool is_claimed =
       !known && gv_map_put(&library->kernels, &wanted->key, sizeof wanted->key, wanted);
@@ -313,7 +318,7 @@ galvan_status_t gv_kernel_select(galvan_kernel_t* kernel, galvan_backend_dispatc
   const variant_t* variant = find_variant(kernel, id);
   galvan_status_t status = NULL;
   if (!variant) {
-    pthread_mutex_lock(&kernel->mutex);
+    GALVAN_TRY(gv_interrupt_lock(&kernel->mutex));
     if (!find_variant(kernel, id)) status = add_variant(kernel, id, (galvan_native_t){0});
     variant = find_variant(kernel, id);
     pthread_mutex_unlock(&kernel->mutex);

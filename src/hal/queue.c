@@ -7,6 +7,7 @@
 #include "base/options.h"
 #include "base/status.h"
 #include "base/thread.h"
+#include "hal/cancel.h"
 
 // Both are bounded, because the work may itself be waiting for something that the caller does next.
 static const uint64_t kThrottleNs = 20000000;
@@ -109,6 +110,13 @@ void galvan_queue_release(galvan_queue_t* queue) {
   if (queue && gv_queue_drop(queue)) gv_queue_dispose(queue);
 }
 
+void gv_queue_release_locked(galvan_queue_t* queue) {
+  if (!gv_queue_drop(queue)) return;
+  gv_timeline_unlock();
+  gv_queue_dispose(queue);
+  gv_timeline_lock();
+}
+
 galvan_device_t* galvan_queue_device(const galvan_queue_t* queue) {
   return queue ? queue->device : NULL;
 }
@@ -123,29 +131,41 @@ galvan_status_t galvan_queue_native(galvan_queue_t* queue, galvan_native_kind_t 
 
 // Waiting -----------------------------------------------------------------------------------------
 
-static bool is_inside_callback(const galvan_queue_t* queue) {
-  return queue->is_retiring && pthread_equal(queue->retirer, pthread_self());
+// Waits as gv_queue_wait does, but fails if the wait is interrupted or could never end.
+static galvan_status_t wait_for_ticket(galvan_queue_t* queue, uint64_t ticket, uint64_t deadline_ns,
+                                       bool* out_is_in_time) {
+  gv_place_t place = {queue, ticket};
+  while (!gv_place_awaits_caller(place)) {
+    *out_is_in_time = gv_queue_wait(queue, ticket, gv_wait_slice(deadline_ns));
+    if (*out_is_in_time || gv_time_until(deadline_ns) == 0) return NULL;
+    galvan_status_t status = gv_wait_interruption();
+    if (!status) continue;
+    gv_place_cancel(place);
+    return status;
+  }
+  return gv_refuse_deadlock();
+}
+
+static galvan_status_t finish(galvan_queue_t* queue, uint64_t deadline_ns) {
+  if (gv_device_is_inherited(queue->device)) return refuse_inherited();
+  bool is_in_time = false;
+  GALVAN_TRY(wait_for_ticket(queue, queue->ticket_count, deadline_ns, &is_in_time));
+  if (!is_in_time) {
+    return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
+                                "timed out with %" PRIu64 " submissions unfinished%s",
+                                queue->ticket_count - queue->progress.value,
+                                queue->is_parked ? "; the queue waits for a semaphore" : "");
+  }
+  galvan_status_t status = gv_status_first(gv_device_check(queue->device), queue->failure);
+  queue->failure = NULL;
+  return status;
 }
 
 galvan_status_t galvan_queue_finish(galvan_queue_t* queue, uint64_t timeout_ns) {
   GV_REQUIRE(queue);
-  galvan_status_t status = NULL;
   gv_zone_t zone = gv_zone_begin("finish");
   gv_timeline_lock();
-  if (gv_device_is_inherited(queue->device)) {
-    status = refuse_inherited();
-  } else if (is_inside_callback(queue)) {
-    status = galvan_status_create(GALVAN_FAILED_PRECONDITION,
-                                  "a callback cannot wait for its own queue");
-  } else if (!gv_queue_wait(queue, queue->ticket_count, gv_deadline_after(timeout_ns))) {
-    status = galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
-                                  "timed out with %" PRIu64 " submissions unfinished%s",
-                                  queue->ticket_count - queue->progress.value,
-                                  queue->is_parked ? "; the queue waits for a semaphore" : "");
-  } else {
-    status = gv_status_first(gv_device_check(queue->device), queue->failure);
-    queue->failure = NULL;
-  }
+  galvan_status_t status = finish(queue, gv_deadline_after(timeout_ns));
   gv_timeline_unlock();
   gv_zone_end(zone, NULL);
   return status;
@@ -161,23 +181,26 @@ static uint64_t last_unhindered_ticket(const galvan_queue_t* queue) {
   return queue->ticket_count;
 }
 
-void gv_queue_drain(galvan_queue_t* queue) {
+galvan_status_t gv_queue_drain(galvan_queue_t* queue) {
   uint64_t deadline_ns = gv_deadline_after(kDrainNs);
+  galvan_status_t status = NULL;
+  bool is_in_time = true;
   gv_timeline_lock();
-  uint64_t goal = is_inside_callback(queue) ? 0 : queue->ticket_count;
+  uint64_t goal = gv_queue_awaits_caller(queue) ? 0 : queue->ticket_count;
   // What one stretch of work signals can free the next.
-  while (queue->progress.value < goal && !queue->progress.failure) {
+  while (!status && is_in_time && queue->progress.value < goal && !queue->progress.failure) {
     uint64_t ticket = last_unhindered_ticket(queue);
     if (ticket <= queue->progress.value) break;
-    if (!gv_queue_wait(queue, GV_MIN(ticket, goal), deadline_ns)) break;
+    status = wait_for_ticket(queue, GV_MIN(ticket, goal), deadline_ns, &is_in_time);
   }
   gv_timeline_unlock();
+  return status;
 }
 
 // Keeps a caller who never waits from running ahead without limit.
 static void throttle(galvan_queue_t* queue) {
   if (queue->ticket_count - queue->progress.value < kQueueDepth) return;
-  if (is_inside_callback(queue)) return;
+  if (gv_queue_awaits_caller(queue)) return;
   uint64_t ticket = last_unhindered_ticket(queue);
   if (ticket <= queue->progress.value) return;
   gv_queue_wait(queue, GV_MIN(ticket, queue->ticket_count - kQueueDepth * 3 / 4),

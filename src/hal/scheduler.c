@@ -248,7 +248,7 @@ static galvan_status_t conclude(galvan_queue_t* queue, gv_submission_t* submissi
 
 static void announce(galvan_queue_t* queue, gv_submission_t* submission, galvan_status_t status) {
   settle_signals(submission, status);
-  if (submission->signal_count) {
+  if (submission->signal_count || submission->is_reported) {
     galvan_status_free(status);
   } else {
     queue->failure = gv_status_first(queue->failure, status);
@@ -356,6 +356,7 @@ static void issue_through(galvan_queue_t* queue, uint64_t ticket) {
 void gv_queue_push(galvan_queue_t* queue, gv_submission_t* submission) {
   uint64_t ticket = submission->ticket = ++queue->ticket_count;
   bool is_awaited = submission->callback.call != NULL;
+  submission->submitter = pthread_self();
   for (size_t i = 0; i < submission->wait_count; i++) {
     gv_semaphore_hold(submission->waits[i].point.semaphore);
   }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "base/thread.h"
+#include "hal/cancel.h"
 #include "hal/queue.h"
 
 enum { kLocalWatches = 8 };
@@ -120,11 +121,7 @@ static bool help(galvan_timepoint_t point, uint64_t deadline_ns) {
   galvan_queue_t* queue = promise->queue;
   galvan_queue_retain(queue);
   gv_queue_help(queue, promise->ticket, point, deadline_ns);
-  if (gv_queue_drop(queue)) {
-    gv_timeline_unlock();
-    gv_queue_dispose(queue);
-    gv_timeline_lock();
-  }
+  gv_queue_release_locked(queue);
   return gv_point_is_reached(point);
 }
 
@@ -152,13 +149,37 @@ static galvan_status_t conclude(const wait_t* wait, bool is_in_time) {
                               point.semaphore->value, point.value);
 }
 
+// Whether the wait can end only after the calling thread has left the callback that it is in.
+static bool awaits_caller(const wait_t* wait) {
+  size_t count = 0;
+  for (size_t i = 0; i < wait->count; i++) {
+    count += gv_place_awaits_caller(gv_point_place(wait->watches[i].point));
+  }
+  return wait->needs_all ? count > 0 : count == wait->count;
+}
+
+static galvan_status_t wait_in_slices(wait_t* wait, uint64_t deadline_ns) {
+  while (!is_over(wait)) {
+    if (gv_time_until(deadline_ns) > 0 && awaits_caller(wait)) return gv_refuse_deadlock();
+    wait->deadline_ns = gv_wait_slice(deadline_ns);
+    if (run_wait(wait)) break;
+    if (gv_time_until(deadline_ns) == 0) return conclude(wait, false);
+    galvan_status_t status = gv_wait_interruption();
+    if (!status) continue;
+    for (size_t i = 0; i < wait->count; i++)
+      gv_place_cancel(gv_point_place(wait->watches[i].point));
+    return status;
+  }
+  return conclude(wait, true);
+}
+
 static galvan_status_t wait_for(const galvan_timepoint_t* points, size_t count, bool needs_all,
                                 uint64_t timeout_ns, size_t* out_index) {
   if (out_index) *out_index = 0;
   if (count == 0) return NULL;
   GALVAN_TRY(gv_points_check(points, count, "wait"));
   gv_watch_t local[kLocalWatches];
-  wait_t wait = {local, count, needs_all, gv_deadline_after(timeout_ns)};
+  wait_t wait = {local, count, needs_all};
   if (count > kLocalWatches) wait.watches = gv_allocate_array(count, sizeof *wait.watches);
   if (!wait.watches) return gv_out_of_memory();
 
@@ -168,7 +189,7 @@ static galvan_status_t wait_for(const galvan_timepoint_t* points, size_t count, 
     wait.watches[i] = (gv_watch_t){.point = points[i]};
     gv_semaphore_hold(points[i].semaphore);
   }
-  galvan_status_t status = conclude(&wait, run_wait(&wait));
+  galvan_status_t status = wait_in_slices(&wait, gv_deadline_after(timeout_ns));
   for (size_t i = 0; i < count; i++) gv_semaphore_drop(wait.watches[i].point.semaphore);
   gv_timeline_unlock();
   gv_zone_end(zone, NULL);

@@ -30,6 +30,8 @@ typedef struct gv_submission_t {
   gv_link_t offer;          // In the queue's `offers` while there is a `freed_block`.
 
   galvan_status_t status;
+  pthread_t submitter;
+  bool is_reported;  // The submitter already knows that it failed.
 } gv_submission_t;
 
 // Makes an empty submission with room for `request`, or empties a used one.

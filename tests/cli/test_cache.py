@@ -138,7 +138,7 @@ def test_16_processes_share_a_cold_cache_while_some_are_killed(project, kernels)
     # The first victims die as compilers start, and the others as the first entry appears.
     victims = {0: project.starts, 1: project.starts, 6: project.entries, 11: project.entries}
     for index, has_begun in victims.items():
-        with contextlib.suppress(FileNotFoundError):  # A temporary file went while it was listed.
+        with contextlib.suppress(FileNotFoundError):  # An entry was replaced while it was listed.
             while not has_begun() and processes[index].poll() is None:
                 time.sleep(0.002)
         if processes[index].poll() is None:
@@ -150,6 +150,17 @@ def test_16_processes_share_a_cold_cache_while_some_are_killed(project, kernels)
     assert -signal.SIGKILL in [process.returncode for process in processes]
     for constant in range(kernels):
         assert project.run(constant=constant) == 120 + constant
+
+
+def test_a_killed_process_leaves_no_lock(project):
+    project.set_compiler('case "$1" in --version) ;; *) touch begun; exec sleep 600;; esac')
+    command = [project.galvan.path, *project.words()]
+    with subprocess.Popen(command, cwd=project.folder, env=os.environ | project.env) as process:
+        while not (project.folder / "begun").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.kill()
+    assert not [path for path in project.cache.rglob("*") if path.is_file()]
 
 
 def test_a_hanging_compiler_is_timed_out(project):

@@ -1,9 +1,11 @@
-// conformance_faults [URI [PATTERN]]: kernels that fault, trap or never end.
+// conformance_faults [URI [PATTERN]]: kernels that fault, trap or never end, and waits that would
+// never end.
 //
 // A fault can end a GPU's context for the whole process, so each case has a process of its own.
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,8 +20,8 @@ typedef struct rig_t {
   galvan_buffer_t* words;
 } rig_t;
 
-static rig_t new_rig(const char* query, const char* name) {
-  rig_t rig = {new_device(query)};
+static rig_t new_rig_on(galvan_device_t* device, const char* name) {
+  rig_t rig = {device};
   galvan_library_t* library = NULL;
   rig.queue = new_queue(rig.device);
   assert_ok(galvan_library_load(rig.device, "tests/conformance/faults.metal", NULL, &library));
@@ -34,8 +36,13 @@ static rig_t new_rig(const char* query, const char* name) {
   return rig;
 }
 
+static rig_t new_rig(const char* query, const char* name) {
+  return new_rig_on(new_device(query), name);
+}
+
+// `done` can be NULL.
 static galvan_status_t launch(rig_t rig, uint32_t mode, galvan_semaphore_t* done) {
-  return SUBMIT(rig.queue, SIGNALS({done, 1}),
+  return SUBMIT(rig.queue, .signals = &(galvan_timepoint_t){done, 1}, .signal_count = done != NULL,
                 .dispatch = DISPATCH(.kernel = rig.kernel, .grid = galvan_threads(1, 1, 1),
                                      ARGUMENTS(galvan_buffer_argument("words", rig.words),
                                                galvan_bytes_argument("mode", &mode, 4))));
@@ -87,6 +94,104 @@ CASE(an_endless_kernel_is_stopped_or_reported) {
   sleep_ns(200 * MILLISECOND);
 }
 
+static galvan_status_t interrupt_once_begun(void* words) {
+  bool has_begun = ((volatile uint32_t*)galvan_buffer_contents(words))[0] == kSpin;
+  return has_begun ? galvan_status_create(GALVAN_IO_ERROR, "Ctrl-C") : NULL;
+}
+
+static rig_t new_interrupted_rig(void) {
+  rig_t rig = new_rig(NULL, "misbehave");
+  if (strcmp(galvan_device_info(rig.device)->driver, "cpu") != 0) skip();
+  galvan_interrupt_set(interrupt_once_begun, rig.words);
+  return rig;
+}
+
+static void assert_still_works(rig_t rig) {
+  galvan_interrupt_set(NULL, NULL);
+  galvan_semaphore_t* done = new_semaphore(0);
+  assert_ok(launch(rig, kBehave, done));
+  assert_reaches(done, 1);
+  assert_int_equal(*(uint32_t*)galvan_buffer_contents(rig.words), 7);
+  assert_ok(galvan_queue_finish(rig.queue, PATIENCE));
+}
+
+CASE(an_interrupt_ends_endless_kernels) {
+  rig_t rig = new_interrupted_rig();
+  galvan_semaphore_t* done = new_semaphore(0);
+  assert_ok(launch(rig, kSpin, NULL));
+  assert_ok(launch(rig, kSpin, done));
+  assert_error(galvan_queue_finish(rig.queue, GALVAN_FOREVER), GALVAN_IO_ERROR, "Ctrl-C");
+  assert_error(galvan_semaphore_wait(done, 1, PATIENCE), GALVAN_CANCELLED, "interrupt");
+  assert_still_works(rig);
+}
+
+CASE(an_interrupt_ends_the_kernel_that_work_is_parked_on) {
+  rig_t rig = new_interrupted_rig();
+  galvan_semaphore_t* done = new_semaphore(0);
+  galvan_semaphore_t* dependent = new_semaphore(0);
+  assert_ok(launch(rig, kSpin, done));
+  assert_ok(SUBMIT(the.queue, WAITS({done, 1}), SIGNALS({dependent, 1})));
+  assert_error(galvan_semaphore_wait(dependent, 1, GALVAN_FOREVER), GALVAN_IO_ERROR, "Ctrl-C");
+  assert_still_works(rig);
+}
+
+static void* launch_endless(void* rig) { return launch(*(rig_t*)rig, kSpin, NULL); }
+
+CASE(another_threads_cancelled_work_is_reported) {
+  rig_t rig = new_interrupted_rig();
+  pthread_t thread;
+  void* status = NULL;
+  assert_int_equal(pthread_create(&thread, NULL, launch_endless, &rig), 0);
+  pthread_join(thread, &status);
+  assert_ok(status);
+  assert_error(galvan_queue_finish(rig.queue, GALVAN_FOREVER), GALVAN_IO_ERROR, "Ctrl-C");
+  assert_error(galvan_queue_finish(rig.queue, PATIENCE), GALVAN_CANCELLED, "interrupt");
+  assert_still_works(rig);
+}
+
+typedef struct logger_t {
+  rig_t rig;
+  galvan_semaphore_t* done;
+  galvan_semaphore_t* dependent;
+  galvan_status_t statuses[4];
+} logger_t;
+
+static void wait_in_log(void* user_data, const char* kernel, const char* message) {
+  (void)kernel, (void)message;
+  logger_t* logger = user_data;
+  logger->statuses[0] = galvan_buffer_read(logger->rig.words, 0, &(uint32_t){0}, 4);
+  logger->statuses[1] = galvan_queue_finish(logger->rig.queue, GALVAN_FOREVER);
+  logger->statuses[2] = galvan_semaphore_wait(logger->done, 1, GALVAN_FOREVER);
+  logger->statuses[3] = galvan_semaphore_wait(logger->dependent, 1, GALVAN_FOREVER);
+}
+
+CASE(a_log_callback_that_waits_gets_an_error) {
+  logger_t logger = {.done = new_semaphore(0), .dependent = new_semaphore(0)};
+  galvan_device_t* device = NULL;
+  assert_ok(galvan_device_open(
+      the.uri,
+      GALVAN_OPTIONS(galvan_device_options_t, .log = wait_in_log, .log_user_data = &logger),
+      &device));
+  logger.rig = new_rig_on(device, "speak");
+  galvan_device_release(device);
+  assert_ok(SUBMIT(the.queue, WAITS({logger.done, 1}), SIGNALS({logger.dependent, 1})));
+  assert_ok(launch(logger.rig, kBehave, logger.done));
+  assert_reaches(logger.dependent, 1);
+  for (size_t i = 0; i < COUNT(logger.statuses); i++) {
+    assert_error(logger.statuses[i], GALVAN_FAILED_PRECONDITION, "log callback");
+  }
+}
+
+static galvan_status_t wait_in_callback(void* done) {
+  return galvan_semaphore_wait(done, 1, GALVAN_FOREVER);
+}
+
+CASE(a_callback_that_waits_for_its_own_signal_gets_an_error) {
+  galvan_semaphore_t* done = new_semaphore(0);
+  assert_ok(SUBMIT(the.queue, .callback = {wait_in_callback, NULL, done}, SIGNALS({done, 1})));
+  assert_error(galvan_semaphore_wait(done, 1, PATIENCE), GALVAN_FAILED_PRECONDITION, "own queue");
+}
+
 static volatile sig_atomic_t handled_count;
 
 static void handle(int number) {
@@ -120,9 +225,16 @@ static int run_in_child(const char* uri, struct CMUnitTest test) {
 
 int main(int argc, char** argv) {
   const struct CMUnitTest cases[] = {
-      ENTRY(a_stray_store_fails_its_submission),    ENTRY(a_trap_fails_its_submission),
-      ENTRY(a_stack_overflow_fails_its_submission), ENTRY(an_endless_kernel_is_stopped_or_reported),
+      ENTRY(a_stray_store_fails_its_submission),
+      ENTRY(a_trap_fails_its_submission),
+      ENTRY(a_stack_overflow_fails_its_submission),
+      ENTRY(an_endless_kernel_is_stopped_or_reported),
       ENTRY(the_hosts_own_handlers_still_work),
+      ENTRY(an_interrupt_ends_endless_kernels),
+      ENTRY(an_interrupt_ends_the_kernel_that_work_is_parked_on),
+      ENTRY(another_threads_cancelled_work_is_reported),
+      ENTRY(a_log_callback_that_waits_gets_an_error),
+      ENTRY(a_callback_that_waits_for_its_own_signal_gets_an_error),
   };
   if (argc > 2) cmocka_set_test_filter(argv[2]);
   int result = EXIT_SUCCESS;

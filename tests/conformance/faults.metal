@@ -5,8 +5,14 @@ using namespace metal;
 kernel void misbehave(device volatile uint* words, constant uint& mode) {
   if (mode == 1) words[ulong(words[1]) << 42] = 1;
   if (mode == 2) __builtin_trap();
+  if (mode == 3) words[0] = 3;
   while (mode == 3 && words[1] != 0) {
   }
+  words[0] = 7;
+}
+
+kernel void speak(device uint* words, constant uint& mode) {
+  os_log_default.log("mode %u", mode);
   words[0] = 7;
 }
 

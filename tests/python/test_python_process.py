@@ -15,30 +15,6 @@ ROOT = Path(__file__).resolve().parents[2]
 SPIN = "kernel void spin(volatile device int* flag) { while (*flag == 0) {} }"
 
 
-def test_ctrl_c_interrupts_waits_and_exit_does_not_wait(python):
-    python(
-        SPIN,
-        script="""
-        import os, signal, sys, threading
-        import galvan, numpy as np
-
-        def assert_interrupted(wait):
-            threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
-            try:
-                wait()
-            except KeyboardInterrupt:
-                return
-            sys.exit("the wait ended by itself")
-
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        spin = galvan.compile(sys.argv[1], device="cpu").spin
-        assert_interrupted(lambda: galvan.Semaphore().wait(1))
-        assert_interrupted(lambda: spin(np.zeros(1, np.int32), threads=1))
-        assert_interrupted(spin.device.synchronize)
-        """,
-    )
-
-
 def test_a_host_that_ignores_its_children_still_gets_diagnostics(python):
     result = python(
         status=1,

@@ -160,6 +160,12 @@ static galvan_status_t queue_execute(void* state, const galvan_backend_work_t* w
   return gv_cpu_execute(state, work);
 }
 
+static void queue_cancel(void* state, const galvan_backend_work_t* work) {
+  gv_cpu_queue_t* queue = state;
+  atomic_store(&queue->cancelled_serial, work->serial);
+  gv_cpu_watchdog_cancel(&queue->device->watchdog, work);
+}
+
 // Memory ------------------------------------------------------------------------------------------
 
 // For the sanitizer, buffers lie far apart among readable zeros. Then a stray access does not land
@@ -279,4 +285,5 @@ const galvan_backend_t gv_cpu_backend = {
     .queue_create = queue_create,
     .queue_destroy = queue_destroy,
     .queue_execute = queue_execute,
+    .queue_cancel = queue_cancel,
 };

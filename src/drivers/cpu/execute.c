@@ -173,6 +173,7 @@ galvan_status_t gv_cpu_execute(gv_cpu_queue_t* queue, const galvan_backend_work_
   refresh_handlers(queue);
   const galvan_backend_command_t* command = work->commands;
   for (size_t index = 0; index < work->command_count; index += batch.task_count) {
+    if (atomic_load(&queue->cancelled_serial) == work->serial) break;
     if (work->timings) work->timings[index].begin_ns = gv_now_ns();
     GALVAN_TRY(gather_batch(&batch, work, &command, work->command_count - index));
     GALVAN_TRY(run_batch(&batch, queue));

@@ -80,11 +80,8 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
   bind_arguments(task, shared);
 
   GALVAN_TRY(gv_cpu_faults_attach(*worker));
-  galvan_status_t status = NULL;
-  if (device->timeout_ns != GALVAN_FOREVER) {
-    status = gv_cpu_watch_begin(&device->watchdog, *worker, gv_deadline_after(device->timeout_ns),
-                                &run->watch);
-  }
+  galvan_status_t status = gv_cpu_watch_begin(&device->watchdog, *worker, task->work,
+                                              gv_deadline_after(device->timeout_ns), &run->watch);
   if (!status && device->sanitizer) {
     status = gv_checker_create(device->sanitizer, task, shared, &run->checker);
   }

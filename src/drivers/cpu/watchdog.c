@@ -52,14 +52,25 @@ static void* keep_watch(void* argument) {
   return NULL;
 }
 
+void gv_cpu_watchdog_cancel(gv_cpu_watchdog_t* watchdog, const void* work) {
+  pthread_mutex_lock(&watchdog->mutex);
+  for (gv_cpu_watch_t* watch = watchdog->watches; watch; watch = watch->next) {
+    if (watch->work == work) interrupt(watch);
+  }
+  pthread_mutex_unlock(&watchdog->mutex);
+}
+
 galvan_status_t gv_cpu_watch_begin(gv_cpu_watchdog_t* watchdog, gv_cpu_worker_t* worker,
-                                   uint64_t deadline_ns, gv_cpu_watch_t* out_watch) {
+                                   const void* work, uint64_t deadline_ns,
+                                   gv_cpu_watch_t* out_watch) {
   galvan_status_t status = NULL;
   pthread_mutex_lock(&watchdog->mutex);
-  if (!watchdog->is_started) status = gv_thread_start(keep_watch, watchdog, 0, &watchdog->thread);
+  if (!watchdog->is_started && deadline_ns != GALVAN_FOREVER) {
+    status = gv_thread_start(keep_watch, watchdog, 0, &watchdog->thread);
+    watchdog->is_started = !status;
+  }
   if (!status) {
-    watchdog->is_started = true;
-    *out_watch = (gv_cpu_watch_t){watchdog->watches, worker, pthread_self(), deadline_ns};
+    *out_watch = (gv_cpu_watch_t){watchdog->watches, worker, pthread_self(), deadline_ns, work};
     watchdog->watches = out_watch;
     if (deadline_ns < watchdog->alarm_ns) {
       watchdog->alarm_ns = deadline_ns;

@@ -1,4 +1,4 @@
-// Ends kernels that run past the device's timeout. Thread-safe.
+// Ends kernels that run past the device's timeout, or are cancelled. Thread-safe.
 #ifndef GALVAN_DRIVERS_CPU_WATCHDOG_H
 #define GALVAN_DRIVERS_CPU_WATCHDOG_H
 
@@ -11,6 +11,7 @@ typedef struct gv_cpu_watch_t {
   gv_cpu_worker_t* worker;
   pthread_t thread;
   uint64_t deadline_ns;
+  const void* work;
 } gv_cpu_watch_t;
 
 typedef struct gv_cpu_watchdog_t {
@@ -29,7 +30,11 @@ void gv_cpu_watchdog_destroy(gv_cpu_watchdog_t* watchdog);
 // From `deadline_ns` until the watch ends, `worker->is_late` is set and the calling thread, to
 // which the worker must be attached, is interrupted.
 galvan_status_t gv_cpu_watch_begin(gv_cpu_watchdog_t* watchdog, gv_cpu_worker_t* worker,
-                                   uint64_t deadline_ns, gv_cpu_watch_t* out_watch);
+                                   const void* work, uint64_t deadline_ns,
+                                   gv_cpu_watch_t* out_watch);
 void gv_cpu_watch_end(gv_cpu_watchdog_t* watchdog, gv_cpu_watch_t* watch);
+
+// Does the same now, once, for every watch of `work`.
+void gv_cpu_watchdog_cancel(gv_cpu_watchdog_t* watchdog, const void* work);
 
 #endif  // GALVAN_DRIVERS_CPU_WATCHDOG_H

@@ -4,9 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/refcount.h"
+#include "base/status.h"
 #include "base/thread.h"
 #include "drivers/cuda/driver.h"
 
@@ -124,11 +126,14 @@ static void* run_job(void* argument) {
   return NULL;
 }
 
-static bool wait_for_job(job_t* job, uint64_t timeout_ns) {
+// Returns false if the time ran out, or if the caller interrupted and `*out_interruption` says so.
+static bool wait_for_job(job_t* job, uint64_t timeout_ns, galvan_status_t* out_interruption) {
   uint64_t deadline = gv_deadline_after(timeout_ns);
   pthread_mutex_lock(&job->mutex);
-  while (!job->is_done && gv_condition_wait(&job->changed, &job->mutex, deadline)) continue;
-  bool is_done = job->is_done;
+  while (!job->is_done && !*out_interruption && gv_time_until(deadline) > 0) {
+    *out_interruption = gv_interrupt_wait(&job->changed, &job->mutex, deadline);
+  }
+  bool is_done = job->is_done && !*out_interruption;
   pthread_mutex_unlock(&job->mutex);
   return is_done;
 }
@@ -172,17 +177,19 @@ static galvan_status_t run_with_timeout(job_t* job, gv_nvrtc_result_t* out_resul
     return status;
   }
   uint64_t timeout_ns = gv_compile_timeout_ns();
-  if (wait_for_job(job, timeout_ns)) {
+  if (wait_for_job(job, timeout_ns, &status)) {
     pthread_join(thread, NULL);
     return take_result(job, out_result);
   }
   // A thread still inside NVRTC would crash a process that exits, so give it a moment to stop.
   atomic_store(&job->is_abandoned, true);
-  if (wait_for_job(job, UINT64_C(1000000000))) {
+  galvan_status_t later = NULL;
+  if (wait_for_job(job, UINT64_C(1000000000), &later)) {
     pthread_join(thread, NULL);
   } else {
     pthread_detach(thread);
   }
+  GALVAN_TRY(gv_status_first(status, later));
   return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
                               "NVRTC did not finish in %g s; GALVAN_COMPILE_TIMEOUT sets the limit",
                               (double)timeout_ns / 1e9);
