@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "launch.h"
+#include "outputs.h"
 #include "scalar.h"
 #include "support.h"
 
@@ -107,6 +108,19 @@ static galvan_status_t read_expectation(const cli_binding_t* binding, const char
   return out_value->link_count ? cli_invalid("an address cannot be expected") : NULL;
 }
 
+// A buffer can be saved over the file that it came from, but not over another parameter's.
+static galvan_status_t check_save(const cli_launch_t* launch, const cli_binding_t* saved,
+                                  const char* path) {
+  const cli_pairs_t* arguments = &launch->options->arguments;
+  for (size_t i = 0; i < arguments->count; ++i) {
+    cli_binding_t* binding;
+    GALVAN_TRY(cli_launch_find(launch, arguments->items[i].name, &binding));
+    const char* text = arguments->items[i].value;
+    if (binding != saved && cli_value_is_file(text)) GALVAN_TRY(cli_outputs_check_save(path, text));
+  }
+  return NULL;
+}
+
 static galvan_status_t read_outputs(cli_launch_t* launch) {
   const cli_options_t* options = launch->options;
   cli_binding_t* binding;
@@ -116,6 +130,7 @@ static galvan_status_t read_outputs(cli_launch_t* launch) {
   }
   for (size_t i = 0; i < options->saves.count; ++i) {
     GALVAN_TRY(find_present(launch, options->saves.items[i].name, &binding));
+    GALVAN_TRY(check_save(launch, binding, options->saves.items[i].value));
     binding->is_output = true;
   }
   launch->expectations = cli_allocate(options->expectations.count, sizeof(cli_value_t));

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "jobs.h"
 #include "json.h"
+#include "outputs.h"
 #include "source.h"
 #include "support.h"
 
@@ -154,7 +155,10 @@ static galvan_status_t plan(build_t* build) {
     GALVAN_TRY(cli_create_driver(cli_targets[i], &build->drivers[i]));
   }
   bool has_read_all = true;
-  for (size_t i = 0; i < options->operands.count; ++i) has_read_all &= add_file(build, i);
+  for (size_t i = 0; i < options->operands.count; ++i) {
+    has_read_all &= add_file(build, i);
+    if (cli_outputs_clash()) return cli_already_reported();
+  }
   return has_read_all ? check_all_used(build) : NULL;
 }
 
@@ -165,7 +169,7 @@ static galvan_status_t write_bundle(const build_t* build) {
   GALVAN_TRY(galvan_bundle_write(build->libraries, build->options->operands.count, binaries,
                                  build->job_count, &bundle));
   galvan_status_t status =
-      cli_write_file(build->options->output, NULL, 0, bundle.data, bundle.size);
+      cli_outputs_write(build->options->output, NULL, 0, bundle.data, bundle.size);
   galvan_blob_free(&bundle);
   return status;
 }

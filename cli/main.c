@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "outputs.h"
 #include "support.h"
+#include "trace.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -114,7 +116,8 @@ static galvan_status_t parse(const command_t* command, char** words, size_t coun
   if (operands->count > command->max_operands) {
     return cli_invalid("unexpected operand '%s'", operands->items[command->max_operands]);
   }
-  return command->check ? command->check(options) : NULL;
+  if (command->check) GALVAN_TRY(command->check(options));
+  return cli_outputs_plan(options);
 }
 
 static int finish(galvan_status_t status) {
@@ -125,12 +128,13 @@ static int finish(galvan_status_t status) {
 }
 
 static int execute(const command_t* command, const cli_options_t* options) {
-  if (options->trace && finish(galvan_trace_begin(options->trace))) return EXIT_FAILED;
+  if (finish(cli_trace_begin(options))) return EXIT_FAILED;
   galvan_status_t status = command->execute(options);
   bool must_not_wait = cli_leaves_work_running(status);
   fflush(stdout);
   int exit_status = finish(status);
-  if (options->trace && finish(galvan_trace_end())) exit_status = EXIT_FAILED;
+  if (finish(cli_trace_end(options))) exit_status = EXIT_FAILED;
+  if (cli_outputs_clash()) exit_status = EXIT_USAGE;
   if (must_not_wait) _exit(exit_status);
   return exit_status;
 }
@@ -152,7 +156,7 @@ static int dispatch(char** words, size_t count) {
   }
   const command_t* command = find_command(words[is_help]);
   if (!command) return EXIT_USAGE;
-  cli_options_t options = {.help = is_help};
+  cli_options_t options = {.help = is_help, .trace = cli_trace_take_variable()};
   if (finish(parse(command, words + 1, count - 1, &options))) {
     fprintf(stderr, "usage: galvan %s %s\nSee 'galvan %s --help'.\n", command->name, command->usage,
             command->name);

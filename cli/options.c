@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "scalar.h"
 #include "support.h"
@@ -197,34 +196,6 @@ static galvan_status_t read_operand(cli_command_id_t command, const char* word,
   return cli_invalid("expected an argument as NAME=VALUE, not '%s'", word);
 }
 
-static bool is_same_file(const char* a, const char* b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-// In `-o *.metal` the option takes the first source for its value, so that is no operand.
-static galvan_status_t check_output(const cli_options_t* options, const char* option,
-                                    const char* path) {
-  if (!path) return NULL;
-  if (strcmp(path, "-") == 0) return cli_invalid("%s needs a file's name, not '-'", option);
-  bool is_input = cli_has_extension(path, ".metal") || cli_has_extension(path, ".spv");
-  bool has_kernel_name = options->threads.is_set || options->groups.is_set;
-  for (size_t i = 0; i < options->operands.count && !(i == 1 && has_kernel_name); ++i) {
-    is_input |= is_same_file(path, options->operands.items[i]);
-  }
-  return is_input ? cli_invalid("%s would overwrite the input '%s'", option, path) : NULL;
-}
-
-static galvan_status_t check_outputs(const cli_options_t* options) {
-  for (size_t i = 0; i < options->saves.count; ++i) {
-    GALVAN_TRY(check_output(options, "--save", options->saves.items[i].value));
-  }
-  GALVAN_TRY(check_output(options, "--sarif", options->sarif));
-  GALVAN_TRY(check_output(options, "--trace", options->trace));
-  return check_output(options, "-o", options->output);
-}
-
 galvan_status_t cli_options_parse(cli_command_id_t command, char** words, size_t count,
                                   cli_options_t* out_options) {
   bool has_options = true;
@@ -250,7 +221,11 @@ galvan_status_t cli_options_parse(cli_command_id_t command, char** words, size_t
       return cli_invalid("%s needs %s, not '%s'", option->name, option->value, value);
     }
   }
-  return out_options->help ? NULL : check_outputs(out_options);
+  size_t operand_count = out_options->operands.count;
+  if (command & READING) out_options->source_count = command == CLI_COMPILE ? operand_count : 1;
+  out_options->prints_result =
+      out_options->json || out_options->prints.count || !(command & (CLI_RUN | CLI_COMPILE));
+  return NULL;
 }
 
 void cli_options_describe(cli_command_id_t command) {

@@ -38,6 +38,8 @@ typedef struct cli_size_t {
 
 typedef struct cli_options_t {
   cli_words_t operands;
+  size_t source_count;  // How many of the first operands are FILEs.
+  bool prints_result;   // The command writes to standard output.
   bool help;
   bool json;
   const char* format;
@@ -73,8 +75,7 @@ typedef struct cli_options_t {
   const char* sarif;
 } cli_options_t;
 
-// Parses the words after the command's name. It checks each alone, and that no file to be written
-// is an input.
+// Parses the words after the command's name. It checks each alone.
 galvan_status_t cli_options_parse(cli_command_id_t command, char** words, size_t count,
                                   cli_options_t* out_options);
 

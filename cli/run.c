@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "launch.h"
+#include "outputs.h"
 #include "support.h"
 
 galvan_status_t cli_run_check(const cli_options_t* options) {
@@ -26,7 +27,7 @@ galvan_status_t cli_run_check(const cli_options_t* options) {
 static galvan_status_t write_sarif(const char* path, galvan_findings_t* findings) {
   galvan_blob_t json;
   GALVAN_TRY(galvan_findings_write_sarif(&findings, 1, &json));
-  galvan_status_t status = cli_write_file(path, NULL, 0, json.data, json.size);
+  galvan_status_t status = cli_outputs_write(path, NULL, 0, json.data, json.size);
   galvan_blob_free(&json);
   return status;
 }

@@ -92,13 +92,13 @@ bool cli_has_extension(const char* path, const char* extension) {
   return length >= tail && strcasecmp(path + length - tail, extension) == 0;
 }
 
-static galvan_status_t file_error(const char* verb, const char* path) {
+galvan_status_t cli_file_error(const char* verb, const char* path) {
   return galvan_status_create(errno == ENOENT ? GALVAN_NOT_FOUND : GALVAN_IO_ERROR,
                               "cannot %s '%s': %s", verb, path, strerror(errno));
 }
 
-static galvan_status_t read_stream(FILE* file, const char* path, unsigned char** out_bytes,
-                                   size_t* out_size) {
+galvan_status_t cli_read_stream(FILE* file, const char* path, unsigned char** out_bytes,
+                                size_t* out_size) {
   struct stat info;
   bool is_sized = fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode);
   size_t capacity = is_sized ? (size_t)info.st_size + 1 : 65536;
@@ -111,47 +111,18 @@ static galvan_status_t read_stream(FILE* file, const char* path, unsigned char**
     cli_free(*out_bytes);
     *out_bytes = grown;
     *out_size += fread(grown + *out_size, 1, capacity - *out_size, file);
-    if (ferror(file)) return file_error("read", path);
+    if (ferror(file)) return cli_file_error("read", path);
     if (*out_size < capacity) return NULL;
     if (capacity >= STREAM_LIMIT) return cli_invalid("'%s' did not end within 1 GiB", path);
   }
 }
 
 galvan_status_t cli_read_file(const char* path, unsigned char** out_bytes, size_t* out_size) {
-  if (strcmp(path, "-") == 0) return read_stream(stdin, "<stdin>", out_bytes, out_size);
+  if (strcmp(path, "-") == 0) return cli_read_stream(stdin, "<stdin>", out_bytes, out_size);
   FILE* file = fopen(path, "rb");
-  if (!file) return file_error("read", path);
-  galvan_status_t status = read_stream(file, path, out_bytes, out_size);
+  if (!file) return cli_file_error("read", path);
+  galvan_status_t status = cli_read_stream(file, path, out_bytes, out_size);
   fclose(file);
-  return status;
-}
-
-static bool write_parts(const char* path, const char* mode, const void* head, size_t head_size,
-                        const void* body, size_t body_size) {
-  FILE* file = fopen(path, mode);
-  if (!file) return false;
-  bool is_written = (head_size == 0 || fwrite(head, head_size, 1, file) == 1) &&
-                    (body_size == 0 || fwrite(body, body_size, 1, file) == 1);
-  return fclose(file) == 0 && is_written;
-}
-
-galvan_status_t cli_write_file(const char* path, const void* head, size_t head_size,
-                               const void* body, size_t body_size) {
-  struct stat info;
-  bool exists = lstat(path, &info) == 0;
-  // Renaming over a device, a pipe or a link would replace it instead of writing to it.
-  if (exists && !S_ISREG(info.st_mode)) {
-    if (write_parts(path, "wb", head, head_size, body, body_size)) return NULL;
-    return file_error("write", path);
-  }
-  if (exists && access(path, W_OK) != 0) return file_error("write", path);
-  const char* temporary = cli_format("%s.%ld.tmp", path, (long)getpid());
-  if (write_parts(temporary, "wbx", head, head_size, body, body_size) &&
-      (!exists || chmod(temporary, info.st_mode & 0777) == 0) && rename(temporary, path) == 0) {
-    return NULL;
-  }
-  galvan_status_t status = file_error("write", path);
-  unlink(temporary);
   return status;
 }
 

@@ -2,6 +2,8 @@
 #ifndef GALVAN_CLI_SUPPORT_H
 #define GALVAN_CLI_SUPPORT_H
 
+#include <stdio.h>
+
 #include "galvan/galvan.h"
 
 #define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -26,12 +28,13 @@ char* cli_copy_text(const char* text, size_t length);
 // Whether `path` ends with `extension`, in any case.
 bool cli_has_extension(const char* path, const char* extension);
 
+// Says that `verb` failed on the file, and gives errno's reason.
+galvan_status_t cli_file_error(const char* verb, const char* path);
+
 // Reads a whole file, or standard input for "-". A NUL follows the bytes.
 galvan_status_t cli_read_file(const char* path, unsigned char** out_bytes, size_t* out_size);
-
-// Writes `head` and then `body`. A failure leaves an existing file as it was.
-galvan_status_t cli_write_file(const char* path, const void* head, size_t head_size,
-                               const void* body, size_t body_size);
+galvan_status_t cli_read_stream(FILE* file, const char* path, unsigned char** out_bytes,
+                                size_t* out_size);
 
 // Writes `text` to standard error, and ends its last line.
 void cli_note(const char* text);

@@ -123,10 +123,22 @@ static bool begins_with_number(const char* text) {
   return is_number;
 }
 
+static const struct {
+  const char* extension;
+  galvan_status_t (*read)(cli_value_t* value, const char* path);
+} file_forms[] = {{".npy", cli_value_read_npy}, {".bin", read_bytes}, {".json", read_json_file}};
+
+bool cli_value_is_file(const char* text) {
+  for (size_t i = 0; i < CLI_COUNT(file_forms); ++i) {
+    if (cli_has_extension(text, file_forms[i].extension)) return true;
+  }
+  return false;
+}
+
 static galvan_status_t read_any_form(cli_value_t* value, const char* text) {
-  if (cli_has_extension(text, ".npy")) return cli_value_read_npy(value, text);
-  if (cli_has_extension(text, ".bin")) return read_bytes(value, text);
-  if (cli_has_extension(text, ".json")) return read_json_file(value, text);
+  for (size_t i = 0; i < CLI_COUNT(file_forms); ++i) {
+    if (cli_has_extension(text, file_forms[i].extension)) return file_forms[i].read(value, text);
+  }
   while (isspace((unsigned char)*text)) ++text;
   if (*text == '{' || *text == '[') return cli_value_read_json(value, text);
   for (size_t i = 0; i < CLI_COUNT(generators); ++i) {

@@ -28,6 +28,9 @@ cli_value_t cli_value_for(const galvan_parameter_t* parameter);
 // Gives `value` `count` elements of zeros.
 galvan_status_t cli_value_allocate(cli_value_t* value, uint64_t count);
 
+// Whether the VALUE names a file.
+bool cli_value_is_file(const char* text);
+
 // Each fills a value from cli_value_for: from any VALUE, from a .npy file, and from JSON.
 galvan_status_t cli_value_parse(cli_value_t* value, const char* text);
 galvan_status_t cli_value_read_npy(cli_value_t* value, const char* path);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "outputs.h"
 #include "scalar.h"
 #include "support.h"
 #include "value.h"
@@ -39,13 +40,13 @@ static galvan_status_t save_array(const char* path, galvan_scalar_t scalar, cli_
                                   const void* items, uint64_t count) {
   char header[CLI_NPY_MAX_HEADER];
   size_t header_size = cli_npy_header(scalar, &shape, header);
-  return cli_write_file(path, header, header_size, items, count * galvan_scalar_size(scalar));
+  return cli_outputs_write(path, header, header_size, items, count * galvan_scalar_size(scalar));
 }
 
 galvan_status_t cli_value_save(const cli_value_t* value, const char* path) {
   const cli_layout_t* layout = &value->layout;
   if (cli_has_extension(path, ".bin")) {
-    return cli_write_file(path, NULL, 0, value->bytes, value->size);
+    return cli_outputs_write(path, NULL, 0, value->bytes, value->size);
   }
   if (layout->scalar == GALVAN_SCALAR_NONE) {
     cli_shape_t shape = choose_shape(value, value->size, layout->size);

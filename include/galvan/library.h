@@ -30,6 +30,10 @@ typedef struct galvan_library_options_t {
   galvan_math_t math;
   const char* profile;  // A family's name: kernels that it could not run are refused.
   bool debug;           // Build so that a debugger steps through the source's own lines.
+  // Called with the path of each included file before it is read from disk, perhaps more than once,
+  // on the thread that makes the library and before that call returns, even if it then fails.
+  void (*on_include)(void* user_data, const char* path);
+  void* on_include_user_data;
 } galvan_library_options_t;
 
 // A `size` that stands for the length of a NUL-terminated string.

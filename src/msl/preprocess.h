@@ -24,7 +24,7 @@ typedef struct gv_inclusion_t {
 typedef struct gv_preprocess_input_t {
   const char* text;
   size_t size;
-  // Only `path`, the include folders, the defines, the headers and `math` are read.
+  // Only `path`, the include folders, the defines, the headers, `on_include` and `math` are read.
   const galvan_library_options_t* options;
   // The text is stdlib/'s own: `options->path` is an embedded file's, and MSL's macros are not
   // predefined. Otherwise stdlib/include/prelude.h is read first.

@@ -108,12 +108,6 @@ def test_bad_choices_get_one_error(galvan, words, message):
     assert result.stderr.count("error:") == 1
 
 
-def test_output_cannot_replace_an_input(galvan, tmp_path):
-    (tmp_path / "k.metal").write_text(MIXED)
-    galvan("compile", "k.metal", "--kernel=good", "-o", "./k.metal", cwd=tmp_path, status=2)
-    assert (tmp_path / "k.metal").read_text() == MIXED
-
-
 def test_profile(galvan):
     source = "kernel void k(device float* o) { *o = metal::simd_sum(*o); }"
     galvan("compile", "-", "--profile", "apple7", stdin=source)

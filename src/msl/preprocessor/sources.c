@@ -118,6 +118,8 @@ static gv_source_t* find_on_disk(gv_sources_t* sources, const char* path, const 
   gv_source_t** known = remembered(
       sources, gv_msl_format(context, "@%jx:%jx", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino));
   if (*known) return *known;
+  const galvan_library_options_t* options = sources->input->options;
+  if (options->on_include) options->on_include(options->on_include_user_data, path);
   count_size(sources, path, (uint64_t)info.st_size);
   galvan_blob_t contents;
   galvan_status_t status = gv_file_read(path, GV_MSL_MAX_SOURCE_BYTES, &contents);
