@@ -5,3 +5,18 @@ add_executable(galvan_cli ${sources})
 target_link_libraries(galvan_cli PRIVATE galvan_static Threads::Threads m)
 set_target_properties(galvan_cli PROPERTIES OUTPUT_NAME galvan
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Jansson reads JSON values. Linked statically, it leaves the program free to be copied anywhere.
+if(NOT CMAKE_CROSSCOMPILING)
+  find_path(JANSSON_INCLUDE_DIR jansson.h)
+  find_library(JANSSON_LIBRARY NAMES libjansson.a jansson)
+endif()
+if(JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY)
+  target_compile_definitions(galvan_cli PRIVATE CLI_HAS_JANSSON)
+  target_include_directories(galvan_cli SYSTEM PRIVATE "${JANSSON_INCLUDE_DIR}")
+  target_link_libraries(galvan_cli PRIVATE "${JANSSON_LIBRARY}")
+elseif(GALVAN_BUNDLE_SPIRV)
+  message(FATAL_ERROR "The wheel needs the static library of Jansson")
+else()
+  message(NOTICE "Jansson is not installed, so the program of this build cannot read JSON values")
+endif()

@@ -1,4 +1,4 @@
-// Reads JSON straight into memory. The type says what must come next, and so bounds the nesting.
+// Stores JSON, which Jansson parses, as a parameter's type lays it out.
 #include <inttypes.h>
 #include <string.h>
 
@@ -6,81 +6,90 @@
 #include "support.h"
 #include "value.h"
 
-#define SPACE " \t\r\n"
+#ifdef CLI_HAS_JANSSON
+#include <jansson.h>
 
-typedef struct reader_t {
-  const char* start;
-  const char* at;
-  cli_value_t* value;
-} reader_t;
+// The parsed form takes many times the room of the text.
+#define MAX_TEXT_MIB 64
+#define PUNCTUATION " \t\r\n,:[]{}"
 
-static char peek(reader_t* reader) {
-  reader->at += strspn(reader->at, SPACE);
-  return *reader->at;
-}
-
-static bool take(reader_t* reader, char mark) {
-  if (peek(reader) != mark) return false;
-  ++reader->at;
-  return true;
-}
-
-static galvan_status_t expected(reader_t* reader, const char* what) {
-  if (!peek(reader)) return cli_invalid("expected %s at the end of the JSON", what);
-  int length = (int)strcspn(reader->at, "\r\n");
-  size_t line = 1;
-  for (const char* c = reader->start; c < reader->at; ++c) line += *c == '\n';
-  return cli_invalid("expected %s in line %zu of the JSON, at: %.*s", what, line,
-                     length < 30 ? length : 30, reader->at);
-}
-
-static galvan_status_t read_string(reader_t* reader, const char* what, const char** out_text) {
-  if (!take(reader, '"')) return expected(reader, what);
-  size_t length = strcspn(reader->at, "\"");
-  *out_text = cli_copy_text(reader->at, length);
-  reader->at += length;
-  return take(reader, '"') ? NULL : expected(reader, "a closing quote");
-}
-
-// Quotes are allowed, because strict JSON has no other way to say "inf" or "0xff".
-static galvan_status_t read_scalar(reader_t* reader, galvan_scalar_t scalar, uint64_t offset) {
-  bool is_quoted = take(reader, '"');
-  size_t length = strcspn(reader->at, SPACE ",:[]{}\"");
-  if (length == 0) return expected(reader, "a number");
-  GALVAN_TRY(cli_scalar_parse(scalar, reader->at, length, reader->value->bytes + offset));
-  reader->at += length;
-  return !is_quoted || take(reader, '"') ? NULL : expected(reader, "a closing quote");
-}
-
-static galvan_status_t read_pointer(reader_t* reader, uint64_t offset) {
-  const char* what = "a pointer, as \"&NAME\" or null,";
-  if (peek(reader) == 'n' && strncmp(reader->at, "null", 4) == 0) {
-    reader->at += 4;
-    return NULL;
+// Jansson would read a number as an int64 or a double, which loses a large ulong and rounds a float
+// twice, and it refuses the NaN and Infinity that Python writes. So every scalar goes in quotes,
+// to be read by its type from its own spelling. The result can be three times as long.
+static void quote_scalars(const char* text, char* out) {
+  for (bool is_in_string = false; *text;) {
+    size_t length = is_in_string ? 0 : strcspn(text, PUNCTUATION "\"");
+    if (length > 0) {
+      out += sprintf(out, "\"%.*s\"", (int)length, text);
+      text += length;
+      continue;
+    }
+    if (*text == '\\' && text[1]) {
+      *out++ = *text++;
+    } else if (*text == '"') {
+      is_in_string = !is_in_string;
+    }
+    *out++ = *text++;
   }
-  if (strncmp(reader->at, "\"&", 2) != 0) return expected(reader, what);
-  const char* text = "&";
-  GALVAN_TRY(read_string(reader, what, &text));
-  cli_value_t* value = reader->value;
+}
+
+static galvan_status_t parse(const char* text, json_t** out_root) {
+  size_t length = strlen(text);
+  if (length > (size_t)MAX_TEXT_MIB << 20) {
+    return cli_invalid("the JSON exceeds the limit of %d MiB; use a .npy file", MAX_TEXT_MIB);
+  }
+  char* quoted = cli_allocate(length + 1, 3);
+  quote_scalars(text, quoted);
+  json_error_t error;
+  *out_root = json_loads(quoted, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
+  cli_free(quoted);
+  return *out_root ? NULL : cli_invalid("in line %d of the JSON: %s", error.line, error.text);
+}
+
+static galvan_status_t expected(const char* what, const json_t* found) {
+  if (json_is_object(found)) return cli_invalid("expected %s, not an object", what);
+  if (json_is_array(found)) {
+    return cli_invalid("expected %s, not a list of %zu", what, json_array_size(found));
+  }
+  return cli_invalid("expected %s, not '%.30s'", what, json_string_value(found));
+}
+
+static galvan_status_t store_scalar(cli_value_t* value, const json_t* json, galvan_scalar_t scalar,
+                                    uint64_t offset) {
+  if (!json_is_string(json)) return expected("a number", json);
+  return cli_scalar_parse(scalar, json_string_value(json), json_string_length(json),
+                          value->bytes + offset);
+}
+
+static galvan_status_t store_pointer(cli_value_t* value, const json_t* json, uint64_t offset) {
+  const char* text = json_is_string(json) ? json_string_value(json) : "";
+  if (strcmp(text, "null") == 0) return NULL;
+  if (text[0] != '&') return expected("a pointer, as \"&NAME\" or null", json);
   value->links = cli_grow(value->links, value->link_count, sizeof(cli_link_t));
-  value->links[value->link_count++] = (cli_link_t){offset, text + 1};
+  value->links[value->link_count++] = (cli_link_t){offset, cli_format("%s", text + 1)};
   return NULL;
 }
 
-static galvan_status_t read_typed(reader_t* reader, const galvan_type_t* type, uint64_t offset);
+static galvan_status_t store(cli_value_t* value, const json_t* json, const galvan_type_t* type,
+                             uint64_t offset);
 
-static galvan_status_t read_sequence(reader_t* reader, const galvan_type_t* type, uint64_t offset) {
-  bool is_whole = take(reader, '[');
-  for (uint32_t i = 0; is_whole && i < type->count; ++i) {
-    if (type->kind == GALVAN_TYPE_VECTOR) {
-      GALVAN_TRY(read_scalar(reader, type->scalar, offset + i * galvan_scalar_size(type->scalar)));
-    } else {
-      GALVAN_TRY(read_typed(reader, type->element, offset + i * type->element->size));
-    }
-    is_whole = i + 1 == type->count || take(reader, ',');
+// Stores each item of the list as an `element`.
+static galvan_status_t store_items(cli_value_t* value, const json_t* list,
+                                   const galvan_type_t* element, uint64_t offset) {
+  for (size_t i = 0; i < json_array_size(list); ++i) {
+    galvan_status_t status =
+        store(value, json_array_get(list, i), element, offset + i * element->size);
+    if (status) return galvan_status_annotate(status, "in item %zu of the list", i);
   }
-  if (is_whole && take(reader, ']')) return NULL;
-  return expected(reader, cli_format("a list of %" PRIu32 " for '%s'", type->count, type->name));
+  return NULL;
+}
+
+static galvan_status_t store_sequence(cli_value_t* value, const json_t* json,
+                                      const galvan_type_t* type, uint64_t offset) {
+  if (json_is_array(json) && json_array_size(json) == type->count) {
+    return store_items(value, json, type->element, offset);
+  }
+  return expected(cli_format("a list of %" PRIu32 " for '%s'", type->count, type->name), json);
 }
 
 static galvan_status_t no_member(const galvan_type_t* type, const char* name) {
@@ -91,96 +100,107 @@ static galvan_status_t no_member(const galvan_type_t* type, const char* name) {
   return cli_invalid("'%s' has no member '%s'; it has %s", type->name, name, names);
 }
 
-static galvan_status_t read_member(reader_t* reader, const galvan_type_t* type, uint64_t offset,
-                                   bool* given) {
-  const char* name = "";
-  GALVAN_TRY(read_string(reader, "a member's name in double quotes", &name));
-  uint32_t i = 0;
-  while (i < type->count && strcmp(type->members[i]->name, name) != 0) ++i;
-  if (i == type->count) return no_member(type, name);
-  if (given[i]) return cli_invalid("member '%s' is given twice", name);
-  given[i] = true;
-  if (!take(reader, ':')) return expected(reader, "':'");
-  const galvan_member_t* member = type->members[i];
-  return galvan_status_annotate(read_typed(reader, member->type, offset + member->offset),
-                                "in member '%s'", name);
-}
-
-// A member needs no value of its own if it shares its bytes with one that has one, as in a union.
-static bool is_covered(const galvan_type_t* type, const galvan_member_t* member,
-                       const bool* given) {
+static const galvan_member_t* find_member(const galvan_type_t* type, const char* name) {
   for (uint32_t i = 0; i < type->count; ++i) {
-    const galvan_member_t* other = type->members[i];
-    if (given[i] && other->offset < member->offset + member->type->size &&
-        member->offset < other->offset + other->type->size) {
-      return true;
-    }
+    if (strcmp(type->members[i]->name, name) == 0) return type->members[i];
   }
-  return member->type->size == 0 || member->type->kind == GALVAN_TYPE_OPAQUE;
-}
-
-static galvan_status_t read_struct(reader_t* reader, const galvan_type_t* type, uint64_t offset) {
-  if (!take(reader, '{')) return expected(reader, cli_format("an object for '%s'", type->name));
-  bool* given = cli_allocate(type->count, sizeof(bool));
-  for (bool has_more = peek(reader) != '}'; has_more; has_more = take(reader, ',')) {
-    GALVAN_TRY(read_member(reader, type, offset, given));
-  }
-  if (!take(reader, '}')) return expected(reader, "',' or '}'");
-  for (uint32_t i = 0; i < type->count; ++i) {
-    if (given[i] || is_covered(type, type->members[i], given)) continue;
-    return cli_invalid("member '%s' of '%s' has no value", type->members[i]->name, type->name);
-  }
-  cli_free(given);
   return NULL;
 }
 
-static galvan_status_t read_typed(reader_t* reader, const galvan_type_t* type, uint64_t offset) {
+// Another member that has a value and shares bytes with `member`, as in a union.
+static const galvan_member_t* find_cover(const json_t* object, const galvan_type_t* type,
+                                         const galvan_member_t* member) {
+  for (uint32_t i = 0; i < type->count; ++i) {
+    const galvan_member_t* other = type->members[i];
+    if (other != member && other->offset < member->offset + member->type->size &&
+        member->offset < other->offset + other->type->size &&
+        json_object_get(object, other->name)) {
+      return other;
+    }
+  }
+  return NULL;
+}
+
+static galvan_status_t check_one_value(const json_t* object, const galvan_type_t* type,
+                                       const galvan_member_t* member) {
+  const galvan_member_t* cover = find_cover(object, type, member);
+  bool is_given = json_object_get(object, member->name) != NULL;
+  if (is_given && cover) {
+    return cli_invalid("members '%s' and '%s' of '%s' share their bytes; give one", member->name,
+                       cover->name, type->name);
+  }
+  if (is_given || cover || member->type->size == 0 || member->type->kind == GALVAN_TYPE_OPAQUE) {
+    return NULL;
+  }
+  return cli_invalid("member '%s' of '%s' has no value", member->name, type->name);
+}
+
+static galvan_status_t store_struct(cli_value_t* value, const json_t* json,
+                                    const galvan_type_t* type, uint64_t offset) {
+  if (!json_is_object(json)) return expected(cli_format("an object for '%s'", type->name), json);
+  const char* name;
+  const json_t* item;
+  json_object_foreach((json_t*)json, name, item) {
+    const galvan_member_t* member = find_member(type, name);
+    if (!member) return no_member(type, name);
+    GALVAN_TRY(galvan_status_annotate(store(value, item, member->type, offset + member->offset),
+                                      "in member '%s'", name));
+  }
+  for (uint32_t i = 0; i < type->count; ++i)
+    GALVAN_TRY(check_one_value(json, type, type->members[i]));
+  return NULL;
+}
+
+static galvan_status_t store(cli_value_t* value, const json_t* json, const galvan_type_t* type,
+                             uint64_t offset) {
   switch (type->kind) {
-    case GALVAN_TYPE_SCALAR: return read_scalar(reader, type->scalar, offset);
-    case GALVAN_TYPE_POINTER: return read_pointer(reader, offset);
-    case GALVAN_TYPE_STRUCT: return read_struct(reader, type, offset);
+    case GALVAN_TYPE_SCALAR: return store_scalar(value, json, type->scalar, offset);
+    case GALVAN_TYPE_POINTER: return store_pointer(value, json, offset);
+    case GALVAN_TYPE_STRUCT: return store_struct(value, json, type, offset);
     case GALVAN_TYPE_VECTOR:
     case GALVAN_TYPE_MATRIX:
-    case GALVAN_TYPE_ARRAY: return read_sequence(reader, type, offset);
+    case GALVAN_TYPE_ARRAY: return store_sequence(value, json, type, offset);
     default: return cli_invalid("the inside of '%s' is unknown; use a .bin file", type->name);
   }
 }
 
-// Whether the text opens more brackets than one element does, and so is a list of elements.
-static bool is_list(reader_t reader, const galvan_type_t* type) {
-  for (; take(&reader, '['); type = type->element) {
-    if (type->kind == GALVAN_TYPE_VECTOR) return peek(&reader) == '[';
-    if (type->kind != GALVAN_TYPE_ARRAY && type->kind != GALVAN_TYPE_MATRIX) return true;
+// Whether lists nest deeper than in one element, so that the outermost lists elements.
+static bool lists_elements(const json_t* json, const galvan_type_t* type) {
+  for (; json_is_array(json); json = json_array_get(json, 0), type = type->element) {
+    if (!type->element) return true;
   }
   return false;
 }
 
-// The number of items in the list that `reader` is inside, if it is well formed.
-static uint64_t count_items(reader_t reader) {
-  uint64_t count = peek(&reader) != ']';
-  for (int64_t depth = 0; *reader.at && depth >= 0; ++reader.at) {
-    depth += (*reader.at == '[' || *reader.at == '{') - (*reader.at == ']' || *reader.at == '}');
-    count += depth == 0 && *reader.at == ',';
-  }
-  return count;
-}
-
-galvan_status_t cli_value_read_json(cli_value_t* value, const char* text) {
+static galvan_status_t store_root(cli_value_t* value, const json_t* root) {
   const galvan_type_t* type = value->parameter->type;
   // Behind a void* or a char*, an array may have said what the scalars are.
-  const galvan_type_t held = {.kind = GALVAN_TYPE_SCALAR, .scalar = value->layout.scalar};
+  const galvan_type_t held = {
+      .kind = GALVAN_TYPE_SCALAR, .scalar = value->layout.scalar, .size = value->layout.size};
   bool is_struct = type && type->kind == GALVAN_TYPE_STRUCT;
   if (!type || (value->layout.is_untyped && value->layout.scalar_count == 1 && !is_struct)) {
     type = &held;
   }
-  reader_t reader = {text, text, value};
-  bool is_many = is_list(reader, type) && take(&reader, '[');
-  uint64_t count = is_many ? count_items(reader) : 1;
-  GALVAN_TRY(cli_value_allocate(value, count));
-  for (uint64_t i = 0; i < count; ++i) {
-    if (i > 0 && !take(&reader, ',')) return expected(&reader, "','");
-    GALVAN_TRY(read_typed(&reader, type, i * value->layout.size));
-  }
-  if (is_many && !take(&reader, ']')) return expected(&reader, "',' or ']'");
-  return peek(&reader) ? expected(&reader, "nothing more") : NULL;
+  bool is_many = lists_elements(root, type);
+  GALVAN_TRY(cli_value_allocate(value, is_many ? json_array_size(root) : 1));
+  return is_many ? store_items(value, root, type, 0) : store(value, root, type, 0);
 }
+
+galvan_status_t cli_value_read_json(cli_value_t* value, const char* text) {
+  json_t* root = NULL;
+  GALVAN_TRY(parse(text, &root));
+  galvan_status_t status = store_root(value, root);
+  json_decref(root);
+  return status;
+}
+
+#else
+
+galvan_status_t cli_value_read_json(cli_value_t* value, const char* text) {
+  (void)value, (void)text;
+  return galvan_status_create(GALVAN_UNAVAILABLE,
+                              "this build cannot read JSON; install Jansson (libjansson-dev, or "
+                              "jansson in Homebrew) and build Galvan again");
+}
+
+#endif

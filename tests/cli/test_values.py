@@ -68,6 +68,9 @@ def echo(keep):
         ("v", "[1, 2, 3]", "1 2 3"),
         ("v", "[[1, 2, 3], [4, 5, 6]]", "1 2 3 4 5 6"),
         ("f", '[1, NaN, "-inf", -Infinity]', "1 nan -inf -inf"),
+        ("f", f"[-0, {10**30}, 1.0000000596046447754, true]", "-0 1e+30 1.0000001 1"),
+        ("ul", f"[{2**64 - 1}]", str(2**64 - 1)),
+        ("m", "[[1, 2, 3], [4, 5, 6]]", "1 2 3 4 5 6"),
         ("s", MIXED_SCALARS.replace(" ", ","), MIXED_SCALARS),
         ("s", json.dumps([MIXED, MIXED], indent=1), f"{MIXED_SCALARS} {MIXED_SCALARS}"),
         ("raw", "zeros:3", "0 0 0"),
@@ -101,13 +104,16 @@ def test_text(echo, name, given, printed):
         ("v", "1,2,3,4", "the list has 4 scalars, but each 'float3' has 3"),
         ("v", "[1, 2]", "a list of 3 for 'float3'"),
         ("f", "[[1]]", "expected a number"),
-        ("f", "[1] 2", "expected nothing more"),
+        ("f", "[1] 2", "end of file expected"),
         ("s", '{"flag": 1}', "member 'big' of 'Mixed' has no value"),
         ("s", '{"flga": 1}', "no member 'flga'; it has flag, big, weights, inner"),
-        ("s", '{"flag": 1, "flag": 2}', "given twice"),
+        ("s", '{"flag": 1, "flag": 2}', "duplicate object key"),
         ("s", '{"inner": {"tag": 1e9}}', "in member 'tag'"),
-        ("s", "{flag: 1}", "double quotes"),
-        ("s", '{"flag": 1', "at the end of the JSON"),
+        ("s", "{'flag': 1}", "no member ''flag''"),
+        ("f", "[1, null]", "'null' is not a number\n  in item 1 of the list"),
+        ("ul", f"[{2**64}]", "does not fit"),
+        ("f", "[" * 5000, "maximum parsing depth"),
+        ("s", '{"flag": 1', "near end of file"),
     ],
 )
 def test_bad_text(keep, name, given, message):
@@ -349,3 +355,22 @@ def test_a_field_named_after_a_member_must_be_in_its_place(galvan, tmp_path, nam
     words = ["k.metal", "k", "p=p.npy", "--threads=1", "--print=p", "--device=cpu"]
     result = galvan("run", *words, cwd=tmp_path, status=status)
     assert "out of place" in result.stderr if status else result.stdout == "1 2 3 5\n"
+
+
+@pytest.mark.parametrize("ensure_ascii", [True, False])
+def test_json_escapes_are_decoded(galvan, tmp_path, ensure_ascii):
+    names = ["gr\xf6\xdfe", "\u5927", "\U00020000"]  # The last is written as a surrogate pair.
+    source = f"""struct P {{ int {", ".join(names)}; device int* to; }};
+    kernel void k(constant P& p, device int* \xf6) {{ *p.to = p.{" + p.".join(names)}; }}"""
+    value = {**dict(zip(names, [1, 20, 300], strict=True)), "to": "&\xf6"}
+    text = json.dumps(value, ensure_ascii=ensure_ascii).replace("&", "\\u0026")
+    words = ["-", "k", f"p={text}", "1=0", "--threads=1", "--print=1", "--device=cpu"]
+    assert galvan("run", *words, stdin=source).stdout == "321\n"
+
+
+def test_json_gives_one_member_of_a_union(galvan):
+    source = "union U { int i; float f; };\nkernel void k(device U* u) {}"
+    words = ["run", "-", "k", "--threads=1", "--print=u", "--device=cpu"]
+    assert galvan(*words, 'u={"f": 1}', stdin=source).stdout == f"{0x3F800000}\n"
+    result = galvan(*words, 'u={"i": 2, "f": 1}', stdin=source, status=1)
+    assert "'i' and 'f' of 'U' share their bytes" in result.stderr
