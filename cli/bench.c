@@ -1,5 +1,6 @@
 // galvan bench: one run as in `galvan run`, whose results count, and then timed runs on the same
 // buffers. Times are the device's own, so compiling and transfers are not in them.
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,7 +20,7 @@
 typedef struct summary_t {
   size_t samples;
   double min_us, p10_us, median_us, p90_us, max_us;
-  uint64_t bytes;
+  uint64_t buffer_bytes;
 } summary_t;
 
 static galvan_status_t warm_up(cli_launch_t* launch, double* out_seconds_each) {
@@ -70,19 +71,22 @@ static galvan_status_t measure(cli_launch_t* launch, summary_t* out_summary) {
                              .p90_us = quantile(times, count, 0.9),
                              .max_us = times[count - 1]};
   for (uint32_t i = 0; i < launch->info->parameter_count; ++i) {
-    if (launch->bindings[i].buffer) out_summary->bytes += launch->bindings[i].value.size;
+    if (launch->bindings[i].buffer) out_summary->buffer_bytes += launch->bindings[i].value.size;
   }
   return NULL;
 }
 
 static void show(const cli_launch_t* launch, const summary_t* summary) {
   const galvan_device_info_t* device = galvan_device_info(launch->device);
-  double rate = summary->median_us > 0 ? (double)summary->bytes / summary->median_us / 1e3 : 0;
+  // The buffers' sizes say nothing of how much a kernel touches, or how often.
+  double moved = (double)launch->options->bytes_moved;
+  double rate = moved > 0 && summary->median_us > 0 ? moved / summary->median_us / 1e3 : NAN;
   if (!launch->options->json) {
     printf("%s on %s (%s)\n", launch->info->name, device->driver, device->name);
-    printf(
-        "median %.2f us, spread %.2f to %.2f us (10th to 90th percentile of %zu runs), %.2f GB/s\n",
-        summary->median_us, summary->p10_us, summary->p90_us, summary->samples, rate);
+    printf("median %.2f us, spread %.2f to %.2f us (10th to 90th percentile of %zu runs)",
+           summary->median_us, summary->p10_us, summary->p90_us, summary->samples);
+    if (!isnan(rate)) printf(", %.4g GB/s", rate);
+    putchar('\n');
     return;
   }
   cli_json_t json = {0};
@@ -97,7 +101,7 @@ static void show(const cli_launch_t* launch, const summary_t* summary) {
   cli_json_real(&json, "p10_us", summary->p10_us);
   cli_json_real(&json, "p90_us", summary->p90_us);
   cli_json_real(&json, "max_us", summary->max_us);
-  cli_json_integer(&json, "bytes", summary->bytes);
+  cli_json_integer(&json, "bytes", summary->buffer_bytes);
   cli_json_real(&json, "gb_per_s", rate);
   cli_json_close(&json, '}');
 }

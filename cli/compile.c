@@ -1,10 +1,11 @@
-// galvan compile: lists a job for each file, entry point, target and arch, then runs them.
+// galvan compile: lists a job for each file, entry point, target, arch and set of constants,
+// then runs them.
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "commands.h"
+#include "constants.h"
 #include "jobs.h"
 #include "json.h"
 #include "outputs.h"
@@ -18,7 +19,6 @@ typedef struct build_t {
   cli_job_t* jobs;
   size_t job_count;
   bool* is_glob_used;
-  bool* is_constant_used;
 } build_t;
 
 static bool contains(const char* const* words, size_t count, const char* word) {
@@ -58,30 +58,6 @@ static void add_job(build_t* build, cli_job_t job) {
   build->jobs[build->job_count++] = job;
 }
 
-static bool declares(const galvan_library_t* library, const char* name) {
-  const galvan_constant_info_t* constant;
-  for (size_t i = 0; (constant = galvan_library_constant_at(library, i)); ++i) {
-    char index[16];
-    snprintf(index, sizeof(index), "%" PRIu32, constant->index);
-    if (strcmp(name, constant->name) == 0 || strcmp(name, index) == 0) return true;
-  }
-  return false;
-}
-
-// Each file gets only the constants that it declares.
-static galvan_compile_options_t settings_for(build_t* build, const galvan_library_t* library) {
-  const cli_pairs_t* given = &build->options->constants;
-  galvan_constant_t* constants = cli_allocate(given->count, sizeof(*constants));
-  galvan_compile_options_t settings = {
-      .struct_size = sizeof(settings), .constants = constants, .placeholders = true};
-  for (size_t i = 0; i < given->count; ++i) {
-    if (!declares(library, given->items[i].name)) continue;
-    build->is_constant_used[i] = true;
-    constants[settings.constant_count++] = given->items[i];
-  }
-  return settings;
-}
-
 static bool is_selected(build_t* build, const char* name) {
   const cli_words_t* globs = &build->options->kernels;
   bool is_match = globs->count == 0;
@@ -110,21 +86,32 @@ static void add_archs(build_t* build, cli_job_t job) {
   if (!job.settings.arch) add_entry_points(build, job);
 }
 
+static void add_targets(build_t* build, cli_job_t job) {
+  for (size_t i = 0; i < CLI_TARGET_COUNT; ++i) {
+    job.target = cli_targets[i];
+    job.settings.driver = build->drivers[i];
+    if (build->drivers[i]) add_archs(build, job);
+  }
+}
+
 // Returns whether the file could be read.
 static bool add_file(build_t* build, size_t index) {
   cli_job_t job = {.file = build->options->operands.items[index]};
   job.error = cli_load_library(build->options, job.file, NULL, &job.library);
+  cli_constant_sets_t sets = {0};
+  build->libraries[index] = job.library;
+  if (!job.error) job.error = cli_constant_sets(build->options, job.library, &sets);
   if (job.error) {
     cli_report(job.error);
     add_job(build, job);
     return false;
   }
-  build->libraries[index] = job.library;
-  job.settings = settings_for(build, job.library);
-  for (size_t i = 0; i < CLI_TARGET_COUNT; ++i) {
-    job.target = cli_targets[i];
-    job.settings.driver = build->drivers[i];
-    if (build->drivers[i]) add_archs(build, job);
+  for (size_t i = 0; i < sets.count; ++i) {
+    job.settings = (galvan_compile_options_t){.struct_size = sizeof(job.settings),
+                                              .constants = sets.items[i].items,
+                                              .constant_count = sets.items[i].count,
+                                              .placeholders = true};
+    add_targets(build, job);
   }
   return true;
 }
@@ -140,12 +127,7 @@ static galvan_status_t check_all_used(const build_t* build) {
     }
     return cli_invalid("no kernel matches '%s'; 'galvan reflect' lists them", glob);
   }
-  for (size_t i = 0; i < options->constants.count; ++i) {
-    if (build->is_constant_used[i]) continue;
-    return cli_invalid("no function constant named '%s'; 'galvan reflect' lists them",
-                       options->constants.items[i].name);
-  }
-  return NULL;
+  return cli_constants_check_declared(options, build->libraries);
 }
 
 static galvan_status_t plan(build_t* build) {
@@ -174,6 +156,41 @@ static galvan_status_t write_bundle(const build_t* build) {
   return status;
 }
 
+// Metal compiles from source in any case, so only the other targets' binaries can be of no use.
+static void warn_of_unset_constants(const build_t* build) {
+  cli_words_t shown = {0};
+  for (const cli_job_t* job = build->jobs; job < build->jobs + build->job_count; ++job) {
+    cli_words_t unset = cli_constants_unset(job);
+    if (unset.count == 0 || strcmp(job->target, "metal") == 0) continue;
+    const char* warning =
+        cli_format("galvan: warning: kernel '%s' has no value for the function constant%s '%s'",
+                   job->kernel, unset.count > 1 ? "s" : "", cli_words_join(&unset, "', '"));
+    if (contains(shown.items, shown.count, warning)) continue;
+    cli_words_add(&shown, warning);
+    cli_note(warning);
+  }
+  if (shown.count == 0) return;
+  fprintf(stderr,
+          "galvan: warning: %s needs a compiler to run %s; give --constant NAME=VALUE once for "
+          "each value that it must hold\n",
+          build->options->output, shown.count > 1 ? "these kernels" : "that kernel");
+}
+
+static void write_constants(cli_json_t* json, const cli_job_t* job) {
+  cli_json_open(json, "constants", '[');
+  for (size_t i = 0; i < job->settings.constant_count; ++i) {
+    cli_json_open(json, NULL, '{');
+    cli_json_string(json, "name", job->settings.constants[i].name);
+    cli_json_string(json, "value", job->settings.constants[i].value);
+    cli_json_close(json, '}');
+  }
+  cli_json_close(json, ']');
+  cli_words_t unset = cli_constants_unset(job);
+  cli_json_open(json, "unset_constants", '[');
+  for (size_t i = 0; i < unset.count; ++i) cli_json_string(json, NULL, unset.items[i]);
+  cli_json_close(json, ']');
+}
+
 static void write_results(const build_t* build, size_t failed) {
   cli_json_t json = {0};
   cli_json_open(&json, NULL, '{');
@@ -187,6 +204,7 @@ static void write_results(const build_t* build, size_t failed) {
     cli_json_string(&json, "name", job->kernel);
     cli_json_string(&json, "target", job->target);
     cli_json_string(&json, "arch", job->settings.arch);
+    write_constants(&json, job);
     cli_json_bool(&json, "ok", !job->error);
     cli_json_string(&json, "error", job->error ? galvan_status_message(job->error) : NULL);
     cli_json_real(&json, "seconds", job->seconds);
@@ -209,6 +227,7 @@ static galvan_status_t compile(build_t* build) {
   galvan_status_t status = failed ? cli_already_reported() : NULL;
   if (options->output && failed) fprintf(stderr, "%s was not written\n", options->output);
   if (options->output && !failed) status = write_bundle(build);
+  if (options->output && !status) warn_of_unset_constants(build);
   if (options->json) write_results(build, failed);
   fflush(stdout);
   fprintf(stderr, "%zu compiled, %zu failed\n", build->job_count - failed, failed);
@@ -220,7 +239,6 @@ galvan_status_t cli_compile(const cli_options_t* options) {
       .options = options,
       .libraries = (galvan_library_t**)cli_allocate(options->operands.count, sizeof(void*)),
       .is_glob_used = cli_allocate(options->kernels.count, sizeof(bool)),
-      .is_constant_used = cli_allocate(options->constants.count, sizeof(bool)),
   };
   galvan_status_t status = compile(&build);
   for (size_t i = 0; i < build.job_count; ++i) {

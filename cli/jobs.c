@@ -48,8 +48,13 @@ static void show_failure(pool_t* pool, const cli_job_t* job) {
   pool->last_shown = job->error;
   if (!is_the_kernels) return;
   const char* arch = job->settings.arch;
-  fprintf(stderr, "failed: %s, for %s%s%s%s\n", job->kernel, job->target, arch ? " " : "",
-          arch ? arch : "", is_repeat ? " (the same error)" : "");
+  fprintf(stderr, "failed: %s, for %s%s%s", job->kernel, job->target, arch ? " " : "",
+          arch ? arch : "");
+  for (size_t i = 0; i < job->settings.constant_count; ++i) {
+    const galvan_constant_t* constant = &job->settings.constants[i];
+    fprintf(stderr, "%s %s=%s", i ? "" : ", with", constant->name, constant->value);
+  }
+  fputs(is_repeat ? " (the same error)\n" : "\n", stderr);
 }
 
 static void note_end(pool_t* pool, const cli_job_t* job) {

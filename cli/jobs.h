@@ -4,7 +4,7 @@
 
 #include "galvan/galvan.h"
 
-// One entry point for one target and arch, or a file that could not be read.
+// One entry point for one target, arch and set of constants, or a file that could not be read.
 typedef struct cli_job_t {
   const char* file;
   const char* kernel;  // NULL for a file that could not be read, which starts with an `error`.

@@ -18,12 +18,6 @@ static void print_log(void* user_data, const char* kernel, const char* message) 
   cli_note(message);
 }
 
-static const char* join(const cli_words_t* words) {
-  const char* text = words->items[0];
-  for (size_t i = 1; i < words->count; ++i) text = cli_format("%s,%s", text, words->items[i]);
-  return text;
-}
-
 static bool is_sanitized(const cli_options_t* options) {
   return options->sanitize || options->sarif || options->sanitize_levels.count;
 }
@@ -72,7 +66,7 @@ static galvan_status_t open_device(const cli_options_t* options, galvan_device_t
     }
   }
   if (options->sanitize_levels.count) {
-    const char* rules = join(&options->sanitize_levels);
+    const char* rules = cli_words_join(&options->sanitize_levels, ",");
     parameters[count++] = (galvan_device_parameter_t){"sanitize_levels", rules};
   }
   for (size_t i = 0; i < count; ++i) GALVAN_TRY(check_uri_agrees(uri, &parameters[i]));

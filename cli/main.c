@@ -49,6 +49,7 @@ static const command_t commands[] = {
      "check that kernels compile, or make a bundle",
      "Builds every entry point for each --target (default: cpu) and --arch, with no\n"
      "device, and goes on past failures. Unset function constants get placeholders.\n"
+     "A constant that is given several times is built with each value.\n"
      "A bundle is a FILE that runs on a machine with no compiler.\n",
      "examples/*.metal --target cpu --target cuda --arch sm_90 -o all.galvan"},
     {"translate", CLI_TRANSLATE, 2, 2, cli_translate_check, cli_translate,
@@ -60,7 +61,7 @@ static const command_t commands[] = {
      "examples/saxpy.metal saxpy x=iota:4 y=1,1,1,1 a=2 --threads 4 --print y"},
     {"bench", CLI_BENCH, 2, 2, cli_run_check, cli_bench, RUN_USAGE, "time a kernel",
      "Runs a kernel as 'run' does, then times more runs on the device and reports the\n"
-     "median, the spread, and GB/s as if each buffer were moved once.\n\n" VALUE_HELP,
+     "median and the spread. Give --bytes to get GB/s too.\n\n" VALUE_HELP,
      "examples/saxpy.metal saxpy x=random:4000000 y=zeros:4000000 a=2 --threads 4000000"},
     {"target-env", CLI_TARGET_ENV, 0, 1, cli_target_env_check, cli_target_env, "[URI]",
      "tell a SPIR-V compiler what a device can do",

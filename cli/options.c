@@ -14,6 +14,24 @@
 
 const char* const cli_targets[CLI_TARGET_COUNT] = {"cpu", "cuda", "metal"};
 
+void cli_words_add(cli_words_t* words, const char* word) {
+  words->items = (const char**)cli_grow((void*)words->items, words->count, sizeof(char*));
+  words->items[words->count++] = word;
+}
+
+const char* cli_words_join(const cli_words_t* words, const char* separator) {
+  const char* text = "";
+  for (size_t i = 0; i < words->count; ++i) {
+    text = cli_format("%s%s%s", text, i ? separator : "", words->items[i]);
+  }
+  return text;
+}
+
+void cli_pairs_add(cli_pairs_t* pairs, galvan_constant_t pair) {
+  pairs->items = cli_grow(pairs->items, pairs->count, sizeof(pair));
+  pairs->items[pairs->count++] = pair;
+}
+
 // Each reader stores `text` in the member of cli_options_t at `member`, or returns false.
 static bool read_flag(const char* text, void* member) {
   (void)text;
@@ -27,20 +45,29 @@ static bool read_text(const char* text, void* member) {
 }
 
 static bool read_word(const char* text, void* member) {
-  cli_words_t* words = member;
-  words->items = (const char**)cli_grow((void*)words->items, words->count, sizeof(char*));
-  words->items[words->count++] = text;
+  cli_words_add(member, text);
   return *text != '\0';
 }
 
 static bool read_pair(const char* text, void* member) {
   const char* equals = strchr(text, '=');
   if (!equals || equals == text || !equals[1]) return false;
-  cli_pairs_t* pairs = member;
-  pairs->items = cli_grow(pairs->items, pairs->count, sizeof(*pairs->items));
-  pairs->items[pairs->count++] =
-      (galvan_constant_t){cli_copy_text(text, (size_t)(equals - text)), equals + 1};
+  cli_pairs_add(member,
+                (galvan_constant_t){cli_copy_text(text, (size_t)(equals - text)), equals + 1});
   return true;
+}
+
+bool cli_split_pairs(const char* text, cli_pairs_t* pairs) {
+  for (size_t length; *(text += strspn(text, " ")); text += length) {
+    length = strcspn(text, " ");
+    if (!read_pair(cli_copy_text(text, length), pairs)) return false;
+  }
+  return true;
+}
+
+static bool read_constant_set(const char* text, void* member) {
+  cli_words_add(member, text);  // An empty set leaves optional constants unset.
+  return cli_split_pairs(text, &(cli_pairs_t){0});
 }
 
 static bool read_byte_pair(const char* text, void* member) {
@@ -62,6 +89,11 @@ static bool read_save(const char* text, void* member) {
 static bool read_count(const char* text, void* member) {
   uint64_t* count = member;
   return cli_parse_count(text, strlen(text), count) && *count >= 1 && *count <= MAX_COUNT;
+}
+
+static bool read_bytes(const char* text, void* member) {
+  uint64_t* count = member;
+  return cli_parse_count(text, strlen(text), count) && *count >= 1;
 }
 
 static bool read_real(const char* text, void* member) {
@@ -138,11 +170,14 @@ static const option_t table[] = {
     {"--sarif", "FILE", CLI_RUN, read_text, AT(sarif), "write the sanitizer's findings as SARIF"},
     {"--samples", "N", CLI_BENCH, read_count, AT(samples),
      "time N runs (default: half a second's)"},
+    {"--bytes", "N", CLI_BENCH, read_bytes, AT(bytes_moved), "bytes that one run moves, for GB/s"},
     {"--target", "cpu|cuda|metal", CLI_COMPILE | CLI_TRANSLATE, read_target, AT(targets),
      "what to compile for"},
     {"--arch", "ARCH", CLI_COMPILE | CLI_TRANSLATE, read_word, AT(archs),
      "sm_80, sm_90, x86-64-v3, ..."},
     {"--kernel", "GLOB", CLI_COMPILE, read_word, AT(kernels), "only entry points that match"},
+    {"--constant-set", "'NAME=VALUE ...'", CLI_COMPILE, read_constant_set, AT(constant_sets),
+     "also compile with these constants"},
     {"-j", "N", CLI_COMPILE, read_count, AT(jobs), "compile N at once (default: one per core)"},
     {"-o", "BUNDLE", CLI_COMPILE, read_text, AT(output), "write a bundle, if all compiled"},
     {"--json", NULL, CLI_DEVICES | CLI_REFLECT | CLI_COMPILE | CLI_BENCH | CLI_CACHE, read_flag,

@@ -25,11 +25,16 @@ typedef struct cli_words_t {
   size_t count;
 } cli_words_t;
 
+void cli_words_add(cli_words_t* words, const char* word);
+const char* cli_words_join(const cli_words_t* words, const char* separator);
+
 // Words of the form NAME=VALUE, split.
 typedef struct cli_pairs_t {
   galvan_constant_t* items;
   size_t count;
 } cli_pairs_t;
+
+void cli_pairs_add(cli_pairs_t* pairs, galvan_constant_t pair);
 
 typedef struct cli_size_t {
   bool is_set;
@@ -55,6 +60,7 @@ typedef struct cli_options_t {
   cli_words_t targets;
   cli_words_t archs;
   cli_words_t kernels;
+  cli_words_t constant_sets;
   uint64_t jobs;
   const char* output;
 
@@ -70,6 +76,7 @@ typedef struct cli_options_t {
   double tolerance;
   double timeout;  // In seconds; 0 is none.
   uint64_t samples;
+  uint64_t bytes_moved;  // 0 if it was not given.
   bool sanitize;
   cli_words_t sanitize_levels;
   const char* sarif;
@@ -78,6 +85,9 @@ typedef struct cli_options_t {
 // Parses the words after the command's name. It checks each alone.
 galvan_status_t cli_options_parse(cli_command_id_t command, char** words, size_t count,
                                   cli_options_t* out_options);
+
+// Adds the NAME=VALUE words of `text`, which spaces separate. Returns false for any other word.
+bool cli_split_pairs(const char* text, cli_pairs_t* pairs);
 
 // Writes the command's options, with their help, to standard output.
 void cli_options_describe(cli_command_id_t command);

@@ -159,6 +159,17 @@ static galvan_status_t check_binary(const galvan_binary_t* binary,
                               binary->info.name);
 }
 
+// Sets of constants that differ only in those that a kernel does not reach give it one binary.
+static bool repeats_earlier(galvan_binary_t* const* binaries, size_t index) {
+  const gv_bundled_t* binary = &binaries[index]->bundled;
+  for (size_t i = 0; i < index; i++) {
+    const gv_bundled_t* other = &binaries[i]->bundled;
+    if (memcmp(&other->key, &binary->key, sizeof binary->key) != 0) continue;
+    if (strcmp(other->arch, binary->arch) == 0) return true;
+  }
+  return false;
+}
+
 galvan_status_t galvan_bundle_write(galvan_library_t* const* libraries, size_t library_count,
                                     galvan_binary_t* const* binaries, size_t binary_count,
                                     galvan_blob_t* out_bundle) {
@@ -178,7 +189,8 @@ galvan_status_t galvan_bundle_write(galvan_library_t* const* libraries, size_t l
     }
   }
   for (size_t i = 0; i < binary_count; i++) {
-    if (binaries[i]->code.data) gv_bundle_add_binary(&bundle, &binaries[i]->bundled);
+    if (!binaries[i]->code.data || repeats_earlier(binaries, i)) continue;
+    gv_bundle_add_binary(&bundle, &binaries[i]->bundled);
   }
   return gv_bundle_finish(&bundle, out_bundle);
 }

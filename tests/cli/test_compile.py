@@ -204,3 +204,78 @@ def test_a_success_that_checked_little_says_so(galvan):
     assert "no kernel to compile" in galvan("compile", "-", stdin="int f();").stderr
     broken = "kernel void k(device int* o) { *o = nothing; }"
     assert "only parsed" in galvan("compile", "-", "--target=metal", stdin=broken).stderr
+
+
+TILED = """constant int ROWS [[function_constant(0)]];
+constant int COLUMNS [[function_constant(1)]];
+constant int EXTRA [[function_constant(2)]];
+kernel void area(device int* o) {
+  *o = ROWS * COLUMNS + (is_function_constant_defined(EXTRA) ? EXTRA : 0);
+}
+kernel void rows(device int* o) { *o = ROWS; }
+kernel void plain(device int* o) { *o = 1; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "held", "absent"),
+    [
+        (
+            ["--constant=ROWS=2", "--constant=0=3", "--constant=1=5", "--constant=1=7"],
+            {"0=2 1=5": 10, "0=2 1=7": 14, "0=3 1=5": 15, "0=3 1=7": 21},
+            "0=1 1=1",
+        ),
+        (
+            ["--constant-set=ROWS=2 COLUMNS=5", "--constant-set=ROWS=3 1=7 EXTRA=100"],
+            {"0=2 1=5": 10, "0=3 1=7 2=100": 121},
+            "0=2 1=7",
+        ),
+        (
+            ["--constant=0=2", "--constant=1=5", "--constant-set=", "--constant-set=EXTRA=100"],
+            {"0=2 1=5": 10, "0=2 1=5 2=100": 110},
+            "0=2 1=5 2=1",
+        ),
+    ],
+)
+def test_a_bundle_holds_several_sets_of_constants(
+    galvan, tmp_path, no_compiler, words, held, absent
+):
+    def run(constants, **options):
+        given = [f"--constant={pair}" for pair in constants.split()]
+        words = [tmp_path / "b", "area", "o=0", "--threads=1", "--print=o", "--device=cpu"]
+        return galvan("run", *words, *given, env=no_compiler, **options)
+
+    result = galvan("compile", "-", "--kernel=area", *words, "-o", tmp_path / "b", stdin=TILED)
+    assert result.stderr == f"{len(held)} compiled, 0 failed\n"
+    assert {constants: int(run(constants).stdout) for constants in held} == held
+    assert "the bundle has no binary" in run(absent, status=1).stderr
+
+
+def test_constants_that_a_kernel_does_not_reach_add_nothing_to_a_bundle(galvan, tmp_path):
+    for name, words in {"one": [], "two": ["--constant=0=1", "--constant=0=2"]}.items():
+        galvan("compile", "-", "--kernel=plain", *words, "-o", tmp_path / name, stdin=TILED)
+    assert (tmp_path / "one").read_bytes() == (tmp_path / "two").read_bytes()
+
+
+def test_a_bundle_names_the_constants_that_it_lacks(galvan, tmp_path):
+    result = galvan("compile", "-", "--json", "-o", "b", stdin=TILED, cwd=tmp_path)
+    assert result.stderr.splitlines()[:2] == [
+        "galvan: warning: kernel 'area' has no value for the function constants 'ROWS', 'COLUMNS'",
+        "galvan: warning: kernel 'rows' has no value for the function constant 'ROWS'",
+    ]
+    assert "b needs a compiler to run these kernels" in result.stderr
+    unset = [kernel["unset_constants"] for kernel in json.loads(result.stdout)["kernels"]]
+    assert unset == [["ROWS", "COLUMNS"], ["ROWS"], []]
+    assert "warning" not in galvan("compile", "-", stdin=TILED).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--constant-set=ROWS=1 COLUMS=2"], "no function constant named 'COLUMS'"),
+        (["--constant-set=ROWS=1", "--constant=0=2"], "'ROWS' is given twice"),
+        ([f"--constant={i}={j}" for i in range(3) for j in range(11)], "limit of 1024"),
+    ],
+)
+def test_bad_sets_of_constants(galvan, words, message):
+    assert message in galvan("compile", "-", *words, stdin=TILED, status=1).stderr

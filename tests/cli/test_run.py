@@ -88,12 +88,20 @@ def test_bench(run, device):
     assert times == sorted(times)
     assert times[2] > 0
     assert (figures["samples"], figures["bytes"]) == (21, 2 * 4 * 9999)
-    assert figures["gb_per_s"] == pytest.approx(figures["bytes"] / times[2] / 1e3)
+
+
+def test_bench_gives_a_rate_only_for_the_bytes_that_it_is_told(run):
+    words = "add o=zeros:999999 x=zeros:999999 --constant STEP=10 --threads 1 --samples 3"
+    assert "GB/s" not in run(words, command="bench").stdout
+    assert json.loads(run(f"{words} --json", command="bench").stdout)["gb_per_s"] is None
+    assert "GB/s" in run(f"{words} --bytes 8", command="bench").stdout
+    figures = json.loads(run(f"{words} --bytes 8 --json", command="bench").stdout)
+    assert figures["gb_per_s"] == pytest.approx(8 / figures["median_us"] / 1e3)
 
 
 def test_bench_checks_its_first_run(run):
     words = "add o=1 x=&o --constant STEP=10 --threads 1 --samples 3 --expect"
-    assert "GB/s" in run(f"{words} o=11", command="bench").stdout
+    assert "median" in run(f"{words} o=11", command="bench").stdout
     assert run(f"{words} o=12", command="bench", status=1).stdout == ""
 
 
