@@ -43,7 +43,7 @@ typedef struct galvan_finding_site_t {
   const char* action;  // "read", "write", "atomic write", "barrier", ...
   const char* file;
   uint32_t line;
-  uint32_t column;
+  uint32_t column;       // In bytes, from 1.
   const char* source;    // The text of that line.
   galvan_size_t thread;  // Its position in its threadgroup.
   galvan_size_t threadgroup;
@@ -80,7 +80,8 @@ GALVAN_API size_t galvan_findings_count(const galvan_findings_t* findings);
 GALVAN_API const galvan_finding_t* galvan_findings_at(const galvan_findings_t* findings,
                                                       size_t index);
 
-// Writes the findings of all the lists as one SARIF 2.1.0 log.
+// Writes the findings of all the lists as one SARIF 2.1.0 log, whose columns count UTF-16 code
+// units.
 GALVAN_API galvan_status_t galvan_findings_write_sarif(galvan_findings_t* const* lists,
                                                        size_t list_count, galvan_blob_t* out_json);
 

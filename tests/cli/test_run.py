@@ -222,3 +222,20 @@ def test_a_uri_cannot_undo_an_option(galvan, option, query):
     words = ["run", KERNELS, *ADD.split(), option]
     result = galvan(*words, env={"GALVAN_DEVICE": f"cpu://?{query}"}, status=1)
     assert "and an option both set" in result.stderr
+
+
+@pytest.mark.parametrize("name", ['a"b', "it's $HOME `x` \\ %s,=:", "new\nline \xe9"])
+def test_folders_can_have_any_name(galvan, tmp_path, name):
+    folder = tmp_path / name
+    folder.mkdir()
+    (folder / "k.metal").write_text(
+        "kernel void k(device int* o) { *o = metal::simd_sum(*o) + 1; }\n"
+        "kernel void bad(device int* o) { *o = nothing; }\n"
+    )
+    environment = {"TMPDIR": folder, "GALVAN_CACHE_DIR": folder / "cache"}
+    words = ["o=2", "--threads=1", "--print=o", "--device=cpu"]
+    for mode in [], ["--debug"], ["--sanitize"]:
+        result = galvan("run", folder / "k.metal", "k", *words, *mode, env=environment)
+        assert result.stdout == "3\n"
+    result = galvan("run", folder / "k.metal", "bad", *words, env=environment, status=1)
+    assert "k.metal:2:39: error:" in result.stderr

@@ -182,6 +182,8 @@ static galvan_status_t find_dialect(build_t* build) {
 }
 
 static void write_prologue(const build_t* build, gv_text_t* text) {
+  // g++ hands the file's path to its assembler unescaped.
+  gv_text_string(text, "#line 2 \"kernel.cpp\"\n");
   gv_text_string(text, gv_embedded_find("stdlib/cpu/abi.h")->text);
   gv_text_string(text, gv_embedded_find("stdlib/cpu/machine.h")->text);
   if (build->checks & CHECKED) gv_text_string(text, gv_embedded_find("stdlib/cpu/checks.h")->text);
@@ -251,8 +253,8 @@ static const char** add_flags(const char** next, const flag_t* flags, size_t cou
 
 static galvan_status_t explain_failure(const build_t* build, const gv_process_result_t* result) {
   const char* log = result->output.data ? result->output.data : "";
-  if (strstr(log, build->source_path.data) || strstr(log, ": error: ")) {
-    return gv_translation_explain(&build->translation, build->source_path.data, log);
+  if (strstr(log, "kernel.cpp") || strstr(log, ": error: ")) {
+    return gv_translation_explain(&build->translation, "kernel.cpp", log);
   }
   return galvan_status_create(
       GALVAN_COMPILE_ERROR, "kernel '%s': the C++ compiler '%s' failed with status %d%s%.2000s",

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/status.h"
+#include "base/strings.h"
 #include "base/text.h"
 #include "drivers/cpu/sanitizer/findings.h"
 
@@ -19,17 +20,51 @@ static void write_uri(gv_text_t* json, const char* path) {
   gv_text_char(json, '"');
 }
 
+// A name such as <stdin> is no file's, and so has no URI.
+static void write_artifact(gv_text_t* json, const char* path) {
+  if (path[0] == '<' && gv_ends_with(path, ">")) {
+    gv_text_string(json, "{\"description\": {\"text\": ");
+    gv_text_json_string(json, path);
+    gv_text_string(json, "}}");
+    return;
+  }
+  gv_text_string(json, "{\"uri\": ");
+  write_uri(json, path);
+  gv_text_char(json, '}');
+}
+
+// The site counts bytes. Gives 0 if the line's text is not known as far as the column.
+static uint32_t utf16_column(const galvan_finding_site_t* site) {
+  if (site->column == 0 || site->column > strlen(site->source)) return 0;
+  uint32_t column = 1;
+  for (size_t at = 0; at + 1 < site->column;) {
+    size_t length = gv_utf8_length((const unsigned char*)site->source + at);
+    column += length == 4 ? 2 : 1;
+    at += length ? length : 1;
+  }
+  return column;
+}
+
+static void write_region(gv_text_t* json, const galvan_finding_site_t* site) {
+  gv_text_format(json, "{\"startLine\": %u", site->line);
+  uint32_t column = utf16_column(site);
+  if (column) gv_text_format(json, ", \"startColumn\": %u", column);
+  if (*site->source) {
+    gv_text_string(json, ", \"snippet\": {\"text\": ");
+    gv_text_json_string(json, site->source);
+    gv_text_char(json, '}');
+  }
+  gv_text_char(json, '}');
+}
+
 static void write_location(gv_text_t* json, const char* key, const galvan_finding_site_t* site) {
   if (!site || !*site->file || !site->line) return;
+  gv_text_format(json, ",\n     \"%s\": [{\"physicalLocation\": {\"artifactLocation\": ", key);
+  write_artifact(json, site->file);
+  gv_text_string(json, ", \"region\": ");
+  write_region(json, site);
   gv_text_format(json,
-                 ",\n     \"%s\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": ", key);
-  write_uri(json, site->file);
-  gv_text_format(json, "}, \"region\": {\"startLine\": %u", site->line);
-  if (site->column) gv_text_format(json, ", \"startColumn\": %u", site->column);
-  gv_text_string(json, ", \"snippet\": {\"text\": ");
-  gv_text_json_string(json, site->source);
-  gv_text_format(json,
-                 "}}},\n       \"message\": {\"text\": \"%s by thread (%u,%u,%u) of threadgroup "
+                 "},\n       \"message\": {\"text\": \"%s by thread (%u,%u,%u) of threadgroup "
                  "(%u,%u,%u)\"}}]",
                  *site->action ? site->action : "dispatch", site->thread.x, site->thread.y,
                  site->thread.z, site->threadgroup.x, site->threadgroup.y, site->threadgroup.z);
@@ -66,7 +101,7 @@ galvan_status_t galvan_findings_write_sarif(galvan_findings_t* const* lists, siz
     gv_text_format(&json, "%s\n    {\"id\": \"%s\", \"shortDescription\": {\"text\": \"%s\"}}",
                    i ? "," : "", gv_finding_kinds[i].name, gv_finding_kinds[i].description);
   }
-  gv_text_string(&json, "]}},\n  \"results\": [");
+  gv_text_string(&json, "]}},\n  \"columnKind\": \"utf16CodeUnits\",\n  \"results\": [");
   const char* separator = "";
   for (size_t list = 0; list < list_count; list++) {
     for (size_t i = 0; i < galvan_findings_count(lists[list]); i++) {
