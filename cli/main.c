@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "outputs.h"
 #include "support.h"
+#include "trace.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -47,6 +49,7 @@ static const command_t commands[] = {
      "check that kernels compile, or make a bundle",
      "Builds every entry point for each --target (default: cpu) and --arch, with no\n"
      "device, and goes on past failures. Unset function constants get placeholders.\n"
+     "A constant that is given several times is built with each value.\n"
      "A bundle is a FILE that runs on a machine with no compiler.\n",
      "examples/*.metal --target cpu --target cuda --arch sm_90 -o all.galvan"},
     {"translate", CLI_TRANSLATE, 2, 2, cli_translate_check, cli_translate,
@@ -58,7 +61,7 @@ static const command_t commands[] = {
      "examples/saxpy.metal saxpy x=iota:4 y=1,1,1,1 a=2 --threads 4 --print y"},
     {"bench", CLI_BENCH, 2, 2, cli_run_check, cli_bench, RUN_USAGE, "time a kernel",
      "Runs a kernel as 'run' does, then times more runs on the device and reports the\n"
-     "median, the spread, and GB/s as if each buffer were moved once.\n\n" VALUE_HELP,
+     "median and the spread. Give --bytes to get GB/s too.\n\n" VALUE_HELP,
      "examples/saxpy.metal saxpy x=random:4000000 y=zeros:4000000 a=2 --threads 4000000"},
     {"target-env", CLI_TARGET_ENV, 0, 1, cli_target_env_check, cli_target_env, "[URI]",
      "tell a SPIR-V compiler what a device can do",
@@ -113,7 +116,8 @@ static galvan_status_t parse(const command_t* command, char** words, size_t coun
   if (operands->count > command->max_operands) {
     return cli_invalid("unexpected operand '%s'", operands->items[command->max_operands]);
   }
-  return command->check ? command->check(options) : NULL;
+  if (command->check) GALVAN_TRY(command->check(options));
+  return cli_outputs_plan(options);
 }
 
 static int finish(galvan_status_t status) {
@@ -124,12 +128,13 @@ static int finish(galvan_status_t status) {
 }
 
 static int execute(const command_t* command, const cli_options_t* options) {
-  if (options->trace && finish(galvan_trace_begin(options->trace))) return EXIT_FAILED;
+  if (finish(cli_trace_begin(options))) return EXIT_FAILED;
   galvan_status_t status = command->execute(options);
   bool must_not_wait = cli_leaves_work_running(status);
   fflush(stdout);
   int exit_status = finish(status);
-  if (options->trace && finish(galvan_trace_end())) exit_status = EXIT_FAILED;
+  if (finish(cli_trace_end(options))) exit_status = EXIT_FAILED;
+  if (cli_outputs_clash()) exit_status = EXIT_USAGE;
   if (must_not_wait) _exit(exit_status);
   return exit_status;
 }
@@ -151,7 +156,7 @@ static int dispatch(char** words, size_t count) {
   }
   const command_t* command = find_command(words[is_help]);
   if (!command) return EXIT_USAGE;
-  cli_options_t options = {.help = is_help};
+  cli_options_t options = {.help = is_help, .trace = cli_trace_take_variable()};
   if (finish(parse(command, words + 1, count - 1, &options))) {
     fprintf(stderr, "usage: galvan %s %s\nSee 'galvan %s --help'.\n", command->name, command->usage,
             command->name);

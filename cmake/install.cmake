@@ -14,6 +14,7 @@ set_property(SOURCE src/base/installed.c TARGET_DIRECTORY galvan_objects APPEND 
 install(TARGETS galvan_shared galvan_static EXPORT galvan
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${licence_folder}")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/licenses" DESTINATION "${licence_folder}")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/galvan" TYPE INCLUDE)
 install(EXPORT galvan NAMESPACE galvan:: FILE galvan-targets.cmake DESTINATION "${package_folder}")
 if(TARGET galvan_spirv)

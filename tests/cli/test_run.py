@@ -88,12 +88,20 @@ def test_bench(run, device):
     assert times == sorted(times)
     assert times[2] > 0
     assert (figures["samples"], figures["bytes"]) == (21, 2 * 4 * 9999)
-    assert figures["gb_per_s"] == pytest.approx(figures["bytes"] / times[2] / 1e3)
+
+
+def test_bench_gives_a_rate_only_for_the_bytes_that_it_is_told(run):
+    words = "add o=zeros:999999 x=zeros:999999 --constant STEP=10 --threads 1 --samples 3"
+    assert "GB/s" not in run(words, command="bench").stdout
+    assert json.loads(run(f"{words} --json", command="bench").stdout)["gb_per_s"] is None
+    assert "GB/s" in run(f"{words} --bytes 8", command="bench").stdout
+    figures = json.loads(run(f"{words} --bytes 8 --json", command="bench").stdout)
+    assert figures["gb_per_s"] == pytest.approx(8 / figures["median_us"] / 1e3)
 
 
 def test_bench_checks_its_first_run(run):
     words = "add o=1 x=&o --constant STEP=10 --threads 1 --samples 3 --expect"
-    assert "GB/s" in run(f"{words} o=11", command="bench").stdout
+    assert "median" in run(f"{words} o=11", command="bench").stdout
     assert run(f"{words} o=12", command="bench", status=1).stdout == ""
 
 
@@ -214,3 +222,20 @@ def test_a_uri_cannot_undo_an_option(galvan, option, query):
     words = ["run", KERNELS, *ADD.split(), option]
     result = galvan(*words, env={"GALVAN_DEVICE": f"cpu://?{query}"}, status=1)
     assert "and an option both set" in result.stderr
+
+
+@pytest.mark.parametrize("name", ['a"b', "it's $HOME `x` \\ %s,=:", "new\nline \xe9"])
+def test_folders_can_have_any_name(galvan, tmp_path, name):
+    folder = tmp_path / name
+    folder.mkdir()
+    (folder / "k.metal").write_text(
+        "kernel void k(device int* o) { *o = metal::simd_sum(*o) + 1; }\n"
+        "kernel void bad(device int* o) { *o = nothing; }\n"
+    )
+    environment = {"TMPDIR": folder, "GALVAN_CACHE_DIR": folder / "cache"}
+    words = ["o=2", "--threads=1", "--print=o", "--device=cpu"]
+    for mode in [], ["--debug"], ["--sanitize"]:
+        result = galvan("run", folder / "k.metal", "k", *words, *mode, env=environment)
+        assert result.stdout == "3\n"
+    result = galvan("run", folder / "k.metal", "bad", *words, env=environment, status=1)
+    assert "k.metal:2:39: error:" in result.stderr
