@@ -15,7 +15,6 @@
 #include "base/memory.h"
 #include "base/socket.h"
 #include "base/status.h"
-#include "base/thread.h"
 #include "library/messages.h"
 #include "server/guard.h"
 #include "server/parser.h"
@@ -101,7 +100,7 @@ static void tend(dispatcher_t* dispatcher) {
 // Jobs --------------------------------------------------------------------------------------------
 
 static int enqueue(const source_t* source, int channel) {
-  return gv_socket_send(source->entrance, "", 1, channel, gv_now_ns());
+  return gv_socket_send(source->entrance, "", 1, channel, &(gv_patience_t){0});
 }
 
 // Returns false if no source with that key has room for the job.
@@ -136,9 +135,10 @@ static int add_to_new(dispatcher_t* dispatcher, const gv_digest_t* key, int chan
 static bool accept_job(dispatcher_t* dispatcher) {
   gv_digest_t key;
   int channel;
-  if (gv_socket_receive(dispatcher->line, &key, sizeof key, &channel, GALVAN_FOREVER)) return false;
+  if (gv_socket_receive(dispatcher->line, &key, sizeof key, &channel, NULL)) return false;
   if (channel == GV_NO_DESCRIPTOR) return true;
-  int error = gv_socket_send(channel, gv_build_id, GV_GREETING_SIZE, GV_NO_DESCRIPTOR, gv_now_ns());
+  int error =
+      gv_socket_send(channel, gv_build_id, GV_GREETING_SIZE, GV_NO_DESCRIPTOR, &(gv_patience_t){0});
   if (!error && !add_to_known(dispatcher, &key, channel)) {
     error = add_to_new(dispatcher, &key, channel);
   }

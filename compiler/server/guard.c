@@ -33,7 +33,7 @@ __attribute__((noreturn)) static void die(galvan_code_t code, const char* messag
   gv_guard_end();
   char text[2 * sizeof subject];
   const char* end = stpcpy(stpcpy(text, subject), message);
-  gv_message_send(channel, code, text, (size_t)(end - text), GALVAN_FOREVER);
+  gv_message_send(channel, code, text, (size_t)(end - text), NULL);
   _exit(EXIT_FAILURE);
 }
 
@@ -121,6 +121,6 @@ void gv_guard_end(void) {
 void gv_reply(int channel, galvan_status_t status, const galvan_blob_t* result) {
   const char* data = status ? galvan_status_message(status) : result->data;
   size_t size = status ? strlen(data) : result->size;
-  gv_message_send(channel, galvan_status_code(status), data, size, GALVAN_FOREVER);
+  gv_message_send(channel, galvan_status_code(status), data, size, NULL);
   close(channel);
 }

@@ -24,7 +24,7 @@ typedef struct parse_t {
 
 int gv_queue_take(int queue) {
   int channel;
-  gv_socket_receive(queue, &(char){0}, 1, &channel, GALVAN_FOREVER);
+  gv_socket_receive(queue, &(char){0}, 1, &channel, NULL);
   return channel;
 }
 
@@ -33,7 +33,7 @@ static gv_request_t receive_request(int channel, gv_arena_t* arena) {
   galvan_code_t code;
   galvan_blob_t data;
   gv_request_t request;
-  int error = gv_message_receive(channel, GALVAN_FOREVER, &code, &data);
+  int error = gv_message_receive(channel, NULL, &code, &data);
   galvan_status_t status = error ? gv_status_from_errno(error, "the compiler got no request")
                                  : gv_request_read(arena, data.data, data.size, &request);
   if (!status) return request;

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/thread.h"
 
@@ -29,12 +30,16 @@ int gv_socket_pair(int out_ends[2]) {
 }
 
 // After a transfer that failed with `error`: returns 0 when it is worth trying again.
-static int await(int socket, short event, int error, uint64_t deadline_ns) {
+static int await(int socket, short event, int error, gv_patience_t* patience) {
   if (error == ECONNRESET) return EPIPE;
   if (error != EAGAIN && error != EINTR) return error;
-  uint64_t left = gv_time_until(deadline_ns);
-  if (left == 0) return ETIMEDOUT;
-  int milliseconds = (int)GV_MIN(left / NS_PER_MILLISECOND + 1, INT_MAX);
+  uint64_t deadline = patience ? patience->deadline_ns : GALVAN_FOREVER;
+  if (gv_time_until(deadline) == 0) return ETIMEDOUT;
+  if (patience && patience->is_interruptible) {
+    if ((patience->interruption = gv_interrupt_check())) return ECANCELED;
+    deadline = gv_interrupt_slice(deadline);
+  }
+  int milliseconds = (int)GV_MIN(gv_time_until(deadline) / NS_PER_MILLISECOND + 1, INT_MAX);
   poll(&(struct pollfd){.fd = socket, .events = event}, 1, milliseconds);
   return 0;
 }
@@ -50,14 +55,14 @@ static void attach(struct msghdr* message, rights_t* rights, int descriptor) {
 }
 
 int gv_socket_send(int socket, const void* data, size_t size, int descriptor,
-                   uint64_t deadline_ns) {
+                   gv_patience_t* patience) {
   for (size_t sent = 0; sent < size;) {
     struct iovec rest = {(char*)data + sent, size - sent};
     struct msghdr message = {.msg_iov = &rest, .msg_iovlen = 1};
     rights_t rights;
     if (descriptor != GV_NO_DESCRIPTOR && sent == 0) attach(&message, &rights, descriptor);
     ssize_t count = sendmsg(socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
-    int error = count < 0 ? await(socket, POLLOUT, errno, deadline_ns) : 0;
+    int error = count < 0 ? await(socket, POLLOUT, errno, patience) : 0;
     if (error) return error;
     if (count > 0) sent += (size_t)count;
   }
@@ -65,7 +70,7 @@ int gv_socket_send(int socket, const void* data, size_t size, int descriptor,
 }
 
 int gv_socket_receive(int socket, void* data, size_t size, int* out_descriptor,
-                      uint64_t deadline_ns) {
+                      gv_patience_t* patience) {
   if (out_descriptor) *out_descriptor = GV_NO_DESCRIPTOR;
   for (size_t received = 0; received < size;) {
     struct iovec rest = {(char*)data + received, size - received};
@@ -74,7 +79,7 @@ int gv_socket_receive(int socket, void* data, size_t size, int* out_descriptor,
     if (out_descriptor) attach(&message, &rights, GV_NO_DESCRIPTOR);
     ssize_t count = recvmsg(socket, &message, MSG_DONTWAIT);
     if (count == 0) return EPIPE;
-    int error = count < 0 ? await(socket, POLLIN, errno, deadline_ns) : 0;
+    int error = count < 0 ? await(socket, POLLIN, errno, patience) : 0;
     if (error) return error;
     if (count < 0) continue;
     received += (size_t)count;

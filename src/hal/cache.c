@@ -11,9 +11,9 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "base/thread.h"
+#include "base/timeout.h"
 #include "base/trace.h"
 #include "hal/cache_folder.h"
 

@@ -5,10 +5,10 @@
 
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "base/process.h"
 #include "base/socket.h"
 #include "base/status.h"
 #include "base/thread.h"
+#include "base/timeout.h"
 #include "library/program.h"
 
 // A sound program greets within milliseconds, unless it must first be read from a slow disk.
@@ -59,7 +59,7 @@ void gv_compiler_release(void) {
 typedef struct job_t {
   const gv_request_t* request;
   uint64_t timeout_ns;
-  uint64_t deadline_ns;
+  gv_patience_t patience;
   int channel;
   uint64_t run;    // The value of `starts` for the program that got the channel.
   bool is_proven;  // That program had greeted an earlier job.
@@ -77,7 +77,7 @@ static galvan_status_t open_channel(job_t* job, uint64_t deadline_ns) {
   int error = gv_socket_pair(ends);
   if (error) return gv_status_from_errno(error, "cannot reach the compiler");
   gv_digest_t key = gv_request_key(job->request);
-  gv_socket_send(shared.program.line, &key, sizeof key, ends[1], deadline_ns);
+  gv_socket_send(shared.program.line, &key, sizeof key, ends[1], &(gv_patience_t){deadline_ns});
   close(ends[1]);
   job->channel = ends[0];
   job->run = shared.starts;
@@ -94,7 +94,8 @@ static galvan_status_t refuse_program(int error) {
 }
 
 // The error for a wait on the channel that failed.
-static galvan_status_t explain(const job_t* job, int error) {
+static galvan_status_t explain(const job_t* job, const gv_patience_t* patience, int error) {
+  if (error == ECANCELED) return patience->interruption;
   if (error == ETIMEDOUT) {
     return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
                                 "the compiler timed out after %g seconds; GALVAN_COMPILE_TIMEOUT "
@@ -109,18 +110,19 @@ static galvan_status_t explain(const job_t* job, int error) {
 
 // Sets `*out_is_accepted`, or leaves it false if a program that worked before has since ended.
 static galvan_status_t offer(job_t* job, bool* out_is_accepted) {
-  uint64_t patience = gv_deadline_after(GREETING_SECONDS * UINT64_C(1000000000));
-  uint64_t deadline = GV_MIN(patience, job->deadline_ns);
+  uint64_t limit = gv_deadline_after(GREETING_SECONDS * UINT64_C(1000000000));
+  gv_patience_t patience = {GV_MIN(limit, job->patience.deadline_ns), true};
   lock();
-  galvan_status_t status = open_channel(job, deadline);
+  galvan_status_t status = open_channel(job, patience.deadline_ns);
   unlock();
   if (status) return status;
 
   char greeting[GV_GREETING_SIZE];
-  int error = gv_socket_receive(job->channel, greeting, sizeof greeting, NULL, deadline);
+  int error = gv_socket_receive(job->channel, greeting, sizeof greeting, NULL, &patience);
   *out_is_accepted = !error && memcmp(greeting, gv_build_id, sizeof greeting) == 0;
   if (!*out_is_accepted) gv_socket_hang_up(job->channel);
-  if (error && error != EPIPE && gv_time_until(patience) > 0) return explain(job, error);
+  bool is_programs_fault = error == EPIPE || (error == ETIMEDOUT && gv_time_until(limit) == 0);
+  if (error && !is_programs_fault) return explain(job, &patience, error);
 
   lock();
   if (job->run == shared.starts) {
@@ -132,19 +134,18 @@ static galvan_status_t offer(job_t* job, bool* out_is_accepted) {
   return status;
 }
 
-static galvan_status_t exchange(const job_t* job, galvan_blob_t* out_result) {
+static galvan_status_t exchange(job_t* job, galvan_blob_t* out_result) {
   gv_text_t text = {0};
   galvan_blob_t request;
   gv_request_write(&text, job->request);
   GALVAN_TRY(gv_text_finish(&text, &request));
-  int error =
-      gv_message_send(job->channel, GALVAN_OK, request.data, request.size, job->deadline_ns);
+  int error = gv_message_send(job->channel, GALVAN_OK, request.data, request.size, &job->patience);
   galvan_blob_free(&request);
   // The program can reply, and hang up, before it has read all.
-  if (error && error != EPIPE) return explain(job, error);
+  if (error && error != EPIPE) return explain(job, &job->patience, error);
   galvan_code_t code = GALVAN_OK;
-  error = gv_message_receive(job->channel, job->deadline_ns, &code, out_result);
-  if (error) return explain(job, error);
+  error = gv_message_receive(job->channel, &job->patience, &code, out_result);
+  if (error) return explain(job, &job->patience, error);
   if (code == GALVAN_OK) return NULL;
   galvan_status_t status = galvan_status_create(code, "%s", out_result->data);
   galvan_blob_free(out_result);
@@ -163,7 +164,7 @@ gv_request_t gv_compiler_request(gv_task_t task, const galvan_backend_kernel_req
 galvan_status_t gv_compiler_run(const gv_request_t* request, galvan_blob_t* out_result) {
   *out_result = (galvan_blob_t){0};
   job_t job = {request, gv_compile_timeout_ns()};
-  job.deadline_ns = gv_deadline_after(job.timeout_ns);
+  job.patience = (gv_patience_t){gv_deadline_after(job.timeout_ns), true};
   for (bool is_accepted = false; !is_accepted;) GALVAN_TRY(offer(&job, &is_accepted));
   galvan_status_t status = exchange(&job, out_result);
   gv_socket_hang_up(job.channel);

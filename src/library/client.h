@@ -12,7 +12,8 @@ void gv_compiler_release(void);
 // The request for a task on the kernel that a backend was asked for. It still needs its target.
 gv_request_t gv_compiler_request(gv_task_t task, const galvan_backend_kernel_request_t* kernel);
 
-// Runs one job for a caller that has retained the compiler. Returns the job's own error, or:
+// Runs one job for a caller that has retained the compiler. Returns the job's own error, that of
+// the thread's interrupt check, or:
 //   UNAVAILABLE         the program is missing or damaged
 //   DEADLINE_EXCEEDED   the job took longer than GALVAN_COMPILE_TIMEOUT
 //   RESOURCE_EXHAUSTED  the job needed more than GV_COMPILER_MEMORY_GIB

@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "base/memory.h"
-#include "base/socket.h"
 #include "library/binary.h"
 
 #define MAX_MESSAGE_SIZE ((size_t)1 << 30)
@@ -63,26 +62,26 @@ galvan_status_t gv_request_read(gv_arena_t* arena, const char* data, size_t size
 }
 
 int gv_message_send(int channel, galvan_code_t code, const char* data, size_t size,
-                    uint64_t deadline_ns) {
+                    gv_patience_t* patience) {
   char header[2][GV_WIRE_NUMBER_SIZE];
   gv_wire_store(header[0], code);
   gv_wire_store(header[1], size);
-  int error = gv_socket_send(channel, header, sizeof header, GV_NO_DESCRIPTOR, deadline_ns);
-  return error ? error : gv_socket_send(channel, data, size, GV_NO_DESCRIPTOR, deadline_ns);
+  int error = gv_socket_send(channel, header, sizeof header, GV_NO_DESCRIPTOR, patience);
+  return error ? error : gv_socket_send(channel, data, size, GV_NO_DESCRIPTOR, patience);
 }
 
-int gv_message_receive(int channel, uint64_t deadline_ns, galvan_code_t* out_code,
+int gv_message_receive(int channel, gv_patience_t* patience, galvan_code_t* out_code,
                        galvan_blob_t* out_data) {
   *out_data = (galvan_blob_t){0};
   char header[2][GV_WIRE_NUMBER_SIZE];
-  int error = gv_socket_receive(channel, header, sizeof header, NULL, deadline_ns);
+  int error = gv_socket_receive(channel, header, sizeof header, NULL, patience);
   if (error) return error;
   uint64_t code = gv_wire_load(header[0]), size = gv_wire_load(header[1]);
   if (code > GALVAN_INTERNAL || size > MAX_MESSAGE_SIZE) return EPROTO;
   *out_code = (galvan_code_t)code;
   *out_data = (galvan_blob_t){gv_allocate(size + 1), size};
   error =
-      out_data->data ? gv_socket_receive(channel, out_data->data, size, NULL, deadline_ns) : ENOMEM;
+      out_data->data ? gv_socket_receive(channel, out_data->data, size, NULL, patience) : ENOMEM;
   if (error) galvan_blob_free(out_data);
   return error;
 }

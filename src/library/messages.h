@@ -12,6 +12,7 @@
 #ifndef GALVAN_LIBRARY_MESSAGES_H
 #define GALVAN_LIBRARY_MESSAGES_H
 
+#include "base/socket.h"
 #include "galvan/backend.h"
 #include "library/snapshot.h"
 
@@ -66,8 +67,8 @@ galvan_status_t gv_request_read(gv_arena_t* arena, const char* data, size_t size
 // Sending allocates nothing, so a signal handler can do it. Both return 0 or an errno, as the
 // functions of base/socket.h do; EPROTO means that what came was no message.
 int gv_message_send(int channel, galvan_code_t code, const char* data, size_t size,
-                    uint64_t deadline_ns);
-int gv_message_receive(int channel, uint64_t deadline_ns, galvan_code_t* out_code,
+                    gv_patience_t* patience);
+int gv_message_receive(int channel, gv_patience_t* patience, galvan_code_t* out_code,
                        galvan_blob_t* out_data);
 
 #endif  // GALVAN_LIBRARY_MESSAGES_H

@@ -93,7 +93,8 @@ void gv_compiler_program_end(gv_compiler_program_t* program, bool is_trusted) {
   // Nothing comes up the line: the wait is for its end.
   shutdown(program->line, SHUT_WR);
   if (is_trusted) {
-    gv_socket_receive(program->line, &(char){0}, 1, NULL, gv_deadline_after(FAREWELL_NS));
+    gv_socket_receive(program->line, &(char){0}, 1, NULL,
+                      &(gv_patience_t){gv_deadline_after(FAREWELL_NS)});
   }
   close(program->line);
   // If the host has reaped it, its ID could be another process's by now.

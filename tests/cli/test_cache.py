@@ -153,7 +153,7 @@ def test_16_processes_share_a_cold_cache_while_some_are_killed(project, kernels)
 
 
 def test_a_killed_process_leaves_no_lock(project):
-    project.set_compiler('case "$1" in --version) ;; *) touch begun; exec sleep 600;; esac')
+    project.set_compiler("touch begun; exec cat")
     command = [project.galvan.path, *project.words()]
     with subprocess.Popen(command, cwd=project.folder, env=os.environ | project.env) as process:
         while not (project.folder / "begun").exists():

@@ -39,10 +39,10 @@ static void read_binary(gv_arena_t* arena, galvan_blob_t binary) {
 static void receive(const char* data, size_t size) {
   int ends[2];
   if (gv_socket_pair(ends) != 0) __builtin_trap();
-  gv_socket_send(ends[1], data, size, GV_NO_DESCRIPTOR, 0);
+  gv_socket_send(ends[1], data, size, GV_NO_DESCRIPTOR, &(gv_patience_t){0});
   close(ends[1]);
   galvan_blob_t contents;
-  gv_message_receive(ends[0], GALVAN_FOREVER, &(galvan_code_t){0}, &contents);
+  gv_message_receive(ends[0], NULL, &(galvan_code_t){0}, &contents);
   galvan_blob_free(&contents);
   close(ends[0]);
 }

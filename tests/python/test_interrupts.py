@@ -1,6 +1,7 @@
 """Ctrl-C ends a compile, a wait and a cpu kernel, and leaves everything usable."""
 
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -78,25 +79,22 @@ def test_ctrl_c_ends_a_wait_for_the_host(python):
     python(script=PRELUDE + textwrap.dedent(script))
 
 
-@pytest.mark.parametrize("build", ["galvan.compile(source).k", "galvan.compile_shader(source)"])
+@pytest.mark.parametrize("build", ["galvan.compile(source).small", "galvan.compile_shader(source)"])
 def test_ctrl_c_ends_a_compile_and_leaves_no_file(python, tmp_path, build):
-    """The compiler never ends, so only an interrupt that stops it lets the process do so."""
+    """The source takes minutes to compile."""
     (temporary := tmp_path / "temporary").mkdir()
-    compiler = tmp_path / "g++-endless"
-    compiler.write_text('#!/bin/sh\necho $$ > "$0.new"\nmv "$0.new" "$0.pid"\nexec sleep 600\n')
-    compiler.chmod(0o755)
     script = f"""
-        source, started = "kernel void k(device int* x) {{ *x = 7; }}", sys.argv[1] + ".pid"
-        assert_interrupted(lambda: {build}, lambda: os.path.exists(started))
-        while os.path.exists(f"/proc/{{int(open(started).read())}}") or threading.active_count() > 1:
-            time.sleep(0.01)
+        sys.path.append(sys.argv[1])
+        from compiler.processes import SLOW_PARSE, descendants, find_busy, wait_for
+        source = SLOW_PARSE
+        assert_interrupted(lambda: {build}, lambda: find_busy(os.getpid()))
+        wait_for(lambda: len(descendants(os.getpid())) == threading.active_count() == 1, 20)
         """
     variables = {
         "GALVAN_DEVICE": "cpu",
-        "GALVAN_CXX": str(compiler),
         "GALVAN_CACHE_DIR": str(tmp_path / "cache"),
         "TMPDIR": str(temporary),
     }
-    python(compiler, script=PRELUDE + textwrap.dedent(script), env=variables)
+    python(Path(__file__).parents[1], script=PRELUDE + textwrap.dedent(script), env=variables)
     assert not list(temporary.iterdir())
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]

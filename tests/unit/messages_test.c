@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/socket.h"
-#include "base/thread.h"
 #include "library/binary.h"
 #include "support/check.h"
 
@@ -131,19 +130,19 @@ static void a_channel_tells_silence_from_nonsense_and_from_an_end(void** state) 
   assert_int_equal(gv_socket_pair(ends), 0);
   galvan_code_t code;
   galvan_blob_t data;
-  assert_int_equal(gv_message_receive(ends[0], gv_deadline_after(1000), &code, &data), ETIMEDOUT);
+  assert_int_equal(gv_message_receive(ends[0], &(gv_patience_t){0}, &code, &data), ETIMEDOUT);
 
-  assert_int_equal(gv_message_send(ends[1], GALVAN_NOT_FOUND, "why", 3, GALVAN_FOREVER), 0);
-  assert_int_equal(gv_message_receive(ends[0], GALVAN_FOREVER, &code, &data), 0);
+  assert_int_equal(gv_message_send(ends[1], GALVAN_NOT_FOUND, "why", 3, NULL), 0);
+  assert_int_equal(gv_message_receive(ends[0], NULL, &code, &data), 0);
   assert_int_equal(code, GALVAN_NOT_FOUND);
   assert_string_equal(data.data, "why");
   galvan_blob_free(&data);
 
   assert_int_equal(write(ends[1], "this is no header", 17), 17);
-  assert_int_equal(gv_message_receive(ends[0], GALVAN_FOREVER, &code, &data), EPROTO);
+  assert_int_equal(gv_message_receive(ends[0], NULL, &code, &data), EPROTO);
   gv_socket_hang_up(ends[1]);
-  assert_int_equal(gv_message_receive(ends[0], GALVAN_FOREVER, &code, &data), EPIPE);
-  assert_int_equal(gv_message_send(ends[0], GALVAN_OK, "", 0, GALVAN_FOREVER), EPIPE);
+  assert_int_equal(gv_message_receive(ends[0], NULL, &code, &data), EPIPE);
+  assert_int_equal(gv_message_send(ends[0], GALVAN_OK, "", 0, NULL), EPIPE);
   close(ends[0]);
 }
 

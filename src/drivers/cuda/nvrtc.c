@@ -6,10 +6,10 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "base/process.h"
 #include "base/refcount.h"
 #include "base/status.h"
 #include "base/thread.h"
+#include "base/timeout.h"
 #include "drivers/cuda/driver.h"
 
 // NVRTC recurses deeply over nested expressions and templates.
