@@ -28,7 +28,7 @@ ALLOWED = {
     "src/library": ["src/base", "src/msl"],
     "src/hal": ["src/base", "src/msl", "src/spirv", "src/library"],
     "src/ops": ["src/base", "src/hal/builtin_commands.h"],
-    "src/drivers/cpu": [*DRIVER_NEEDS, "src/hal/device.h", "stdlib/cpu/abi.h"],
+    "src/drivers/cpu": [*DRIVER_NEEDS, "src/hal/device.h"],
     "src/drivers/cuda": DRIVER_NEEDS,
     "src/drivers/metal": DRIVER_NEEDS,
     "src/drivers/builtin.c": ["src/base", "src/drivers"],

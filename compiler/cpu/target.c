@@ -29,3 +29,7 @@ bool gv_cpu_is_x86(const gv_ir_kernel_t* kernel) {
 bool gv_cpu_has(const gv_ir_kernel_t* kernel, const char* features) {
   return gv_cpu_is_x86(kernel) && gv_llvm_has_features(kernel->machine, features);
 }
+
+bool gv_cpu_has_half(const gv_ir_kernel_t* kernel) {
+  return !gv_cpu_is_x86(kernel) || gv_cpu_has(kernel, "+f16c");
+}

@@ -100,21 +100,21 @@ LLVMValueRef gv_ir_variable(gv_ir_t* ir, LLVMTypeRef type) {
   return variable;
 }
 
-static LLVMTypeRef function_type(LLVMTypeRef result, gv_values_t arguments) {
+LLVMTypeRef gv_ir_function_type(LLVMTypeRef result, gv_values_t arguments) {
   LLVMTypeRef* types = gv_ir_allocate(arguments.count, sizeof *types);
   for (size_t i = 0; i < arguments.count; i++) types[i] = LLVMTypeOf(arguments.items[i]);
   return LLVMFunctionType(result, types, arguments.count, false);
 }
 
 LLVMValueRef gv_ir_call(gv_ir_t* ir, const char* name, LLVMTypeRef result, gv_values_t arguments) {
-  LLVMTypeRef type = function_type(result, arguments);
+  LLVMTypeRef type = gv_ir_function_type(result, arguments);
   LLVMValueRef function = LLVMGetOrInsertFunction(ir->module, name, strlen(name), type);
   return LLVMBuildCall2(ir->b, type, function, arguments.items, arguments.count, "");
 }
 
 static LLVMValueRef call_intrinsic(gv_ir_t* ir, unsigned id, LLVMTypeRef result,
                                    gv_values_t arguments) {
-  LLVMTypeRef type = function_type(result, arguments);
+  LLVMTypeRef type = gv_ir_function_type(result, arguments);
   LLVMValueRef function = gv_llvm_intrinsic(ir->module, id, type);
   return LLVMBuildCall2(ir->b, type, function, arguments.items, arguments.count, "");
 }

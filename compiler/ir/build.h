@@ -54,6 +54,8 @@ LLVMValueRef gv_ir_offset(gv_ir_t* ir, LLVMValueRef pointer, LLVMValueRef bytes)
 // A variable in the current function's entry block.
 LLVMValueRef gv_ir_variable(gv_ir_t* ir, LLVMTypeRef type);
 
+LLVMTypeRef gv_ir_function_type(LLVMTypeRef result, gv_values_t arguments);
+
 // Calls an operation, and declares it with these types if need be.
 LLVMValueRef gv_ir_call(gv_ir_t* ir, const char* name, LLVMTypeRef result, gv_values_t arguments);
 

@@ -23,14 +23,21 @@ bool gv_llvm_stays_scalar(unsigned id, unsigned operand);
 
 bool gv_llvm_writes_memory(LLVMValueRef instruction);
 
-// The least and greatest values of an integer at the instruction `where`, read as signed or not.
+// The least and greatest values of an integer read as signed or not.
 // An unsigned bound stops at INT64_MAX.
-void gv_llvm_bounds(LLVMValueRef value, LLVMValueRef where, bool is_signed, int64_t* out_least,
+void gv_llvm_bounds(LLVMValueRef value, LLVMModuleRef module, bool is_signed, int64_t* out_least,
                     int64_t* out_greatest);
 uint64_t gv_llvm_known_zeros(LLVMValueRef value, LLVMModuleRef module);
 
 // The one variable, argument or other value that a pointer is derived from. NULL if it has several.
 LLVMValueRef gv_llvm_object(LLVMValueRef pointer);
+
+// What `instruction` gives for these constants, or NULL.
+LLVMValueRef gv_llvm_fold(LLVMValueRef instruction, LLVMValueRef* constants, size_t count);
+
+// Writes out what an atomicrmw stores, if it finds `old`.
+LLVMValueRef gv_llvm_updated_value(LLVMBuilderRef builder, LLVMValueRef update, LLVMValueRef old,
+                                   LLVMValueRef operand);
 
 // Writes out the bytes that a getelementptr adds.
 LLVMValueRef gv_llvm_offset(LLVMBuilderRef builder, LLVMValueRef gep);
@@ -41,6 +48,8 @@ bool gv_llvm_has_features(LLVMTargetMachineRef machine, const char* features);
 
 // Drops nsw, inbounds and whatever else lets an instruction give poison.
 void gv_llvm_drop_poison_flags(LLVMValueRef instruction);
+// Promises that a call's result is below `limit`.
+void gv_llvm_set_limit(LLVMValueRef call, uint32_t limit);
 void gv_llvm_clear_attributes(LLVMValueRef function_or_call);
 
 // Turns each constant expression that uses `constant` into instructions.

@@ -19,6 +19,10 @@ void gv_llvm_drop_poison_flags(LLVMValueRef instruction) {
           {LLVMContext::MD_loop, LLVMContext::MD_invariant_load});
 }
 
+void gv_llvm_set_limit(LLVMValueRef call, uint32_t limit) {
+  unwrap<CallBase>(call)->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, limit)));
+}
+
 void gv_llvm_clear_attributes(LLVMValueRef function_or_call) {
   if (auto* call = dyn_cast<CallBase>(unwrap(function_or_call))) {
     call->setAttributes({});

@@ -1,3 +1,4 @@
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -5,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "llvm/bridge.h"
 
@@ -31,11 +33,10 @@ bool gv_llvm_writes_memory(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->mayWriteToMemory();
 }
 
-void gv_llvm_bounds(LLVMValueRef value, LLVMValueRef where, bool is_signed, int64_t* out_least,
+void gv_llvm_bounds(LLVMValueRef value, LLVMModuleRef module, bool is_signed, int64_t* out_least,
                     int64_t* out_greatest) {
-  const Instruction* place = unwrap<Instruction>(where);
   ConstantRange range = computeConstantRangeIncludingKnownBits(
-      unwrap(value), is_signed, SimplifyQuery(place->getDataLayout(), place));
+      unwrap(value), is_signed, SimplifyQuery(unwrap(module)->getDataLayout()));
   if (range.isEmptySet()) range = ConstantRange::getFull(range.getBitWidth());
   *out_least = is_signed ? range.getSignedMin().getSExtValue()
                          : int64_t(range.getUnsignedMin().getLimitedValue(INT64_MAX));
@@ -52,6 +53,20 @@ LLVMValueRef gv_llvm_object(LLVMValueRef pointer) {
   SmallVector<const Value*, 4> objects;
   getUnderlyingObjects(unwrap(pointer), objects, nullptr, /*MaxLookup=*/0);
   return objects.size() == 1 ? wrap(objects[0]) : nullptr;
+}
+
+LLVMValueRef gv_llvm_fold(LLVMValueRef instruction, LLVMValueRef* constants, size_t count) {
+  const Instruction* source = unwrap<Instruction>(instruction);
+  SmallVector<Constant*, 4> operands;
+  for (size_t i = 0; i < count; i++) operands.push_back(unwrap<Constant>(constants[i]));
+  if (auto* call = dyn_cast<CallInst>(source)) operands.push_back(call->getCalledFunction());
+  return wrap(ConstantFoldInstOperands(source, operands, source->getDataLayout()));
+}
+
+LLVMValueRef gv_llvm_updated_value(LLVMBuilderRef builder, LLVMValueRef update, LLVMValueRef old,
+                                   LLVMValueRef operand) {
+  return wrap(buildAtomicRMWValue(unwrap<AtomicRMWInst>(update)->getOperation(), *unwrap(builder),
+                                  unwrap(old), unwrap(operand)));
 }
 
 LLVMValueRef gv_llvm_offset(LLVMBuilderRef builder, LLVMValueRef gep) {

@@ -79,5 +79,7 @@ void gv_pass_drop_assumptions(gv_ir_kernel_t* kernel) {
     gv_ir_add_attribute(function, "convergent", 0);
     gv_ir_add_attribute(function, "nounwind", 0);
     gv_ir_add_attribute(function, "null_pointer_is_valid", 0);
+    LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
+                                       "preserve-sign,preserve-sign");
   }
 }

@@ -77,6 +77,18 @@ static bool spread(const search_t* search, gv_map_t* seen, LLVMBasicBlockRef sta
   return has_exit;
 }
 
+static bool has_same_lanes(const search_t* search, LLVMBasicBlockRef above,
+                           LLVMBasicBlockRef below) {
+  LLVMBasicBlockRef loop = gv_flow_loop(search->flow, above);
+  if (loop != gv_flow_loop(search->flow, below)) return false;
+  GV_EACH (each, loop ? gv_ir_predecessors(loop) : GV_NO_VALUES) {
+    LLVMBasicBlockRef latch = LLVMValueAsBasicBlock(each);
+    if (!gv_flow_in_loop(search->flow, loop, latch)) continue;
+    if (!gv_flow_dominates(search->flow, below, latch)) return false;
+  }
+  return gv_flow_postdominates(search->flow, below, above);
+}
+
 static LLVMBasicBlockRef place_for(const search_t* search, LLVMValueRef shuffle) {
   LLVMBasicBlockRef home = LLVMGetInstructionParent(shuffle);
   LLVMBasicBlockRef place = home;
@@ -88,9 +100,7 @@ static LLVMBasicBlockRef place_for(const search_t* search, LLVMValueRef shuffle)
     if (search->exits.count && spread(search, &seen, above)) break;
     LLVMBasicBlockRef loop = gv_flow_loop(search->flow, above);
     if (loop && !gv_flow_in_loop(search->flow, loop, home)) continue;
-    bool has_same_lanes = loop == gv_flow_loop(search->flow, place) &&
-                          gv_flow_postdominates(search->flow, place, above);
-    if (!has_same_lanes) place = above;
+    if (!has_same_lanes(search, above, place)) place = above;
   }
   gv_map_free(&seen);
   return place;

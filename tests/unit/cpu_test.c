@@ -243,21 +243,13 @@ static void use_after_a_fork_is_an_error(void** state) {
 
 // Stacks ------------------------------------------------------------------------------------------
 
-static void overflow_is_found_however_stacks_are_guarded(void** state) {
+static void a_large_frame_does_not_step_over_its_guard(void** state) {
   (void)state;
-  bool markers_work = atomic_exchange(&gv_cpu_guard_markers_work, false);
-  int budget = atomic_load(&gv_cpu_guard_budget);
-  for (int guards = 0; guards <= 64; guards += 64) {
-    atomic_store(&gv_cpu_guard_budget, guards);
-    bench_t bench = open_bench("cpu://?workers=1", "faulty_fibers");
-    assert_true(runs_right(&bench, 64));
-    assert_error(run(&bench, LARGE_FRAME, 64, NULL), GALVAN_KERNEL_FAULT, "stack overflow");
-    assert_true(runs_right(&bench, 64));
-    close_bench(&bench);
-    assert_int_equal(atomic_load(&gv_cpu_guard_budget), guards);
-  }
-  atomic_store(&gv_cpu_guard_budget, budget);
-  atomic_store(&gv_cpu_guard_markers_work, markers_work);
+  bench_t bench = open_bench("cpu://?workers=1", "faulty_fibers");
+  assert_true(runs_right(&bench, 64));
+  assert_error(run(&bench, LARGE_FRAME, 64, NULL), GALVAN_KERNEL_FAULT, "stack overflow");
+  assert_true(runs_right(&bench, 64));
+  close_bench(&bench);
 }
 
 static size_t count_lines(const char* path) {
@@ -272,7 +264,6 @@ static size_t count_lines(const char* path) {
 static void many_workers_keep_within_the_limit_on_mappings(void** state) {
   (void)state;
   size_t before = count_lines("/proc/self/maps");
-  bool markers_work = atomic_exchange(&gv_cpu_guard_markers_work, false);
   gv_cpu_worker_t* workers[64];
   for (size_t i = 0; i < GV_COUNT(workers); i++) {
     assert_ok(gv_cpu_worker_create(&workers[i]));
@@ -280,7 +271,6 @@ static void many_workers_keep_within_the_limit_on_mappings(void** state) {
   }
   assert_in_range(count_lines("/proc/self/maps") - before, 64, 65530 / 3);
   for (size_t i = 0; i < GV_COUNT(workers); i++) gv_cpu_worker_destroy(workers[i]);
-  atomic_store(&gv_cpu_guard_markers_work, markers_work);
 
   bench_t bench = open_bench("cpu://?workers=64", "faulty_fibers");
   assert_true(runs_right(&bench, MAX_THREADS));
@@ -463,7 +453,7 @@ int main(void) {
       cmocka_unit_test(the_hosts_handler_gets_the_hosts_faults),
       cmocka_unit_test(a_fault_of_the_hosts_still_ends_the_process),
       cmocka_unit_test(use_after_a_fork_is_an_error),
-      cmocka_unit_test(overflow_is_found_however_stacks_are_guarded),
+      cmocka_unit_test(a_large_frame_does_not_step_over_its_guard),
       cmocka_unit_test(many_workers_keep_within_the_limit_on_mappings),
       cmocka_unit_test(a_workers_fibers_keep_under_32_megabytes),
       cmocka_unit_test(the_pool_starts_only_for_large_work_and_then_sleeps),

@@ -26,7 +26,6 @@ enum {
 };
 
 typedef struct gv_cpu_variable_t {
-  const char* name;
   uint32_t size;
   uint32_t alignment;
 } gv_cpu_variable_t;
@@ -36,7 +35,7 @@ typedef struct gv_cpu_description_t {
   uint32_t traits;
   uint32_t argument_count;
   uint32_t variable_count;
-  const gv_cpu_variable_t* variables;  // Those in threadgroup memory.
+  gv_cpu_variable_t variables[];  // Those in threadgroup memory.
 } gv_cpu_description_t;
 
 // What a kernel reads while it runs one threadgroup.
@@ -64,9 +63,11 @@ struct gv_cpu_shared_t {
   void (*trap)(gv_cpu_shared_t* shared);  // Does not return.
   void (*check)(gv_cpu_shared_t* shared, uint32_t site, uint32_t simdgroup, uint32_t lanes,
                 const uint64_t a[GV_CPU_LANES], const uint64_t b[GV_CPU_LANES]);
-  // For each of `lanes`, copies `size` bytes between its address and its place in `values`.
-  void (*gather)(void* values, void* const addresses[GV_CPU_LANES], uint32_t lanes, uint32_t size);
-  void (*scatter)(void* values, void* const addresses[GV_CPU_LANES], uint32_t lanes, uint32_t size);
+  // For each of `lanes`, copies `count` units between its address and `values[count][32]`.
+  void (*gather)(void* values, char* const addresses[GV_CPU_LANES], uint32_t lanes,
+                 uint32_t unit_size, uint32_t count);
+  void (*scatter)(void* values, char* const addresses[GV_CPU_LANES], uint32_t lanes,
+                  uint32_t unit_size, uint32_t count);
 
   void* arguments[GV_CPU_MAX_ARGUMENTS];  // By the parameter's position.
   void* variables[GV_CPU_MAX_VARIABLES];  // In the description's order.

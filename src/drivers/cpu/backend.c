@@ -54,7 +54,7 @@ static galvan_status_t driver_enumerate(void* state, const galvan_device_info_t*
   driver->limits = (galvan_limits_t){
       .features = (GALVAN_FEATURE_DEVICE_ADDRESSES << 1) - 1,
       .max_buffer_size = memory_size,
-      .max_threads_per_threadgroup = GALVAN_CPU_MAX_THREADS,
+      .max_threads_per_threadgroup = GV_CPU_MAX_THREADS,
       .max_threadgroup_memory = 32 << 10,
       .max_inline_bytes = 4096,
       .buffer_slots = 31,

@@ -106,7 +106,7 @@ static galvan_status_t work_on_dispatch(member_t* member, gv_cpu_task_t* task) {
   uint64_t elapsed_ns = is_timed ? gv_now_ns() - begin_ns : 0;
   if (is_timed && member->is_caller && done) record_cost(task, done, elapsed_ns);
   GALVAN_TRY(gv_cpu_run_end(&run, status));
-  if (task->kernel->has_fibers) gv_cpu_worker_trim_stacks(*member->worker, elapsed_ns);
+  gv_cpu_worker_trim_stacks(*member->worker, elapsed_ns);
   return NULL;
 }
 

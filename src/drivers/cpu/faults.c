@@ -27,7 +27,7 @@ static pthread_key_t worker_key;
 static pthread_key_t stack_key;
 static int key_error;
 
-static void resume_at(ucontext_t* interrupted, const struct galvan_cpu_context* context) {
+static void resume_at(ucontext_t* interrupted, const gv_cpu_context_t* context) {
 #if defined(__APPLE__) && defined(__x86_64__)
   interrupted->uc_mcontext->__ss.__rsp = (uintptr_t)context->stack;
   interrupted->uc_mcontext->__ss.__rip = (uintptr_t)context->code;
@@ -61,14 +61,14 @@ static bool end_kernel(int number, const siginfo_t* info, ucontext_t* interrupte
   if (!worker) return false;
   if (number == GV_CPU_INTERRUPT) {
     if (!atomic_exchange(&worker->is_interrupted, false)) return false;
-    if (!worker->shared->is_running) return true;
-  } else if (!worker->shared->is_running || was_sent(info)) {
+    if (!worker->scheduler->is_running) return true;
+  } else if (!worker->scheduler->is_running || was_sent(info)) {
     return false;
   }
-  worker->shared->is_running = 0;
+  worker->scheduler->is_running = false;
   worker->fault_signal = number;
   worker->fault_address = info->si_addr;
-  resume_at(interrupted, &worker->shared->host);
+  resume_at(interrupted, &worker->scheduler->host);
   return true;
 }
 

@@ -12,9 +12,7 @@
 // Over-reads of threadgroup memory are as harmless as on a GPU, and a block starts a cache line.
 enum { THREADGROUP_MARGIN = 64 << 10, BLOCK_ALIGNMENT = 64 };
 
-static const char* kernel_name(const gv_cpu_run_t* run) {
-  return run->task->kernel->layout.info.name;
-}
+static const char* kernel_name(const gv_cpu_run_t* run) { return run->task->kernel->info->name; }
 
 // Binding -----------------------------------------------------------------------------------------
 
@@ -29,23 +27,24 @@ static char* take_block(blocks_t* blocks, size_t size, size_t alignment) {
   return block;
 }
 
-static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* shared) {
-  const gv_layout_t* layout = &task->kernel->layout;
-  blocks_t blocks = {(char*)shared + GALVAN_CPU_THREADGROUP + THREADGROUP_MARGIN};
+static void bind_arguments(const gv_cpu_task_t* task, gv_cpu_worker_t* worker) {
+  const gv_cpu_description_t* description = task->kernel->description;
+  gv_cpu_shared_t* shared = &worker->scheduler->shared;
+  blocks_t blocks = {worker->threadgroup_memory + THREADGROUP_MARGIN};
   // For the sanitizer, the blocks spread over half the room, so that a miss lands in none.
   if (task->kernel->sites) {
-    blocks.gap = (GALVAN_CPU_THREADGROUP_END - GALVAN_CPU_THREADGROUP) / 2 /
-                 (layout->variable_count + layout->info.parameter_count + 1);
+    blocks.gap = GV_CPU_THREADGROUP_ROOM / 2 /
+                 (description->variable_count + description->argument_count + 1);
   }
-  for (size_t i = 0; i < layout->variable_count; i++) {
-    const gv_threadgroup_variable_t* variable = &layout->variables[i];
-    shared->variables[variable->ordinal] = take_block(&blocks, variable->size, variable->alignment);
+  for (size_t i = 0; i < description->variable_count; i++) {
+    const gv_cpu_variable_t* variable = &description->variables[i];
+    shared->variables[i] = take_block(&blocks, variable->size, variable->alignment);
   }
   const galvan_backend_dispatch_t* dispatch = task->command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
-    if (task->kernel->sites && layout->info.parameters[i]->is_absent) {
-      // No bytes, but in memory that can be read: see is_null in stdlib/glue/entry.h.
+    if (task->kernel->sites && task->kernel->info->parameters[i]->is_absent) {
+      // No bytes, but in memory that can be read.
       shared->arguments[i] = take_block(&blocks, 0, 0);
     } else if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {
       shared->arguments[i] = take_block(&blocks, argument->size, 0);
@@ -57,7 +56,7 @@ static void bind_arguments(const gv_cpu_task_t* task, struct galvan_cpu_worker* 
   }
 }
 
-static void store_size(unsigned out_size[3], galvan_size_t size) {
+static void store_size(uint32_t out_size[3], galvan_size_t size) {
   out_size[0] = size.x;
   out_size[1] = size.y;
   out_size[2] = size.z;
@@ -67,17 +66,16 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
                                  const gv_cpu_task_t* task, gv_cpu_worker_t** worker) {
   *run = (gv_cpu_run_t){.device = device, .task = task, .worker = worker};
   if (!*worker) GALVAN_TRY(gv_cpu_worker_create(worker));
-  struct galvan_cpu_worker* shared = (*worker)->shared;
   if (task->kernel->has_fibers) {
     GALVAN_TRY(gv_cpu_worker_prepare_stacks(*worker, gv_cpu_task_group_threads(task)));
-  } else {
-    shared->is_plain =
-        gv_cpu_dispatch_is_plain(task->command->dispatch, task->work, &task->threads);
   }
+  gv_cpu_scheduler_t* scheduler = (*worker)->scheduler;
+  gv_cpu_shared_t* shared = &scheduler->shared;
+  scheduler->entry = task->kernel->entry;
   store_size(shared->threads, task->threads);
   store_size(shared->groups, task->groups);
-  store_size(shared->group_size, task->group_size);
-  bind_arguments(task, shared);
+  store_size(shared->full_size, task->group_size);
+  bind_arguments(task, *worker);
 
   GALVAN_TRY(gv_cpu_faults_attach(*worker));
   galvan_status_t status = gv_cpu_watch_begin(&device->watchdog, *worker, task->work,
@@ -85,6 +83,7 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
   if (!status && device->sanitizer) {
     status = gv_checker_create(device->sanitizer, task, shared->arguments, &run->checker);
   }
+  scheduler->checker = run->checker;
   return status ? gv_cpu_run_end(run, status) : NULL;
 }
 
@@ -114,16 +113,13 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
     case GV_CPU_INTERRUPT: return timed_out(run);
     case SIGILL:
     case SIGTRAP: return trapped(run);
-    case SIGFPE:
-      return galvan_status_create(GALVAN_KERNEL_FAULT, "kernel '%s' faulted in a division",
-                                  kernel_name(run));
     default: break;
   }
-  // For a misaligned vector or an impossible address, the system gives none.
+  // For an impossible address, the system gives none.
   if (!worker->fault_address) {
     return galvan_status_create(GALVAN_KERNEL_FAULT,
-                                "kernel '%s' faulted on a bad memory access: its pointer was null, "
-                                "wild or misaligned",
+                                "kernel '%s' faulted on a bad memory access: its pointer was null "
+                                "or wild",
                                 kernel_name(run));
   }
   if (gv_cpu_worker_is_stack_guard(worker, worker->fault_address)) return overflowed(run);
@@ -134,34 +130,27 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
 
 // Running -----------------------------------------------------------------------------------------
 
-static void enter(const gv_cpu_run_t* run) {
-  gv_cpu_float_mode_t host_mode;
-  gv_cpu_float_mode_enter(&host_mode);
-  run->task->kernel->enter((*run->worker)->shared);
-  gv_cpu_float_mode_leave(&host_mode, (*run->worker)->fault_signal != 0);
-}
-
 // Success means that the kernel goes on.
 static galvan_status_t answer(gv_cpu_run_t* run) {
-  const struct galvan_cpu_worker* shared = (*run->worker)->shared;
-  if (shared->reason == GALVAN_CPU_REPORT) {
-    return gv_report_deliver(shared->record, shared->record_size, kernel_name(run),
+  const gv_cpu_scheduler_t* scheduler = (*run->worker)->scheduler;
+  if (scheduler->reason == GV_CPU_REPORT) {
+    return gv_report_deliver(scheduler->record, scheduler->record_size, kernel_name(run),
                              run->device->log, run->device->log_user_data);
   }
-  if (shared->reason != GALVAN_CPU_CHECK) return trapped(run);
+  if (scheduler->reason == GV_CPU_TRAP) return trapped(run);
   return galvan_status_create(GALVAN_KERNEL_FAULT, "kernel '%s' was stopped there",
                               kernel_name(run));
 }
 
 galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint64_t end_group) {
   gv_cpu_worker_t* worker = *run->worker;
-  worker->shared->first_group = first_group;
-  worker->shared->end_group = end_group;
-  worker->shared->reason = GALVAN_CPU_START;
+  gv_cpu_scheduler_start(worker->scheduler, run->task->kernel->has_fibers, first_group, end_group);
   while (!atomic_load_explicit(&worker->is_late, memory_order_relaxed)) {
-    enter(run);
+    uint64_t host_mode = gv_cpu_swap_float_mode(GV_CPU_KERNEL_FLOAT_MODE);
+    gv_cpu_scheduler_resume(worker->scheduler);
+    gv_cpu_swap_float_mode(host_mode);
     if (worker->fault_signal) return explain_signal(run);
-    if (worker->shared->reason == GALVAN_CPU_DONE) return NULL;
+    if (worker->scheduler->reason == GV_CPU_DONE) return NULL;
     GALVAN_TRY(answer(run));
   }
   return timed_out(run);
@@ -170,11 +159,6 @@ galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint6
 galvan_status_t gv_cpu_run_end(gv_cpu_run_t* run, galvan_status_t status) {
   if (run->watch.worker) gv_cpu_watch_end(&run->device->watchdog, &run->watch);
   gv_cpu_faults_detach();
-  if (run->task->kernel->has_fibers &&
-      gv_cpu_worker_has_overflowed(*run->worker, gv_cpu_task_group_threads(run->task))) {
-    galvan_status_free(status);
-    status = overflowed(run);
-  }
   if (run->checker) {
     int signal = (*run->worker)->fault_signal;
     status = gv_checker_finish(run->checker, status, signal == SIGSEGV || signal == SIGBUS);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "drivers/cpu/blas.h"
-#include "msl/translate.h"
 
 enum { BLOCK_SIZE = 256 << 10 };
 #define NS_PER_BYTE 0.05f
@@ -17,7 +16,7 @@ char* gv_cpu_span_address(const galvan_backend_work_t* work, galvan_backend_span
 static galvan_status_t refuse_grid(const gv_cpu_task_t* task, const char* limit) {
   return galvan_status_create(
       GALVAN_OUT_OF_RANGE, "kernel '%s': a grid of %u x %u x %u threadgroups has too many %s",
-      task->kernel->layout.info.name, task->groups.x, task->groups.y, task->groups.z, limit);
+      task->kernel->info->name, task->groups.x, task->groups.y, task->groups.z, limit);
 }
 
 static galvan_status_t read_indirect_grid(gv_cpu_task_t* task) {
@@ -32,22 +31,37 @@ static galvan_status_t read_indirect_grid(gv_cpu_task_t* task) {
   return NULL;
 }
 
-// A kernel that cannot tell how threads are grouped gets longer rows, which vectorise better. Tiles
-// stay narrow enough for the cache, and there stay enough threadgroups to share out.
-static void widen_groups(gv_cpu_task_t* task) {
-  enum { ROW = 8192, TILE_ROW = 64, ENOUGH_GROUPS = 1024, FEWEST_GROUPS = 16, CHEAP_NS = 1000 };
-  const uint32_t needs_shape = GV_USES_THREADGROUP_SHAPE | GV_USES_THREADGROUP_MEMORY;
-  const gv_cpu_kernel_t* kernel = task->kernel;
-  if (kernel->has_fibers || kernel->sites || (kernel->layout.uses & needs_shape)) return;
-  uint32_t width = task->group_size.y == 1 && task->group_size.z == 1 ? ROW : TILE_ROW;
-  while (task->groups.x > 1 && task->group_size.x < width &&
-         task->unit_count > (task->ns_per_unit < CHEAP_NS ? FEWEST_GROUPS : ENOUGH_GROUPS)) {
-    task->unit_count /= task->groups.x;
-    task->groups.x -= task->groups.x / 2;
-    task->unit_count *= task->groups.x;
-    task->group_size.x *= 2;
-    task->ns_per_unit *= 2;
+static uint32_t count_groups(uint32_t threads, uint32_t size) { return (threads - 1) / size + 1; }
+
+static uint64_t set_group_size(gv_cpu_task_t* task, galvan_size_t size) {
+  task->group_size = size;
+  task->groups =
+      (galvan_size_t){count_groups(task->threads.x, size.x), count_groups(task->threads.y, size.y),
+                      count_groups(task->threads.z, size.z)};
+  return (uint64_t)task->groups.x * task->groups.y * task->groups.z;
+}
+
+// A kernel that cannot tell how threads are grouped gets full SIMD-groups and long rows. Tiles stay
+// narrow enough for the cache, and there stay enough threadgroups to share out.
+static void regroup(gv_cpu_task_t* task, float ns_per_thread) {
+  enum { TILE_ROW = 64, ENOUGH_GROUPS = 1024, FEWEST_GROUPS = 16, CHEAP_NS = 1000 };
+  bool is_tiled = task->group_size.y > 1 || task->group_size.z > 1;
+  galvan_size_t size = {1, 1, 1}, threads = task->threads;
+  for (uint32_t count = 1; count < GV_CPU_MAX_THREADS; count *= 2) {
+    bool is_cheap = (float)count * ns_per_thread < CHEAP_NS;
+    if (count >= GV_CPU_LANES &&
+        set_group_size(task, size) <= (is_cheap ? FEWEST_GROUPS : ENOUGH_GROUPS)) {
+      break;
+    }
+    if (size.x < threads.x && !(is_tiled && size.x >= TILE_ROW)) {
+      size.x *= 2;
+    } else if (size.y < threads.y) {
+      size.y *= 2;
+    } else {
+      size.z *= 2;
+    }
   }
+  task->unit_count = set_group_size(task, size);
 }
 
 static galvan_status_t init_dispatch(gv_cpu_task_t* task) {
@@ -61,9 +75,12 @@ static galvan_status_t init_dispatch(gv_cpu_task_t* task) {
                              &task->unit_count)) {
     return refuse_grid(task, "threadgroups to count");
   }
-  task->ns_per_unit = atomic_load_explicit(&task->kernel->ns_per_thread, memory_order_relaxed) *
-                      (float)gv_cpu_task_group_threads(task);
-  widen_groups(task);
+  float ns_per_thread = atomic_load_explicit(&task->kernel->ns_per_thread, memory_order_relaxed);
+  bool is_huge = task->unit_count > UINT64_MAX / GV_CPU_MAX_THREADS;
+  if (task->unit_count && !is_huge && !(task->kernel->description->traits & GV_CPU_SEES_GROUPS)) {
+    regroup(task, ns_per_thread);
+  }
+  task->ns_per_unit = ns_per_thread * (float)gv_cpu_task_group_threads(task);
   return NULL;
 }
 

@@ -13,7 +13,7 @@ typedef struct gv_cpu_task_t {
   float ns_per_unit;  // An estimate.
   _Atomic uint64_t next_unit;
 
-  // Of a dispatch. The threadgroups can be larger than the caller's if the kernel cannot tell.
+  // Of a dispatch. The threadgroups can differ from the caller's if the kernel cannot tell.
   gv_cpu_kernel_t* kernel;
   galvan_size_t threads;
   galvan_size_t groups;

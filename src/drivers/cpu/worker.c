@@ -8,55 +8,62 @@
 #include "base/memory.h"
 #include "base/status.h"
 
+// A region holds the scheduler, threadgroup memory, the main stack and the fibers' stacks. What
+// lies between them is never mapped. A SIMD-group's threads share a stack.
 enum {
-  GUARD_SIZE = 64 << 10,
-  INSTALL_GUARD_MARKERS = 102,  // MADV_GUARD_INSTALL, which older headers lack.
+  GUARD_SIZE = 1 << 20,
+  THREAD_STACK = 6 << 20,
+  FIBER_THREAD_STACK = 176 << 10,
+  SPARE_STACK = 1 << 20,  // For vectors that spill, and for the driver's own calls.
+
+  SCHEDULER_SIZE = 64 << 10,
+  THREADGROUP = SCHEDULER_SIZE + GUARD_SIZE,
+  STACKS = THREADGROUP + GV_CPU_THREADGROUP_ROOM + GUARD_SIZE,
+  MAIN_STACK_SIZE = GV_CPU_LANES * THREAD_STACK + SPARE_STACK,
+  FIBER_STACK_SIZE = GV_CPU_LANES * FIBER_THREAD_STACK + SPARE_STACK,
+  FIBER_STACKS = STACKS + GUARD_SIZE + MAIN_STACK_SIZE,
+  FIBER_STRIDE = GUARD_SIZE + FIBER_STACK_SIZE,
+  REGION_SIZE = FIBER_STACKS + GV_CPU_MAX_SIMDGROUPS * FIBER_STRIDE,
+
+  // Spreads the stacks' tops over the sets of the TLB and of the caches.
+  STAGGER = 4096 + 7 * 64,
 };
 
-_Static_assert(sizeof(struct galvan_cpu_worker) <= GALVAN_CPU_SCHEDULER, "parts overlap");
-_Static_assert(GALVAN_CPU_FIBER_STACKS + GALVAN_CPU_MAX_THREADS * GALVAN_CPU_FIBER_STRIDE <=
-                   GALVAN_CPU_REGION_SIZE,
-               "the stacks must fit in the region");
+_Static_assert(sizeof(gv_cpu_scheduler_t) <= SCHEDULER_SIZE, "parts overlap");
 
 #ifdef __linux__
 #define DISCARD_PAGES MADV_DONTNEED
-atomic_bool gv_cpu_guard_markers_work = true;
-atomic_int gv_cpu_guard_budget = 8192;  // Two mappings each: a quarter of the default limit.
 #else
 #define DISCARD_PAGES MADV_FREE
-atomic_bool gv_cpu_guard_markers_work = false;
-atomic_int gv_cpu_guard_budget = INT32_MAX;
 #endif
 
-static size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
-
-// Where a fiber's part of the region starts. Its guard comes first.
-static size_t stack_start(uint32_t index) {
-  return gv_align_up(GALVAN_CPU_FIBER_STACKS + (size_t)index * GALVAN_CPU_FIBER_STRIDE,
-                     page_size());
+static char* at(const gv_cpu_worker_t* worker, size_t offset) {
+  return (char*)worker->scheduler + offset;
 }
 
-static galvan_status_t open_range(const gv_cpu_worker_t* worker, size_t start, size_t end) {
-  if (mprotect((char*)worker->shared + start, end - start, PROT_READ | PROT_WRITE) == 0)
-    return NULL;
+// Where the stack ends that follows `count` fibers' stacks. The main stack follows none.
+static size_t stack_end(size_t count) { return FIBER_STACKS + count * FIBER_STRIDE; }
+
+static galvan_status_t open_range(const gv_cpu_worker_t* worker, size_t start, size_t size) {
+  if (mprotect(at(worker, start), size, PROT_READ | PROT_WRITE) == 0) return NULL;
   return gv_status_from_errno(errno, "cannot allocate a kernel's stacks");
 }
 
 // Takes address space only: pages cost memory once they are touched.
 static galvan_status_t reserve_region(gv_cpu_worker_t* worker) {
-  const size_t size = GALVAN_CPU_REGION_SIZE;
-  char* space = mmap(NULL, 2 * size, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-  if (space == MAP_FAILED) return gv_status_from_errno(errno, "cannot reserve a kernel's stacks");
-  char* region = (char*)gv_align_up((uintptr_t)space, size);
-  if (region > space) munmap(space, (size_t)(region - space));
-  munmap(region + size, (size_t)(space + size - region));
+  void* region = mmap(NULL, REGION_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+  if (region == MAP_FAILED) return gv_status_from_errno(errno, "cannot reserve a kernel's stacks");
 #ifdef MADV_NOHUGEPAGE
-  madvise(region, size, MADV_NOHUGEPAGE);
+  madvise(region, REGION_SIZE, MADV_NOHUGEPAGE);
 #endif
-  worker->shared = (struct galvan_cpu_worker*)region;
-  GALVAN_TRY(open_range(worker, 0, GALVAN_CPU_HISTORY_END));
-  GALVAN_TRY(open_range(worker, GALVAN_CPU_THREADGROUP, GALVAN_CPU_THREADGROUP_END));
-  return open_range(worker, GALVAN_CPU_MAIN_STACK, GALVAN_CPU_FIBER_STACKS);
+  worker->scheduler = region;
+  worker->threadgroup_memory = at(worker, THREADGROUP);
+  GALVAN_TRY(open_range(worker, 0, SCHEDULER_SIZE));
+  GALVAN_TRY(open_range(worker, THREADGROUP, GV_CPU_THREADGROUP_ROOM));
+  GALVAN_TRY(open_range(worker, stack_end(0) - MAIN_STACK_SIZE, MAIN_STACK_SIZE));
+  gv_cpu_scheduler_init(worker->scheduler);
+  worker->scheduler->stack_tops[GV_CPU_MAX_SIMDGROUPS] = at(worker, stack_end(0) - STAGGER);
+  return NULL;
 }
 
 galvan_status_t gv_cpu_worker_create(gv_cpu_worker_t** out_worker) {
@@ -69,87 +76,47 @@ galvan_status_t gv_cpu_worker_create(gv_cpu_worker_t** out_worker) {
 
 void gv_cpu_worker_destroy(gv_cpu_worker_t* worker) {
   if (!worker) return;
-  if (worker->shared) munmap(worker->shared, GALVAN_CPU_REGION_SIZE);
-  atomic_fetch_add(&gv_cpu_guard_budget, (int)worker->guard_mappings);
+  if (worker->scheduler) munmap(worker->scheduler, REGION_SIZE);
   gv_free(worker);
 }
 
-static bool add_guard(gv_cpu_worker_t* worker, uint32_t index) {
-  char* guard = (char*)worker->shared + stack_start(index);
-  if (atomic_load(&gv_cpu_guard_markers_work)) {
-    if (madvise(guard, GUARD_SIZE, INSTALL_GUARD_MARKERS) == 0) return true;
-    atomic_store(&gv_cpu_guard_markers_work, false);
-  }
-  // The first thread runs first, so its guard catches every overflow that all threads share.
-  bool is_affordable = atomic_fetch_sub(&gv_cpu_guard_budget, 1) > 0 || index == 0;
-  if (is_affordable && mprotect(guard, GUARD_SIZE, PROT_NONE) == 0) {
-    worker->guard_mappings++;
-    return true;
-  }
-  atomic_fetch_add(&gv_cpu_guard_budget, 1);
-  return false;
-}
-
-galvan_status_t gv_cpu_worker_prepare_stacks(gv_cpu_worker_t* worker, uint32_t count) {
-  if (count <= worker->stack_count) return NULL;
-  GALVAN_TRY(open_range(worker, stack_start(worker->stack_count), stack_start(count)));
-  worker->stack_count = count;
-  while (worker->guarded_count < count && add_guard(worker, worker->guarded_count)) {
-    worker->guarded_count++;
+galvan_status_t gv_cpu_worker_prepare_stacks(gv_cpu_worker_t* worker, uint32_t thread_count) {
+  for (; worker->stack_count * GV_CPU_LANES < thread_count; worker->stack_count++) {
+    size_t count = worker->stack_count + 1;
+    GALVAN_TRY(open_range(worker, stack_end(count) - FIBER_STACK_SIZE, FIBER_STACK_SIZE));
+    worker->scheduler->stack_tops[count - 1] = at(worker, stack_end(count) - count * STAGGER);
   }
   return NULL;
 }
 
-// How many pages are in memory, of the first `size` bytes in each of these fibers' parts.
-static size_t count_resident(const gv_cpu_worker_t* worker, uint32_t first, uint32_t last,
-                             size_t size) {
-  enum { BATCH = 64, LEAST_PAGE_SIZE = 4096 };
-  unsigned char resident[BATCH * GALVAN_CPU_FIBER_STRIDE / LEAST_PAGE_SIZE + 1];
-  size_t count = 0;
-  for (const size_t page = page_size(); first < last; first += BATCH) {
-    uint32_t end = GV_MIN(first + BATCH, last);
-    size_t start = stack_start(first);
-    if (mincore((char*)worker->shared + start, stack_start(end) - start, (void*)resident)) continue;
-    for (uint32_t index = first; index < end; index++) {
-      const unsigned char* pages = resident + (stack_start(index) - start) / page;
-      size_t length = GV_MIN(size, stack_start(index + 1) - stack_start(index)) / page;
-      for (size_t i = 0; i < length; i++) count += pages[i] & 1;
-    }
+// A kernel touches every page of a large frame, so one page tells how deep a stack has been.
+static bool has_been_deep(const gv_cpu_worker_t* worker, size_t depth) {
+  for (size_t count = 0; count <= worker->stack_count; count++) {
+    unsigned char is_resident = 0;
+    mincore(at(worker, stack_end(count) - depth), 1, (void*)&is_resident);
+    if (is_resident & 1) return true;
   }
-  return count;
+  return false;
 }
 
-// The space for a guard is there in any case, and only an overflow brings it into memory.
-bool gv_cpu_worker_has_overflowed(const gv_cpu_worker_t* worker, uint32_t count) {
-  return count_resident(worker, worker->guarded_count, count, GUARD_SIZE) != 0;
-}
-
-// Counting pages is slow, so two cheaper tests come first: a page takes time to bring in, and the
+// Looking at pages is slow, so two cheaper tests come first: a page takes time to bring in, and the
 // system counts each such fault.
 void gv_cpu_worker_trim_stacks(gv_cpu_worker_t* worker, uint64_t elapsed_ns) {
-  enum { BUDGET = 24 << 20, NS_TO_GROW_8_MB = 400000 };
+  enum { KEPT_DEPTH = 704 << 10, UNSEEN_GROWTH = 4 << 20, NS_TO_GROW_4_MB = 200000 };
   worker->busy_ns += elapsed_ns;
-  if (worker->busy_ns < NS_TO_GROW_8_MB) return;
+  if (worker->busy_ns < NS_TO_GROW_4_MB) return;
   worker->busy_ns = 0;
   struct rusage usage;
   if (getrusage(RUSAGE_SELF, &usage) != 0 || usage.ru_minflt < worker->fault_limit) return;
-  size_t pages = count_resident(worker, 0, worker->stack_count, SIZE_MAX);
-  if (pages * page_size() > BUDGET) {
-    madvise((char*)worker->shared + stack_start(0),
-            stack_start(worker->stack_count) - stack_start(0), DISCARD_PAGES);
-    pages = 0;
+  if (has_been_deep(worker, KEPT_DEPTH)) {
+    madvise(at(worker, STACKS), stack_end(worker->stack_count) - STACKS, DISCARD_PAGES);
   }
-  worker->fault_limit = usage.ru_minflt + (long)(BUDGET / page_size() - pages);
+  worker->fault_limit = usage.ru_minflt + UNSEEN_GROWTH / sysconf(_SC_PAGESIZE);
 }
 
 bool gv_cpu_worker_is_stack_guard(const gv_cpu_worker_t* worker, const void* address) {
-  uintptr_t offset = (uintptr_t)address - (uintptr_t)worker->shared;
-  if (offset - GALVAN_CPU_HISTORY_END < GUARD_SIZE) return true;
-  if (offset - (GALVAN_CPU_MAIN_STACK - GUARD_SIZE) < GUARD_SIZE) return true;
-  return offset >= GALVAN_CPU_FIBER_STACKS && offset < stack_start(worker->stack_count);
+  uintptr_t offset = (uintptr_t)address - (uintptr_t)worker->scheduler;
+  return offset >= STACKS && offset < stack_end(worker->stack_count);
 }
 
-size_t gv_cpu_stack_size(bool is_fiber) {
-  if (!is_fiber) return GALVAN_CPU_FIBER_STACKS - GALVAN_CPU_MAIN_STACK;
-  return GALVAN_CPU_FIBER_STRIDE - GUARD_SIZE - page_size();
-}
+size_t gv_cpu_stack_size(bool is_fiber) { return is_fiber ? FIBER_THREAD_STACK : THREAD_STACK; }

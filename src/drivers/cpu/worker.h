@@ -1,19 +1,20 @@
-// What one host thread needs in order to run kernels: a region (stdlib/cpu/abi.h) and its stacks.
+// What one host thread needs in order to run kernels: a scheduler, threadgroup memory and stacks.
 #ifndef GALVAN_DRIVERS_CPU_WORKER_H
 #define GALVAN_DRIVERS_CPU_WORKER_H
 
 #include <stdatomic.h>
 
-#include "../../../stdlib/cpu/abi.h"
+#include "drivers/cpu/scheduler.h"
 #include "galvan/status.h"
 
-typedef struct gv_cpu_worker_t {
-  struct galvan_cpu_worker* shared;  // The start of the region.
-  uint32_t stack_count;              // Fibers' stacks that are ready.
-  uint32_t guarded_count;            // The first so many have a guard.
-  uint32_t guard_mappings;           // What this took of gv_cpu_guard_budget.
+enum { GV_CPU_THREADGROUP_ROOM = 2 << 20 };
 
-  // Since the stacks' memory was last counted.
+typedef struct gv_cpu_worker_t {
+  gv_cpu_scheduler_t* scheduler;  // The start of the region that holds them all.
+  char* threadgroup_memory;
+  uint32_t stack_count;  // Fibers' stacks that are ready.
+
+  // Since the stacks' memory was last looked at.
   uint64_t busy_ns;
   long fault_limit;  // They cannot be over budget until the process has had this many page faults.
 
@@ -25,21 +26,13 @@ typedef struct gv_cpu_worker_t {
   atomic_bool is_interrupted;  // Its signal is on the way.
 } gv_cpu_worker_t;
 
-// How the process guards stacks. A guard marker costs nothing, but only Linux 6.13 and later have
-// them. Otherwise a guard is a mapping, of which a process has only some 65,000, and so there is a
-// budget. Stacks beyond that are checked after they were used.
-extern atomic_bool gv_cpu_guard_markers_work;
-extern atomic_int gv_cpu_guard_budget;
-
 galvan_status_t gv_cpu_worker_create(gv_cpu_worker_t** out_worker);
 void gv_cpu_worker_destroy(gv_cpu_worker_t* worker);
 
-galvan_status_t gv_cpu_worker_prepare_stacks(gv_cpu_worker_t* worker, uint32_t count);
+galvan_status_t gv_cpu_worker_prepare_stacks(gv_cpu_worker_t* worker, uint32_t thread_count);
 
-// Whether any of the first `count` stacks has no guard, and has overflowed.
-bool gv_cpu_worker_has_overflowed(const gv_cpu_worker_t* worker, uint32_t count);
-
-// Follows `elapsed_ns` of running fibers. If the stacks have grown large, gives their memory back.
+// Follows `elapsed_ns` of running a kernel. If the stacks have grown large, gives their memory
+// back.
 void gv_cpu_worker_trim_stacks(gv_cpu_worker_t* worker, uint64_t elapsed_ns);
 
 // Whether a fault at `address` means that a stack is full.
