@@ -15,7 +15,7 @@ static galvan_status_t translate(const char* source, gv_dialect_t dialect,
   GALVAN_TRY(create(source, &module));
   gv_translator_t* translator;
   assert_ok(gv_translator_create(&translator));
-  gv_target_t target = {dialect, "stdlib/cpu/library.h"};
+  gv_target_t target = {dialect, "stdlib/cuda/library.h"};
   galvan_backend_kernel_request_t request = {.name = "k", .module = module};
   gv_translation_t translation;
   galvan_status_t status = gv_translate(translator, &target, &request, &translation);
@@ -147,7 +147,7 @@ static void a_translation_knows_what_it_uses(void** state) {
         "#pragma METAL fp contract(off)\n#pragma METAL fp math_mode(safe)\nvoid later() {}",
         cases[i].body);
     gv_translation_t facts = {0};
-    assert_ok(translate(source.data, GV_DIALECT_GCC, &facts));
+    assert_ok(translate(source.data, GV_DIALECT_NVRTC, &facts));
     assert_int_equal(facts.uses, cases[i].uses);
     assert_true(facts.math == GALVAN_MATH_FAST && facts.allow_contraction);
     gv_text_free(&source);
@@ -183,7 +183,7 @@ static void repetition_is_survived(void** state) {
     gv_text_string(&source, cases[i].before);
     for (int n = 0; n < REPEATS; n++) gv_text_string(&source, cases[i].repeated);
     gv_text_string(&source, cases[i].after);
-    galvan_status_t status = translate(source.data, GV_DIALECT_GCC, NULL);
+    galvan_status_t status = translate(source.data, GV_DIALECT_NVRTC, NULL);
     assert_error(status, cases[i].error ? GALVAN_COMPILE_ERROR : GALVAN_OK,
                  cases[i].error ? cases[i].error : "");
     gv_text_free(&source);
