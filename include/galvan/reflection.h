@@ -49,6 +49,7 @@ typedef struct galvan_member_t {
   const char* name;
   const galvan_type_t* type;
   uint64_t offset;
+  uint32_t id;  // In an argument buffer: its [[id]], or the next after those of earlier members.
 } galvan_member_t;
 
 struct galvan_type_t {

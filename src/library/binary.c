@@ -57,6 +57,7 @@ static void write_type(types_t* types, const galvan_type_t* type) {
     const galvan_member_t* member = type->members[i];
     gv_write_string(out, member->name);
     gv_write_number(out, member->offset);
+    gv_write_number(out, member->id);
     gv_write_number(out, number_type(types, member->type));
   }
 }
@@ -147,6 +148,7 @@ static void read_members(gv_reader_t* reader, known_t known, galvan_type_t* type
     members[i] = member;
     member->name = gv_read_string(reader);
     member->offset = gv_read_number(reader, type->size);
+    member->id = (uint32_t)gv_read_number(reader, UINT32_MAX);
     member->type = read_known(reader, known, true);
     reader->is_malformed |= member->type && member->type->size > type->size - member->offset;
   }

@@ -1,4 +1,6 @@
 // The features that a kernel needs, as far as the names in it tell.
+#include "msl/features.h"
+
 #include "base/memory.h"
 #include "base/strings.h"
 #include "msl/reach.h"
@@ -57,6 +59,10 @@ galvan_features_t gv_features_of_name(const gv_unit_t* unit, uint32_t at) {
   galvan_scalar_t scalar;
   uint32_t count;
   if (gv_parse_type_name(name, &scalar, &count)) return features_of_type(unit, at, scalar);
+  return gv_features_of_library_name(name);
+}
+
+galvan_features_t gv_features_of_library_name(const char* name) {
   for (size_t i = 0; i < GV_COUNT(prefixes); i++) {
     if (name[0] == prefixes[i].prefix[0] && gv_starts_with(name, prefixes[i].prefix)) {
       return prefixes[i].features;

@@ -1,0 +1,80 @@
+// Has Clang write IR for what a kernel reaches, and for nothing else.
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+
+#include "frontend/kernels/kernel.h"
+
+namespace galvan {
+namespace {
+
+//   return;  ->  return __metal_exit();
+void mark_exits(Sema& sema, Stmt* statement, FunctionDecl* exit) {
+  if (!statement || isa<Expr>(statement)) return;
+  for (Stmt* child : statement->children()) mark_exits(sema, child, exit);
+  auto* leaving = dyn_cast<ReturnStmt>(statement);
+  if (!leaving) return;
+  SourceLocation location = leaving->getReturnLoc();
+  Expr* name = sema.BuildDeclRefExpr(exit, exit->getType(), VK_LValue, location);
+  Expr* call = sema.BuildCallExpr(nullptr, name, location, {}, location).get();
+  if (Expr* value = leaving->getRetValue()) {
+    call = sema.CreateBuiltinBinOp(location, BO_Comma, value, call).get();
+  }
+  leaving->setRetValue(call);
+}
+
+void choose_debug_information(CodeGenOptions& clang_options, const gv_ir_options_t& options) {
+  if (!options.debug && !options.is_checked) return;
+  clang_options.setDebugInfo(options.debug ? llvm::codegenoptions::FullDebugInfo
+                                           : llvm::codegenoptions::DebugLineTablesOnly);
+  clang_options.DwarfVersion = 4;
+  clang_options.DebugColumnInfo = true;
+}
+
+// Annotations have been read by now, and would become calls and tables.
+void drop_annotations(const Reach& reach) {
+  for (Decl* declaration : reach.declarations) {
+    for (Decl* again : declaration->redecls()) again->dropAttr<AnnotateAttr>();
+  }
+}
+
+// A variable that decides whether a parameter exists is needed even if no code reads it.
+void request_conditions(Kernel& kernel, CodeGenerator& generator) {
+  for_each_input(kernel.signature.inputs, [&](const Input& input) {
+    if (input.condition) generator.GetAddrOfGlobal(input.condition, false);
+  });
+}
+
+}  // namespace
+
+void generate(Kernel& kernel) {
+  CompilerInstance& compiler = kernel.session.compiler;
+  ASTContext& context = compiler.getASTContext();
+  auto exits = context.getTranslationUnitDecl()->lookup(&context.Idents.get("__metal_exit"));
+  mark_exits(compiler.getSema(), kernel.function->getBody(), exits.find_first<FunctionDecl>());
+  drop_annotations(kernel.reach);
+  choose_debug_information(compiler.getCodeGenOpts(), kernel.options);
+  compiler.getDiagnostics().Reset(true);
+
+  auto* llvm_context = new llvm::LLVMContext;
+  llvm_context->setDiscardValueNames(!kernel.options.debug);
+  CodeGenerator& generator = *CreateLLVMCodeGen(compiler, kernel.signature.info.name, *llvm_context).release();
+  generator.Initialize(context);
+  for (VarDecl* variable : kernel.reach.variables) {
+    if (variable->isFileVarDecl()) generator.HandleTopLevelDecl(DeclGroupRef(variable));
+  }
+  for (FunctionDecl* function : kernel.reach.functions) {
+    generator.HandleTopLevelDecl(DeclGroupRef(function));
+  }
+  generator.GetAddrOfGlobal(kernel.function, false);
+  request_conditions(kernel, generator);
+  generator.HandleTranslationUnit(context);
+  kernel.module = generator.GetModule();
+  if (!kernel.module) return;
+
+  kernel.entry = kernel.module->getFunction(generator.GetMangledName(kernel.function));
+  for (Global& global : kernel.globals) {
+    global.variable = kernel.module->getNamedGlobal(generator.GetMangledName(global.declaration));
+  }
+}
+
+}  // namespace galvan

@@ -1,0 +1,69 @@
+// A kernel's interface, read from the AST: what it is given, and the types of its buffers.
+#ifndef GALVAN_COMPILER_FRONTEND_KERNELS_SIGNATURE_H
+#define GALVAN_COMPILER_FRONTEND_KERNELS_SIGNATURE_H
+
+#include "frontend/language/session.h"
+
+namespace galvan {
+
+// A built-in input, as a value of one of kernel IR's.
+struct BuiltIn {
+  enum Rule { axes, scalar, constant, divided, remainder, groups_of };
+  StringRef name;
+  Rule rule;
+  StringRef source;
+  unsigned number;
+};
+
+// A kernel's parameter, or a member of a struct that it takes by value.
+struct Input {
+  const DeclaratorDecl* declaration;
+  const BuiltIn* built_in = nullptr;
+  galvan_parameter_t* bound = nullptr;
+  std::vector<Input> members;
+  VarDecl* condition = nullptr;  // Its function constant.
+  bool has_index = false;
+};
+
+struct Signature {
+  std::vector<Input> inputs;
+  std::vector<Input*> bound;  // In the order of the reflection's parameters.
+  galvan_kernel_info_t info;  // Without what depends on the kernel's body.
+};
+
+template <class Visit>
+void for_each_input(std::vector<Input>& inputs, Visit visit) {
+  for (Input& input : inputs) {
+    visit(input);
+    for_each_input(input.members, visit);
+  }
+}
+
+// Reports what is wrong with the kernel's declaration.
+Signature read_signature(Session& session, const FunctionDecl& kernel);
+
+// built_ins.cpp. The first is null unless the declaration has the attribute of a built-in input.
+const BuiltIn* find_built_in(const Decl* declaration);
+void check_built_ins(Sema& sema, ArrayRef<const DeclaratorDecl*> declarations);
+
+// attributes.cpp
+StringRef stage_of(const Decl* function);  // "kernel", "vertex" and so on, or empty.
+std::string entry_name(const FunctionDecl& function);
+StringRef string_argument(const AnnotateAttr& attribute);
+Expr* constant_argument(const AnnotateAttr& function_constant);
+// Reports an argument that is missing or not from 0 to `greatest`, and then gives 0.
+uint32_t number_argument(Sema& sema, const AnnotateAttr& attribute, size_t index, uint32_t greatest);
+
+// reflection.cpp. Results are never freed.
+const galvan_type_t* reflect_type(Sema& sema, QualType type);
+galvan_features_t features_of_reflected_types();
+const char* keep(StringRef text);
+
+template <class T>
+const T* keep(const std::vector<T>& items) {
+  return (new std::vector<T>(items))->data();
+}
+
+}  // namespace galvan
+
+#endif  // GALVAN_COMPILER_FRONTEND_KERNELS_SIGNATURE_H

@@ -1,0 +1,148 @@
+#include "frontend/kernels/source.h"
+
+#include <clang/AST/DeclFriend.h>
+
+#include "frontend/kernels/kernel.h"
+#include "frontend/precompiled.h"
+
+struct gv_frontend_t {
+  galvan::Session session;
+  gv_ir_options_t options;
+};
+
+namespace galvan {
+namespace {
+
+// Calls `visit` with each function and variable that the source defines outside a template.
+void for_each_definition(Decl* declaration, llvm::function_ref<void(DeclaratorDecl*)> visit) {
+  if (declaration->isImplicit() || declaration->isTemplated()) return;
+  if (auto* befriending = dyn_cast<FriendDecl>(declaration)) {
+    if (befriending->getFriendDecl()) for_each_definition(befriending->getFriendDecl(), visit);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration)) {
+    for (Decl* member : cast<DeclContext>(declaration)->noload_decls()) {
+      for_each_definition(member, visit);
+    }
+  } else if (auto* function = dyn_cast<FunctionDecl>(declaration)) {
+    if (function->doesThisDeclarationHaveABody() || function->isInvalidDecl()) visit(function);
+  } else if (auto* variable = dyn_cast<VarDecl>(declaration)) {
+    visit(variable);
+  }
+}
+
+void for_each_definition(Session& session, llvm::function_ref<void(DeclaratorDecl*)> visit) {
+  // Visiting can instantiate templates, which adds to the list.
+  for (size_t i = 0; i < session.collector.declarations.size(); i++) {
+    Decl* declaration = session.collector.declarations[i];
+    if (!declaration->isFromASTFile()) for_each_definition(declaration, visit);
+  }
+}
+
+FunctionDecl* as_entry_point(DeclaratorDecl* definition) {
+  auto* function = dyn_cast<FunctionDecl>(definition);
+  if (!function || stage_of(function).empty()) return nullptr;
+  bool is_implicit = function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation;
+  return is_implicit ? nullptr : function;
+}
+
+FunctionDecl* find_entry_point(Session& session, StringRef name) {
+  for (const Instantiation& instantiation : session.tokens.instantiations) {
+    if (instantiation.name != name) continue;
+    session.collector.declarations.clear();
+    session.parse(instantiation.tokens);
+    break;
+  }
+  FunctionDecl* found = nullptr;
+  for_each_definition(session, [&](DeclaratorDecl* definition) {
+    FunctionDecl* entry = as_entry_point(definition);
+    if (!found && entry && entry_name(*entry) == name) found = entry;
+  });
+  return found;
+}
+
+// Reports the first of each kind, as the others are usually its consequences.
+void report_what_is_missing(Sema& sema, const Reach& reach) {
+  if (!reach.unsupported.empty()) {
+    report_unsupported(sema, reach.unsupported[0].location, reach.unsupported[0].text);
+    std::vector<Problem>& problems = Session::current->diagnostics.problems;
+    problems = {problems.back()};
+  } else if (Session::current->diagnostics.problems.empty()) {
+    for (const Remark& missing : reach.undefined) refuse(sema, missing.location, missing.text);
+  }
+}
+
+galvan_status_t analyze(Kernel& kernel, StringRef name) {
+  Session& session = kernel.session;
+  Sema& sema = session.sema();
+  size_t parsed_problem_count = session.diagnostics.problems.size();
+  kernel.function = find_entry_point(session, name);
+  if (!kernel.function) {
+    GALVAN_TRY(session.status());
+    return galvan_status_create(GALVAN_NOT_FOUND, "the source has no kernel named '%s'",
+                                name.str().c_str());
+  }
+  SourceLocation location = kernel.function->getLocation();
+  if (StringRef stage = stage_of(kernel.function); stage != "kernel") {
+    session.diagnostics.problems.clear();
+    report_unsupported(sema, location, "'" + name + "': " + stage + " functions are supported only on Apple GPUs");
+    return session.status();
+  }
+  kernel.reach.add(kernel.function, location);
+  kernel.signature = read_signature(session, *kernel.function);
+  for_each_input(kernel.signature.inputs, [&](const Input& input) {
+    kernel.reach.add(input.condition, input.declaration->getLocation());
+  });
+  keep_concerning(session, kernel.reach, parsed_problem_count);
+  report_what_is_missing(sema, kernel.reach);
+  if (kernel.reach.has_errors && session.diagnostics.problems.empty()) {
+    refuse(sema, location, "kernel '" + name + "' uses a declaration that is not valid");
+  }
+  return session.status();
+}
+
+}  // namespace
+}  // namespace galvan
+
+gv_frontend_t* gv_source_parse(const gv_preprocess_input_t* input, const gv_ir_options_t* options) {
+  llvm::StringRef library(gv_precompiled_begin, gv_precompiled_end - gv_precompiled_begin);
+  auto* source = new gv_frontend_t{{input, library}, *options};
+  source->session.parse(source->session.tokens.declarations);
+  return source;
+}
+
+galvan_status_t gv_source_check(gv_frontend_t* source) {
+  using namespace galvan;
+  Session& session = source->session;
+  for (const Instantiation& instantiation : session.tokens.instantiations) {
+    session.parse(instantiation.tokens);
+  }
+  Reach reach(session.sema());
+  llvm::SetVector<FunctionDecl*> kernels;
+  for_each_definition(session, [&](DeclaratorDecl* definition) {
+    reach.add(definition, definition->getLocation());
+    FunctionDecl* entry = as_entry_point(definition);
+    if (entry && stage_of(entry) == "kernel") kernels.insert(entry);
+  });
+  for (const FunctionDecl* kernel : kernels) read_signature(session, *kernel);
+  drop_foreign(session);
+  return session.status();
+}
+
+galvan_status_t gv_source_emit(gv_frontend_t* source, const char* name,
+                               const galvan_backend_constant_t* constants, size_t constant_count,
+                               gv_ir_kernel_t* out_kernel) {
+  using namespace galvan;
+  Session& session = source->session;
+  Kernel& kernel = *new Kernel{session, source->options, Reach(session.sema())};
+  GALVAN_TRY(analyze(kernel, name));
+  describe_parameters(kernel);
+  find_function_constants(kernel, {constants, constant_count});
+  GALVAN_TRY(session.status());
+  generate(kernel);
+  GALVAN_TRY(session.status());
+  set_constants(kernel);
+  GALVAN_TRY(session.status());
+  build_entry(kernel);
+  finish_module(kernel);
+  *out_kernel = {llvm::wrap(kernel.module), source->options, kernel.signature.info};
+  return nullptr;
+}
