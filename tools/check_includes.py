@@ -35,7 +35,7 @@ ALLOWED = {
     "compiler/llvm": ["src/base"],
     "compiler/ir": IR_NEEDS,
     "compiler/frontend": [*IR_NEEDS, "src/msl"],
-    "compiler/passes": IR_NEEDS,
+    "compiler/passes": [*IR_NEEDS, "compiler/sanitize/sanitize.h"],
     "compiler/sanitize": [*IR_NEEDS, "src/drivers/cpu/sanitizer/sites.h"],
     "compiler/cpu": [*BACK_END_NEEDS, "src/drivers/cpu/abi.h"],
     "compiler/cuda": [*BACK_END_NEEDS, "src/drivers/cuda/abi.h"],
