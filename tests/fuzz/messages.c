@@ -37,6 +37,9 @@ static void read_binary(gv_arena_t* arena, galvan_blob_t binary) {
 }
 
 static void receive(const char* data, size_t size) {
+  // Room for a large message is slow to make under the address sanitizer.
+  uint64_t claimed = size >= 16 ? gv_wire_load(data + GV_WIRE_NUMBER_SIZE) : 0;
+  if (claimed > 1 << 16 && claimed <= UINT32_MAX) return;
   int ends[2];
   if (gv_socket_pair(ends) != 0) __builtin_trap();
   gv_socket_send(ends[1], data, size, GV_NO_DESCRIPTOR, &(gv_patience_t){0});
