@@ -9,6 +9,7 @@ const gv_step_t gv_cpu_steps[] = {
     {"describe-threadgroup", gv_cpu_describe_threadgroup, GV_IF_DEBUG},
     {"expand-matrices", gv_cpu_expand_matrices},
     {"keep-lock-step", gv_pass_keep_lock_step},
+    {"keep-joins", gv_pass_keep_joins},
     {"lower-inputs", gv_cpu_lower_inputs},
     {"function(simplifycfg,early-cse<memssa>," SIMPLIFY ",loop-mssa(loop-rotate,licm),"
      "loop(loop-unroll-full),sroa<preserve-cfg>,early-cse<memssa>," SIMPLIFY ",adce)",

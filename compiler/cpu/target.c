@@ -9,8 +9,6 @@
 
 static const char* const llvm_options[] = {
     "galvan-compiler",
-    // Copying a block for each way into it would keep lanes from rejoining there.
-    "-simplifycfg-max-small-block-size=-1",
 };
 
 galvan_status_t gv_cpu_aim(gv_ir_kernel_t* kernel, const gv_cpu_target_t* target) {

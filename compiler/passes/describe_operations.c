@@ -16,7 +16,7 @@ static const struct {
   bool is_pure;
 } without_memory[] = {
     {"metal.input.", true},  {"metal.never", true},
-    {"metal.ballot", false}, {"metal.shuffle", false},
+    {"metal.ballot", false}, {"metal.rejoin", false}, {"metal.shuffle", false},
     {"metal.offer", false},  {"metal.reduce.", false},
     {"metal.scan.", false},  {"metal.matrix.multiply", false},
 };

@@ -5,7 +5,7 @@
 //
 // A block that always leaves a loop is not part of it, so lanes that got there in different turns
 // would meet there. An edge back to the header, which is never taken, makes it part of the loop.
-// The blocks are still in the source's order, which tells what is written inside.
+// Before inlining, the blocks are in the source's order, which tells what is written inside.
 #include "ir/build.h"
 #include "llvm/bridge.h"
 #include "passes/passes.h"
@@ -15,13 +15,27 @@ typedef struct edge_t {
   LLVMBasicBlockRef header;
 } edge_t;
 
-static LLVMValueRef last_operation(LLVMBasicBlockRef block) {
-  for (LLVMValueRef each = LLVMGetLastInstruction(block); each;
-       each = LLVMGetPreviousInstruction(each)) {
-    LLVMValueRef callee = gv_ir_callee(each);
-    if (gv_ir_joins_lanes(each) || (callee && !LLVMIsDeclaration(callee))) return each;
+// The calls that lead to a SIMD function.
+static gv_map_t find_operations(LLVMModuleRef module) {
+  gv_values_t calls = {0};
+  gv_map_t found = {0};
+  GV_EACH (call, gv_ir_calls(module, "metal.")) {
+    if (gv_ir_joins_lanes(call)) gv_values_add(&calls, call);
   }
-  return NULL;
+  for (size_t i = 0; i < calls.count; i++) {
+    LLVMValueRef function = gv_ir_function_of(calls.items[i]);
+    gv_table_mark(&found, calls.items[i]);
+    GV_EACH (user, gv_table_mark(&found, function) ? gv_ir_users(function) : GV_NO_VALUES) {
+      if (gv_ir_callee(user) == function) gv_values_add(&calls, user);
+    }
+  }
+  return found;
+}
+
+static LLVMValueRef last_operation(const gv_map_t* operations, LLVMBasicBlockRef block) {
+  LLVMValueRef each = LLVMGetLastInstruction(block);
+  while (each && !gv_table_get(operations, each)) each = LLVMGetPreviousInstruction(each);
+  return each;
 }
 
 // The innermost loop that starts before `block` and has a block after it.
@@ -48,13 +62,15 @@ static void add_edge(gv_ir_t* ir, edge_t edge) {
 
 void gv_pass_keep_turns(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
+  gv_map_t operations = find_operations(kernel->module);
   GV_EACH (function, gv_ir_functions(kernel->module)) {
+    if (!gv_table_get(&operations, function)) continue;
     gv_flow_t* flow = NULL;
     edge_t* edges = gv_ir_allocate(LLVMCountBasicBlocks(function), sizeof *edges);
     size_t count = 0;
     GV_EACH (each, gv_ir_blocks(function)) {
       LLVMBasicBlockRef block = LLVMValueAsBasicBlock(each);
-      edge_t edge = {last_operation(block)};
+      edge_t edge = {last_operation(&operations, block)};
       if (!edge.operation) continue;
       if (!flow) flow = gv_flow_analyze(function);
       edge.header = loop_around(flow, block);

@@ -155,7 +155,7 @@ static gv_parts_t call_operation(gv_program_t* p, LLVMValueRef call) {
     check(p, call);
   } else if (strcmp(name, "metal.fence") == 0) {
     LLVMBuildFence(p->ir->b, LLVMAtomicOrderingSequentiallyConsistent, false, "");
-  } else if (strcmp(name, "metal.simd_barrier") != 0) {
+  } else if (strcmp(name, "metal.simd_barrier") != 0 && strcmp(name, "metal.rejoin") != 0) {
     return gv_write_simd_function(p, call);
   }
   return GV_NO_VALUES;
