@@ -39,7 +39,12 @@ Expr* unpack(Sema& sema, Expr* value) {
   if (!is_packed(value)) return value;
   ExprResult vector = sema.PerformImplicitConversion(value, unpacked_type(value->getType()),
                                                      AssignmentAction::Converting, false);
-  return vector.isUsable() ? vector.get() : value;
+  if (!vector.isUsable()) return value;
+  // A template drops implicit casts when it is built again, and keeps this one.
+  QualType type = vector.get()->getType();
+  SourceLocation location = value->getBeginLoc();
+  return CStyleCastExpr::Create(sema.Context, type, VK_PRValue, CK_NoOp, vector.get(), nullptr, {},
+                                sema.Context.getTrivialTypeSourceInfo(type, location), location, location);
 }
 
 GV_HOOK(ExprResult, build_overloaded_binary,

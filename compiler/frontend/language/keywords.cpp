@@ -133,20 +133,33 @@ class Translator {
     }
   }
 
-  // Returns how many tokens the list has.
-  size_t translate_attributes() {
-    size_t begin = 2;
+  // Just past the bracket that closes the one at `open`, or 0.
+  size_t skip_brackets(size_t open) const {
     int depth = 0;
-    for (size_t at = begin; at < rest_.size(); at++) {
-      if (depth == 0 && next_is(at, tok::comma, tok::r_square)) {
-        if (at > begin) translate_attribute(rest_.slice(begin, at - begin));
-        if (next_is(at, tok::r_square)) return at + 1 + next_is(at + 1, tok::r_square);
-        begin = at + 1;
-      }
-      depth += next_is(at, tok::l_paren, tok::l_square) - next_is(at, tok::r_paren, tok::r_square);
+    for (size_t at = open; at < rest_.size() && !next_is(at, tok::semi); at++) {
+      depth += next_is(at, tok::l_square) - next_is(at, tok::r_square);
+      if (depth == 0) return at + 1;
     }
-    refuse(sema_, location_, "this attribute has no ']]'");
-    return 2;
+    return 0;
+  }
+
+  // Returns how many tokens it used. In `x [[id(0)]] [4]`, a GNU attribute must follow the length.
+  size_t translate_attributes() {
+    size_t end = skip_brackets(0);
+    if (!end) return refuse(sema_, location_, "this attribute has no ']]'"), 2;
+    size_t used = end;
+    while (next_is(used, tok::l_square) && !next_is(used + 1, tok::l_square) && skip_brackets(used)) {
+      used = skip_brackets(used);
+    }
+    translate_tokens(sema_, rest_.slice(end, used - end), out_);
+    int depth = 0;
+    for (size_t begin = 2, at = begin; at <= end - 2; at++) {
+      depth += next_is(at, tok::l_paren) - next_is(at, tok::r_paren);
+      if (at < end - 2 && (depth || !next_is(at, tok::comma))) continue;
+      if (at > begin) translate_attribute(rest_.slice(begin, at - begin));
+      begin = at + 1;
+    }
+    return used;
   }
 
   // Whether the address space that comes next qualifies a method.
@@ -181,6 +194,8 @@ class Translator {
       add(tok::kw_half, "half");
     } else if (word == "coherent" && next_is(1, tok::l_paren) && next_is(3, tok::r_paren)) {
       return 4;
+    } else if (word == "coherent" && next_is(1, tok::identifier, tok::kw_const, tok::kw_volatile)) {
+      return 1;
     } else if (foreign != std::end(space::foreign)) {
       add_foreign_space(foreign - space::foreign);
     } else if (llvm::is_contained(stages, word)) {
