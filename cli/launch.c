@@ -106,13 +106,15 @@ galvan_status_t cli_launch_prepare(const cli_options_t* options, cli_launch_t* o
   return cli_launch_bind(launch);
 }
 
-static galvan_status_t await(cli_launch_t* launch, size_t count) {
+static galvan_status_t await(cli_launch_t* launch, size_t count, double start) {
   galvan_queue_t* queue = galvan_device_queue(launch->device);
   double timeout = launch->options->timeout;
   if (timeout == 0) return galvan_queue_finish(queue, GALVAN_FOREVER);
   galvan_status_t status =
       galvan_queue_finish(queue, (uint64_t)((timeout * (double)count + GRACE_SECONDS) * 1e9));
-  if (galvan_status_code(status) != GALVAN_DEADLINE_EXCEEDED) return status;
+  // The system has time limits of its own, which can come first.
+  if (galvan_status_code(status) != GALVAN_DEADLINE_EXCEEDED || cli_now() - start < timeout)
+    return status;
   galvan_status_free(status);
   return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
                               "kernel '%s' timed out: it did not end within %g s (--timeout)",
@@ -120,13 +122,14 @@ static galvan_status_t await(cli_launch_t* launch, size_t count) {
 }
 
 galvan_status_t cli_launch_run(cli_launch_t* launch, size_t count, galvan_timing_t* timings) {
+  double start = cli_now();
   galvan_status_t status = NULL;
   for (size_t i = 0; i < count && !status; ++i) {
     status = galvan_queue_submit(galvan_device_queue(launch->device),
                                  GALVAN_OPTIONS(galvan_submission_t, .dispatch = &launch->dispatch,
                                                 .timings = timings ? &timings[i] : NULL));
   }
-  galvan_status_t ended = await(launch, count);
+  galvan_status_t ended = await(launch, count, start);
   if (!status) return ended;
   galvan_status_free(ended);
   return status;

@@ -51,7 +51,7 @@ static const struct {
   }
 
 // Apple publishes no figures for the common families, and the SIMD width of mac2 and metal3 depends
-// on the GPU's maker.
+// on the GPU's maker. apple11 is newer than the tables, and has what it inherits from apple10.
 static const galvan_family_t families[] = {
     {"apple1", "A7", 1001, LIMITS(0, 512, 0, 4, 0, 32)},
     {"apple2", "A8", 1002, LIMITS(0, 512, 16352, 4, 1, 32)},
@@ -63,6 +63,7 @@ static const galvan_family_t families[] = {
     {"apple8", "A15, A16, M2", 1008, LIMITS(APPLE8, 1024, 32768, 4, 2, 32)},
     {"apple9", "A17 Pro, A18, M3, M4", 1009, LIMITS(APPLE9, 1024, 32768, 4, 2, 32)},
     {"apple10", "A19, M5", 1010, LIMITS(APPLE9, 1024, 32768, 4, 2, 32)},
+    {"apple11", "M6", 1011, LIMITS(APPLE9, 1024, 32768, 4, 2, 32)},
     {"mac2", "Intel and AMD GPUs in Macs", 2002, LIMITS(MAC2, 1024, 32768, 32, 2, 0)},
     {"common1", "", 3001, LIMITS(0, 0, 0, 0, 0, 0)},
     {"common2", "", 3002, LIMITS(0, 0, 0, 0, 0, 0)},

@@ -18,8 +18,9 @@ typedef struct standin_controls_t {
   uint64_t (*lookups)(void);
   // References that the program holds, after giving other threads a moment to drop theirs.
   size_t (*held_references)(void);
-  // The next command buffer to run fails with the MTLCommandBufferError of this name.
-  void (*fail_next)(const char* error);
+  // The next command buffer to run fails with the MTLCommandBufferError of this name, and with an
+  // underlying error unless its code is 0.
+  void (*fail_next)(const char* error, int64_t underlying_code);
   // The next message with this selector gives nil.
   void (*refuse_next)(const char* selector);
   // While paused, no command buffer starts.

@@ -34,7 +34,8 @@ static const struct expected_machine_t {
     {"paravirtual",
      {15, 5, 0},
      1,
-     {{"Apple Paravirtual device", "000000010000020c", "apple5", "A12", true, 0, false, 4}}},
+     {{"Apple Paravirtual device", "000000010000020c", "apple5", "A12", true,
+       GALVAN_FEATURE_SIMD_PERMUTE | GALVAN_FEATURE_SIMD_REDUCE, false, 4}}},
     {"intel",
      {14, 7, 1},
      2,
@@ -42,12 +43,16 @@ static const struct expected_machine_t {
        GALVAN_FEATURE_SIMD_PERMUTE | GALVAN_FEATURE_SIMD_REDUCE, true, 32},
       {"Intel(R) UHD Graphics 630", "0000000100000631", "mac2", "Intel", true,
        GALVAN_FEATURE_SIMD_PERMUTE, true, 32}}},
+    {"unlisted",
+     {14, 7, 1},
+     1,
+     {{"Apple M2", "0000000100000b2c", "apple8", "M2", true, SIMD_OPERATIONS, true, 4}}},
     {"none", {15, 5, 0}},
     {"old", {12, 6, 0}},
     {"future",
      {27, 1, 2},
      1,
-     {{"Apple M9", "fedcba9876543210", "apple10", "M5", true, SIMD_OPERATIONS, true, 4}}},
+     {{"Apple M9", "fedcba9876543210", "apple11", "M6", true, SIMD_OPERATIONS, true, 4}}},
 };
 
 static const struct expected_machine_t* expected;

@@ -206,33 +206,6 @@ static void limits_and_missing_features_are_refused(void** state) {
   galvan_library_release(library);
 }
 
-static void remember_log(void* user_data, const char* kernel, const char* message) {
-  snprintf(user_data, 64, "%s: %s", kernel, message);
-}
-
-static void logs_arrive_where_metal_has_them(void** state) {
-  const char* source =
-      "#include <metal_logging>\nkernel void speak() { metal::os_log_default.log(\"%d\", 42); }";
-  char logged[64] = "";
-  assert_ok(galvan_device_open(
-      "metal", &(galvan_device_options_t){.log = remember_log, .log_user_data = logged}, &device));
-  galvan_library_t* library;
-  galvan_kernel_t* kernel;
-  assert_ok(galvan_library_create(device, source, GALVAN_TEXT, NULL, &library));
-  assert_ok(galvan_kernel_create(library, "speak", NULL, &kernel));
-  assert_ok(
-      galvan_queue_dispatch(galvan_device_queue(device),
-                            &(galvan_dispatch_t){0, kernel, .grid = galvan_threads(1, 1, 1)}));
-  finish();
-  assert_string_equal(logged, is_machine("m4") ? "speak: 42" : "");
-  galvan_kernel_release(kernel);
-  galvan_library_release(library);
-  standin()->log_late("late");
-  close_device(state);
-  standin()->log_late("too late");
-  assert_string_equal(logged, is_machine("m4") ? "speak: late" : "");
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       DEVICE_TEST(a_metallib_runs),
@@ -242,7 +215,6 @@ int main(void) {
       DEVICE_TEST(diagnostics_come_back),
       DEVICE_TEST(reflection_joins_metals_and_the_sources),
       DEVICE_TEST(limits_and_missing_features_are_refused),
-      cmocka_unit_test(logs_arrive_where_metal_has_them),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,10 +100,25 @@ static void what_mps_cannot_do_is_declined(void** state) {
   assert_int_equal(accepts(&matmul), is_machine("m4"));
 }
 
+static bool accepts_floats(uint32_t m, uint32_t n, uint32_t k) {
+  return accepts(&(galvan_backend_matmul_t){
+      GALVAN_SCALAR_FLOAT32, m, n, k, 1, 1, 0, {{0}, false, k}, {{0}, false, n}, {{0}, false, n}});
+}
+
+// The sizes are from JuliaGPU/Metal.jl's report, where row 22976 of the first is the first bad one.
+static void products_that_are_reported_to_hold_nans_are_declined(void** state) {
+  (void)state;
+  assert_false(accepts_floats(22977, 23170, 64));
+  assert_false(accepts_floats(13500, 13500, 13500));
+  assert_int_equal(accepts_floats(4096, 4096, 4096), is_machine("m4") || is_machine("intel"));
+  assert_int_equal(accepts_floats(2048, 2048, 2048), !is_machine("paravirtual"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       DEVICE_TEST(products_match_a_loop),
       DEVICE_TEST(what_mps_cannot_do_is_declined),
+      DEVICE_TEST(products_that_are_reported_to_hold_nans_are_declined),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

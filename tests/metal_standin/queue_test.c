@@ -223,8 +223,14 @@ static void failures_reach_semaphores(void** state) {
   static const struct {
     const char* error;
     galvan_code_t code;
+    int64_t underlying;
   } failures[] = {
       {"MTLCommandBufferErrorInternal", GALVAN_KERNEL_FAULT},
+      {"MTLCommandBufferErrorInternal", GALVAN_KERNEL_FAULT, 2067},
+      {"MTLCommandBufferErrorInternal", GALVAN_DEADLINE_EXCEEDED, 14},  // Impacting Interactivity.
+      {"MTLCommandBufferErrorInternal", GALVAN_DEADLINE_EXCEEDED, 3},   // Caused GPU Hang Error.
+      {"MTLCommandBufferErrorInternal", GALVAN_RESOURCE_EXHAUSTED, 8},
+      {"MTLCommandBufferErrorPageFault", GALVAN_KERNEL_FAULT, 11},
       {"MTLCommandBufferErrorStackOverflow", GALVAN_KERNEL_FAULT},
       {"MTLCommandBufferErrorTimeout", GALVAN_DEADLINE_EXCEEDED},
       {"MTLCommandBufferErrorOutOfMemory", GALVAN_RESOURCE_EXHAUSTED},
@@ -232,9 +238,13 @@ static void failures_reach_semaphores(void** state) {
   };
   galvan_buffer_t* buffer = make_buffer(GALVAN_STORAGE_MANAGED, (int32_t[]){1, 2}, 8);
   for (size_t i = 0; i < COUNT(failures); ++i) {
-    standin()->fail_next(failures[i].error);
+    standin()->fail_next(failures[i].error, failures[i].underlying);
     assert_error(run_signalled(buffer), failures[i].code, "kernel 'axpy'");
   }
+  standin()->fail_next("MTLCommandBufferErrorInternal", 5);  // The victim of another's error.
+  galvan_status_t discarded = run_signalled(buffer);
+  assert_null(strstr(galvan_status_message(discarded), "axpy"));
+  assert_error(discarded, GALVAN_CANCELLED, "after other work failed");
   standin()->refuse_next("commandBuffer");
   assert_error(run_signalled(buffer), GALVAN_RESOURCE_EXHAUSTED, "command buffer");
   standin()->refuse_next("computeCommandEncoderWithDispatchType:");
@@ -242,7 +252,7 @@ static void failures_reach_semaphores(void** state) {
   assert_ok(run_signalled(buffer));
   check_buffer(buffer, (int32_t[]){2, 4}, 8);
 
-  standin()->fail_next("MTLCommandBufferErrorDeviceRemoved");
+  standin()->fail_next("MTLCommandBufferErrorDeviceRemoved", 0);
   assert_error(run_signalled(buffer), GALVAN_DEVICE_LOST, "injected by the test");
   assert_error(run_signalled(buffer), GALVAN_DEVICE_LOST, "device lost");
 }
@@ -328,7 +338,7 @@ static void blits_of_4_gib_go_in_pieces(void** state) {
   assert_ok(galvan_command_buffer_fill(commands, galvan_whole(from), "", 1));
   assert_ok(galvan_command_buffer_copy(commands, galvan_whole(from), galvan_whole(to)));
   uint64_t fills = standin()->sent("fillBuffer:range:value:");
-  standin()->fail_next("MTLCommandBufferErrorOutOfMemory");
+  standin()->fail_next("MTLCommandBufferErrorOutOfMemory", 0);
   submit(commands);
   assert_error(galvan_queue_finish(galvan_device_queue(device), GALVAN_FOREVER),
                GALVAN_RESOURCE_EXHAUSTED, "injected");

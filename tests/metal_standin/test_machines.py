@@ -14,8 +14,7 @@ import pytest
 LACKS = {
     "m1": "simd_shift_and_fill int64_atomics bfloat",
     "m4": "",
-    "paravirtual": "simd_permute simd_reduce simd_matrix simd_shift_and_fill quad_reduce "
-    "float_atomics int64_atomics bfloat",
+    "paravirtual": "simd_matrix simd_shift_and_fill int64_atomics bfloat",
     "intel": "simd_matrix simd_shift_and_fill int64_atomics",
 }
 

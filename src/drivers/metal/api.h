@@ -60,6 +60,7 @@ typedef struct gv_objc_block_t {
   X(MTLBindingAccessReadOnly, 0) \
   X(MTLBindingTypeBuffer, 0) \
   X(MTLBindingTypeThreadgroupMemory, 1) \
+  X(MTLCommandBufferErrorInternal, 1) \
   X(MTLCommandBufferErrorTimeout, 2) \
   X(MTLCommandBufferErrorAccessRevoked, 4) \
   X(MTLCommandBufferErrorNotPermitted, 7) \
@@ -87,7 +88,9 @@ typedef struct gv_objc_block_t {
   X(MTLDispatchTypeConcurrent, 1) \
   X(MTLFunctionTypeKernel, 3) \
   X(MTLGPUFamilyApple6, 1006) \
+  X(MTLGPUFamilyApple7, 1007) \
   X(MTLGPUFamilyApple8, 1008) \
+  X(MTLGPUFamilyApple9, 1009) \
   X(MTLGPUFamilyMac2, 2002) \
   X(MTLGPUFamilyMetal3, 5001) \
   X(MTLGPUFamilyMetal4, 5002) \
@@ -148,6 +151,8 @@ typedef struct gv_objc_block_t {
   X(count, NSArray, "count", 13, uint64_t, gv_id_t) \
   X(object_at, NSArray, "objectAtIndex:", 13, gv_id_t, gv_id_t, uint64_t) \
   X(all_values, NSDictionary, "allValues", 13, gv_id_t, gv_id_t) \
+  X(object_for_key, NSDictionary, "objectForKey:", 13, gv_id_t, gv_id_t, gv_id_t) \
+  X(error_info, NSError, "userInfo", 13, gv_id_t, gv_id_t) \
   X(error_code, NSError, "code", 13, int64_t, gv_id_t) \
   X(error_description, NSError, "localizedDescription", 13, gv_id_t, gv_id_t) \
   X(process_info, NSProcessInfo, "processInfo", 13, gv_id_t, gv_id_t) \
@@ -247,6 +252,7 @@ typedef struct gv_objc_block_t {
   X(add_completed_handler, MTLCommandBuffer, "addCompletedHandler:", 13, void, gv_id_t, gv_objc_block_t*) \
   X(commit, MTLCommandBuffer, "commit", 13, void, gv_id_t) \
   X(status, MTLCommandBuffer, "status", 13, uint64_t, gv_id_t) \
+  X(wait_until_completed, MTLCommandBuffer, "waitUntilCompleted", 13, void, gv_id_t) \
   X(error, MTLCommandBuffer, "error", 13, gv_id_t, gv_id_t) \
   X(gpu_start_time, MTLCommandBuffer, "GPUStartTime", 13, double, gv_id_t) \
   X(gpu_end_time, MTLCommandBuffer, "GPUEndTime", 13, double, gv_id_t) \

@@ -21,8 +21,7 @@ static galvan_status_t device_create(void* state, const galvan_backend_device_co
   const galvan_backend_setting_t* private_storage = &config->settings[KEY_PRIVATE_STORAGE];
   device->uses_private_storage =
       private_storage->text ? private_storage->number != 0 : !device->gpu->info.unified_memory;
-  // The paravirtual GPU answers the message that makes a log state, but fails it.
-  if (!device->gpu->is_paravirtual) gv_metal_log_open(&device->log, device->gpu->handle, config);
+  if (device->gpu->can_log) gv_metal_log_open(&device->log, device->gpu->handle, config);
   pthread_mutex_init(&device->mutex, NULL);
   pthread_mutex_init(&device->staging_mutex, NULL);
   *out_device = device;

@@ -98,6 +98,10 @@ static galvan_status_t add_gpu(gv_metal_driver_t* driver, gv_id_t handle) {
                                      .limits = &gpu->limits};
   snprintf(gpu->path, sizeof gpu->path, "%016" PRIx64, gpu->info.id);
   gpu->is_paravirtual = strstr(name, "Paravirtual") != NULL;
+  gpu->is_m1_or_m2 =
+      supports(handle, GV_MTLGPUFamilyApple7) && !supports(handle, GV_MTLGPUFamilyApple9);
+  // Only Apple silicon logs. Other GPUs answer the message that makes a log state, but fail it.
+  gpu->can_log = supports(handle, GV_MTLGPUFamilyApple6) && !gpu->is_paravirtual;
   gpu->language_version = choose_language(handle);
   read_families(gpu);
   read_limits(gpu);
@@ -123,19 +127,22 @@ static galvan_status_t add_listed_gpus(gv_metal_driver_t* driver, gv_id_t list) 
   return NULL;
 }
 
-static galvan_status_t add_only_gpu(gv_metal_driver_t* driver, gv_id_t handle) {
+static galvan_status_t add_default_gpu(gv_metal_driver_t* driver) {
   GALVAN_TRY(reserve_gpus(driver, 1));
-  return handle ? add_gpu(driver, handle) : NULL;
+  gv_id_t handle = gv_objc.MTLCreateSystemDefaultDevice();
+  galvan_status_t status = handle ? add_gpu(driver, handle) : NULL;
+  gv_objc_release(handle);
+  return status;
 }
 
 // Asking for the system default would wake a laptop's discrete GPU, and can give nil to a
-// command-line program, so it serves only where there is no list.
+// command-line program, so it serves only where the list is absent or empty.
 static galvan_status_t find_gpus(gv_metal_driver_t* driver) {
   void* pool = gv_objc_push();
-  bool has_list = gv_objc.MTLCopyAllDevices != NULL;
-  gv_id_t found = has_list ? gv_objc.MTLCopyAllDevices() : gv_objc.MTLCreateSystemDefaultDevice();
-  galvan_status_t status = has_list ? add_listed_gpus(driver, found) : add_only_gpu(driver, found);
-  gv_objc_release(found);
+  gv_id_t list = gv_objc.MTLCopyAllDevices ? gv_objc.MTLCopyAllDevices() : NULL;
+  galvan_status_t status =
+      gv_send_count(list) ? add_listed_gpus(driver, list) : add_default_gpu(driver);
+  gv_objc_release(list);
   gv_objc_pop(pool);
   return status;
 }

@@ -153,8 +153,9 @@ static galvan_status_t build(const gv_metal_device_t* device,
   GALVAN_TRY(make_function(request, kernel));
   GALVAN_TRY(make_pipeline(device, request->module, kernel));
   if (!((const gv_metal_library_t*)request->library)->logs) return NULL;
-  return gv_metal_log_descriptor_create(&device->log, device->gpu->handle, request->name,
-                                        &kernel->log_descriptor);
+  kernel->log_descriptor =
+      gv_metal_log_descriptor_create(&device->log, device->gpu->handle, request->name);
+  return NULL;
 }
 
 static galvan_status_t import(const gv_metal_device_t* device, galvan_native_t native,

@@ -53,8 +53,7 @@ static galvan_status_t compile_source(const gv_metal_device_t* device,
   gv_id_t text = new_source_string(source);
   if (!text) return gv_out_of_memory();
   // Logging slows every kernel of the library, so it is on only where the source asks for it.
-  library->logs =
-      gv_metal_log_is_open(&device->log) && memmem(source->data, source->size, "os_log", 6);
+  library->logs = gv_metal_log_is_open(&device->log) && gv_metal_source_logs(source);
   gv_id_t options = new_options(device, source->math, library->logs);
   gv_id_t error = NULL;  // It holds warnings too, so only a nil library means failure.
   library->handle = gv_send_new_library_of_source(device->gpu->handle, text, options, &error);

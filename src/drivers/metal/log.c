@@ -9,6 +9,7 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t caller_left = PTHREAD_COND_INITIALIZER;
 static gv_metal_log_t* open_logs;
 static uint64_t log_count;
+static _Thread_local bool is_delivering;
 
 void gv_metal_log_open(gv_metal_log_t* log, gv_id_t gpu,
                        const galvan_backend_device_config_t* config) {
@@ -39,7 +40,9 @@ static void deliver(uint64_t number, const char* kernel, const char* message) {
   if (log) {
     ++log->caller_count;
     pthread_mutex_unlock(&mutex);
+    is_delivering = true;
     log->function(log->user_data, kernel, message);
+    is_delivering = false;
     pthread_mutex_lock(&mutex);
     --log->caller_count;
     pthread_cond_broadcast(&caller_left);
@@ -65,24 +68,29 @@ static void on_message(const log_block_t* block, gv_id_t subsystem, gv_id_t cate
   gv_objc_pop(pool);
 }
 
-galvan_status_t gv_metal_log_descriptor_create(const gv_metal_log_t* log, gv_id_t gpu,
-                                               const char* kernel, gv_id_t* out_descriptor) {
+gv_id_t gv_metal_log_descriptor_create(const gv_metal_log_t* log, gv_id_t gpu, const char* kernel) {
   gv_id_t options = gv_objc_new("MTLLogStateDescriptor");
   gv_send_set_log_level(options, GV_MTLLogLevelDebug);
   gv_send_set_log_size(options, LOG_BUFFER_BYTES);
   gv_id_t error = NULL;
   gv_id_t log_state = gv_send_new_log_state(gpu, options, &error);
   gv_objc_release(options);
-  if (!log_state) {
-    return galvan_status_create(GALVAN_UNSUPPORTED, "kernel '%s': Metal cannot log: %s", kernel,
-                                gv_objc_error_text(error));
-  }
+  if (!log_state) return NULL;
   log_block_t block = {gv_objc_block((void (*)(void))on_message, &log_block_descriptor),
                        log->number};
   snprintf(block.kernel, sizeof block.kernel, "%s", kernel);
   gv_send_add_log_handler(log_state, &block.head);
-  *out_descriptor = gv_objc_new("MTLCommandBufferDescriptor");
-  gv_send_set_log_state(*out_descriptor, log_state);
+  gv_id_t descriptor = gv_objc_new("MTLCommandBufferDescriptor");
+  gv_send_set_log_state(descriptor, log_state);
   gv_objc_release(log_state);
-  return NULL;
+  return descriptor;
+}
+
+bool gv_metal_log_flush(gv_id_t command_buffer) {
+  if (is_delivering) return false;
+  void* pool = gv_objc_push();
+  gv_send_wait_until_completed(command_buffer);
+  gv_objc_release(command_buffer);
+  gv_objc_pop(pool);
+  return true;
 }

@@ -19,13 +19,20 @@ typedef struct gv_metal_log_t {
 void gv_metal_log_open(gv_metal_log_t* log, gv_id_t gpu,
                        const galvan_backend_device_config_t* config);
 
-// Metal delivers messages on its own schedule. Those that come after this are dropped.
+// Messages that come after this are dropped.
 void gv_metal_log_close(gv_metal_log_t* log);
 
 static inline bool gv_metal_log_is_open(const gv_metal_log_t* log) { return log->number != 0; }
 
-// Makes the descriptor of command buffers whose messages reach the log as from `kernel`.
-galvan_status_t gv_metal_log_descriptor_create(const gv_metal_log_t* log, gv_id_t gpu,
-                                               const char* kernel, gv_id_t* out_descriptor);
+// Whether the source calls a method of `os_log`.
+bool gv_metal_source_logs(const galvan_backend_source_t* source);
+
+// Makes the descriptor of command buffers whose messages reach the log as from `kernel`. Gives nil
+// if Metal cannot make the log, and the kernel then runs without one.
+gv_id_t gv_metal_log_descriptor_create(const gv_metal_log_t* log, gv_id_t gpu, const char* kernel);
+
+// Waits until the messages of a command buffer that has ended have arrived, and releases it. Inside
+// a log's function that would never end, so there it does nothing and returns false.
+bool gv_metal_log_flush(gv_id_t command_buffer);
 
 #endif  // GALVAN_DRIVERS_METAL_LOG_H

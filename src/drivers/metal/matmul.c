@@ -20,21 +20,23 @@ static bool is_dense(const galvan_backend_matmul_t* matmul, const galvan_backend
          (matmul->batch_count == 1 || matrix->batch_stride == rows * columns);
 }
 
-// MPS is reported to write NaNs once an offset of its own, about (m + 2k) rows, passes 2^31 bytes,
-// and on older systems to give wrong numbers for an extent above 2^15.
-static bool is_small_enough(const galvan_backend_matmul_t* matmul) {
-  if (gv_objc.version.major < 15 && GV_MAX(GV_MAX(matmul->m, matmul->n), matmul->k) > 1 << 15) {
-    return false;
-  }
+// MPS is reported to write NaNs as an offset of its own, about (m + 2k) rows, nears 2^31 bytes; the
+// first bad row comes a little early, so the limit is half of that. On M1 and M2 it is reported to
+// write them into large products, with no known bound, and on older systems to give wrong numbers
+// for an extent above 2^15.
+static bool is_small_enough(const gv_metal_gpu_t* gpu, const galvan_backend_matmul_t* matmul) {
+  uint64_t extent = GV_MAX(GV_MAX(matmul->m, matmul->n), matmul->k);
+  if (gpu->is_m1_or_m2 && extent > 2048) return false;
+  if (gv_objc.version.major < 15 && extent > 1 << 15) return false;
   double m = matmul->m, n = matmul->n, k = matmul->k;
   double elements = matmul->batch_count * ((m + 2 * k) * n + m * k);
-  return elements * (double)galvan_scalar_size(matmul->scalar) < 0x1p31;
+  return elements * (double)galvan_scalar_size(matmul->scalar) < 0x1p30;
 }
 
 bool gv_metal_matmul_accepts(void* state, const galvan_backend_matmul_t* matmul) {
   const gv_metal_gpu_t* gpu = ((const gv_metal_device_t*)state)->gpu;
-  if (gpu->is_paravirtual || matmul->scalar == GALVAN_SCALAR_BFLOAT16 || !is_small_enough(matmul) ||
-      !is_dense(matmul, &matmul->a, matmul->m, matmul->k) ||
+  if (gpu->is_paravirtual || matmul->scalar == GALVAN_SCALAR_BFLOAT16 ||
+      !is_small_enough(gpu, matmul) || !is_dense(matmul, &matmul->a, matmul->m, matmul->k) ||
       !is_dense(matmul, &matmul->b, matmul->k, matmul->n) ||
       !is_dense(matmul, &matmul->c, matmul->m, matmul->n)) {
     return false;

@@ -23,6 +23,7 @@ typedef struct flight_t {
   uint64_t serial;
   size_t pending;  // Its unfinished command buffers, and one more while it is being encoded.
   galvan_status_t error;
+  gv_id_t logged;  // Its last command buffer that logs, retained until the messages have come.
   gv_metal_managed_set_t managed;
   uint64_t start_ns;
   galvan_timing_t* timings;  // If the work wants them.
@@ -94,6 +95,8 @@ galvan_status_t gv_metal_queue_create(void* state, galvan_native_t native, void*
 void gv_metal_queue_destroy(void* state) {
   gv_metal_queue_t* queue = state;
   void* pool = gv_objc_push();
+  for (flight_t* flight = queue->first; flight; flight = flight->next)
+    gv_objc_release(flight->logged);
   gv_objc_release(queue->event.handle);
   gv_objc_release(queue->fence);
   gv_objc_release(queue->handle);
@@ -131,7 +134,10 @@ static uint64_t to_host_time(double seconds) {
 
 // Consumes `error`, and counts off one part of the flight. The mutex is held.
 static void settle(gv_metal_queue_t* queue, flight_t* flight, galvan_status_t error) {
-  flight->error = gv_status_first(flight->error, error);
+  // The part that failed says more than one that was discarded because of it.
+  bool was_discarded = galvan_status_code(flight->error) == GALVAN_CANCELLED;
+  flight->error =
+      was_discarded ? gv_status_first(error, flight->error) : gv_status_first(flight->error, error);
   --flight->pending;
   pthread_cond_broadcast(&queue->changed);
 }
@@ -176,6 +182,18 @@ static galvan_status_t retire(gv_metal_queue_t* queue) {
   return error;
 }
 
+// Whether the first flight has ended, with all its messages delivered. The mutex is held, but not
+// throughout.
+static bool first_has_ended(gv_metal_queue_t* queue) {
+  flight_t* flight = queue->first;
+  if (!flight || flight->pending) return false;
+  if (!flight->logged) return true;
+  pthread_mutex_unlock(&queue->mutex);
+  if (gv_metal_log_flush(flight->logged)) flight->logged = NULL;
+  pthread_mutex_lock(&queue->mutex);
+  return !flight->logged;
+}
+
 galvan_status_t gv_metal_queue_await(void* state, uint64_t serial, uint64_t timeout_ns,
                                      uint64_t* out_ended) {
   gv_metal_queue_t* queue = state;
@@ -183,7 +201,7 @@ galvan_status_t gv_metal_queue_await(void* state, uint64_t serial, uint64_t time
   galvan_status_t error = NULL;
   pthread_mutex_lock(&queue->mutex);
   for (bool has_time = timeout_ns != 0; !error;) {
-    if (queue->first && queue->first->pending == 0) {
+    if (first_has_ended(queue)) {
       *out_ended = queue->first->serial;
       error = retire(queue);
       continue;
@@ -241,6 +259,10 @@ static galvan_status_t commit_batch(gv_metal_queue_t* queue, flight_t* flight,
       .device = queue->device, .work = flight->work, .fence = queue->fence, .event = &queue->event};
   const galvan_backend_command_t* end = end_of_batch(flight->work, *next, &encoder.is_concurrent);
   GALVAN_TRY(begin_batch(queue, flight, log_descriptor_of(*next), &encoder));
+  if (log_descriptor_of(*next)) {
+    gv_objc_release(flight->logged);
+    flight->logged = gv_objc_retain(encoder.command_buffer);
+  }
   galvan_status_t status = NULL;
   for (; !status && *next != end; *next = (*next)->next) status = gv_metal_encode(&encoder, *next);
   if (status || !end) {

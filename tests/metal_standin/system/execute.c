@@ -1,4 +1,6 @@
 // The GPU: it runs an encoder's commands, and dispatches through the cpu driver.
+#include <time.h>
+
 #include "metal_standin/system/gpu.h"
 
 // Logs --------------------------------------------------------------------------------------------
@@ -20,21 +22,28 @@ void call_log_handler(const block_t* handler, object_t* text) {
       handler, NULL, NULL, (int64_t)constant("MTLLogLevelNotice"), text);
 }
 
-static void deliver_log(const object_t* log_state) {
-  char** lines = log_lines;
-  size_t count = log_line_count;
+// Moves the collected lines into `log_state`, or drops them.
+static void keep_log(object_t* log_state) {
+  if (log_state && !get(log_state, "lines").object) put_object(log_state, "lines", new_array());
+  for (size_t i = 0; i < log_line_count; ++i) {
+    if (log_state) append(get(log_state, "lines").object, new_string(log_lines[i]));
+    free(log_lines[i]);
+  }
+  free(log_lines);
   log_lines = NULL;
   log_line_count = 0;
-  const block_t* handler = log_state ? log_state->data : NULL;
-  for (size_t i = 0; i < count; ++i) {
-    object_t* text = new_string(lines[i]);
-    unlock();
-    call_log_handler(handler, text);
-    lock();
-    release(text);
-    free(lines[i]);
-  }
-  free(lines);
+}
+
+void deliver_log(object_t* log_state) {
+  object_t* lines = log_state ? retain(get(log_state, "lines").object) : NULL;
+  if (!lines) return;
+  put_object(log_state, "lines", NULL);
+  unlock();
+  // Long enough for a program that does not wait for them to miss them.
+  nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+  for (size_t i = 0; i < count_of(lines); ++i) call_log_handler(log_state->data, item_at(lines, i));
+  lock();
+  release(lines);
 }
 
 // Dispatches --------------------------------------------------------------------------------------
@@ -101,11 +110,11 @@ static galvan_status_t run_on_cpu(const command_t* command, galvan_queue_t* queu
 }
 
 static object_t* run_dispatch(const encoder_t* encoder, const command_t* command,
-                              galvan_queue_t* queue, const object_t* log_state) {
+                              galvan_queue_t* queue, object_t* log_state) {
   change_residents(encoder, command, 1);
   galvan_status_t status = run_on_cpu(command, queue);
   change_residents(encoder, command, -1);
-  deliver_log(get(command->bindings.pipeline, "logs").number ? log_state : NULL);
+  keep_log(get(command->bindings.pipeline, "logs").number ? log_state : NULL);
   if (!status) return NULL;
   // As Metal does, this says nothing of which kernel it was.
   if (galvan_status_code(status) != GALVAN_KERNEL_FAULT) expect_success(status);
@@ -126,7 +135,7 @@ static void run_blit(const command_t* command) {
 }
 
 // Commands with no barrier between them run last to first, so that a missing barrier shows.
-object_t* execute(const encoder_t* encoder, galvan_queue_t* queue, const object_t* log_state) {
+object_t* execute(const encoder_t* encoder, galvan_queue_t* queue, object_t* log_state) {
   object_t* error = NULL;
   for (size_t first = 0, end = 0; first < encoder->command_count; first = end) {
     do {

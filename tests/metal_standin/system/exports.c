@@ -80,10 +80,14 @@ EXPORT object_t* MTLCopyAllDevices(void) {
 #endif
 
 EXPORT object_t* MTLCreateSystemDefaultDevice(void) {
-#ifndef STANDIN_WITHOUT_DEVICE_LIST
-  fail("MTLCreateSystemDefaultDevice can give nil, or wake a discrete GPU: use MTLCopyAllDevices");
-#endif
   lock();
+#ifndef STANDIN_WITHOUT_DEVICE_LIST
+  object_t* listed = copy_all_devices();
+  require(
+      count_of(listed) == 0,
+      "MTLCreateSystemDefaultDevice can give nil, or wake a discrete GPU: use MTLCopyAllDevices");
+  release(listed);
+#endif
   object_t* device = hand_over(copy_default_device());
   unlock();
   return device;
@@ -120,9 +124,10 @@ static uint64_t lookups(void) {
   return count;
 }
 
-static void fail_next(const char* error) {
+static void fail_next(const char* error, int64_t underlying_code) {
   lock();
   next_failure = error;
+  next_underlying_code = underlying_code;
   unlock();
 }
 

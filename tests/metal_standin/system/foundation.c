@@ -40,7 +40,14 @@ object_t* new_error(const char* code, const char* description) {
   object_t* error = create("NSError", 0, NULL);
   put_number(error, "code", constant(code));
   put_object(error, "localizedDescription", new_string(description));
+  put_object(error, "userInfo", create("NSDictionary", 0, NULL));
   return error;
+}
+
+void add_underlying_error(object_t* error, int64_t code) {
+  object_t* underlying = create("NSError", 0, NULL);
+  put_number(underlying, "code", (uint64_t)code);
+  put_object(get(error, "userInfo").object, "NSUnderlyingError", underlying);
 }
 
 void report_error(value_t argument, const char* code, const char* description) {
@@ -86,6 +93,10 @@ static void array_item(message_t* message) {
   message->result.object = retain(item_at(message->self, message->arguments[0].number));
 }
 
+static void dictionary_item(message_t* message) {
+  message->result.object = retain(get(message->self, message->arguments[0].object->data).object);
+}
+
 static void process_info(message_t* message) {
   value_t version;
   memcpy(version.words, machine()->told_as, sizeof version.words);
@@ -101,6 +112,7 @@ const handler_t foundation_handlers[] = {
     {"NSString", "UTF8String", utf8_string},
     {"NSArray", "count", array_count},
     {"NSArray", "objectAtIndex:", array_item},
+    {"NSDictionary", "objectForKey:", dictionary_item},
     {"NSProcessInfo", "processInfo", process_info},
     {0},
 };

@@ -99,9 +99,10 @@ void run_product(const object_t* product);
 // execute.c ---------------------------------------------------------------------------------------
 
 // Runs the encoder's commands. Returns the NSError of one that failed, or NULL.
-object_t* execute(const encoder_t* encoder, galvan_queue_t* queue, const object_t* log_state);
+object_t* execute(const encoder_t* encoder, galvan_queue_t* queue, object_t* log_state);
 
 // Call these two without the lock. `handler` may be NULL.
+void deliver_log(object_t* log_state);
 void call_log_handler(const block_t* handler, object_t* text);
 void log_late(const char* message);
 
@@ -110,6 +111,7 @@ void collect_log(void* user_data, const char* kernel, const char* message);
 // queue.c -----------------------------------------------------------------------------------------
 
 extern const char* next_failure;
+extern int64_t next_underlying_code;
 extern bool gpu_is_paused;
 
 // Adds an encoder to a command buffer, and closes it.

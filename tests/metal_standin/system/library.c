@@ -232,8 +232,9 @@ static galvan_status_t check_support(const object_t* function, const galvan_kern
   const object_t* device = get(function, "device").object;
   uint64_t language = get(get(function, "library").object, "language").number;
   for (galvan_features_t feature = 1; feature < GALVAN_FEATURE_DEVICE_ADDRESSES; feature <<= 1) {
-    bool is_too_new = feature == GALVAN_FEATURE_BFLOAT && language &&
-                      language < constant("MTLLanguageVersion3_1");
+    bool is_too_new =
+        feature == GALVAN_FEATURE_BFLOAT &&
+        (is_paravirtual(device) || (language && language < constant("MTLLanguageVersion3_1")));
     if (!(info->features & feature) ||
         (device_has(device, galvan_feature_name(feature)) && !is_too_new))
       continue;

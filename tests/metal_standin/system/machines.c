@@ -11,12 +11,20 @@ static const machine_t machines[] = {
     {"m1", 1302, {13, 2, 1}, {{"Apple M1", 0x100000a1b, 7, COMMON " mac2 metal3", true}}},
     // A program that was linked with an older SDK is told 16.
     {"m4", 2600, {16, 0, 0}, {{"Apple M4", 0x1000004f2, 9, COMMON " mac2 metal3 metal4", true}}},
-    {"paravirtual", 1505, {15, 5, 0}, {{"Apple Paravirtual device", 0x10000020c, 5, COMMON, true}}},
+    {"paravirtual",
+     1505,
+     {15, 5, 0},
+     {{"Apple Paravirtual device", 0x10000020c, 5, COMMON " mac2", true}}},
     {"intel",
      1407,
      {14, 7, 1},
      {{"Intel(R) UHD Graphics 630", 0x100000631, 0, COMMON " mac2 metal3", true},
       {"AMD Radeon Pro 5500M", 0x1000005f7, 0, COMMON " mac2 metal3", false}}},
+    {"radeon",
+     1505,
+     {15, 5, 0},
+     {{"AMD Radeon Pro 5700", 0x1000005c3, 0, COMMON " mac2 metal3", false}}},
+    {"unlisted", 1407, {14, 7, 1}, {{"Apple M2", 0x100000b2c, 8, COMMON " mac2 metal3", true}}},
     {"none", 1505, {15, 5, 0}},
     {"old", 1206, {12, 6, 0}, {{"Apple M1", 0x100000a1b, 7, COMMON " mac2", true}}},
     // Newer than anything in the tables, with a masked version, a long name and an ID of 64 bits.
@@ -32,7 +40,7 @@ const machine_t* machine(void) {
   for (size_t i = 0; name && i < COUNT(machines); ++i) {
     if (strcmp(machines[i].name, name) == 0) chosen = &machines[i];
   }
-  require(chosen, "GALVAN_STANDIN_MACHINE must be m1, m4, paravirtual, intel, none, old or future");
+  require(chosen, "GALVAN_STANDIN_MACHINE must name one of the machines in README.md");
   return chosen;
 }
 
@@ -59,6 +67,8 @@ bool device_has(const object_t* device, const char* feature) {
 }
 
 bool is_paravirtual(const object_t* device) { return strstr(gpu_of(device)->name, "Paravirtual"); }
+
+bool is_apple_silicon(const object_t* device) { return gpu_of(device)->newest_apple_family >= 6; }
 
 static object_t* new_device(const gpu_t* gpu) {
   object_t* device = create("MTLDevice", 0, NULL);
@@ -88,6 +98,7 @@ static object_t* all_devices(void) {
 
 object_t* copy_all_devices(void) {
   object_t* copy = new_array();
+  if (strcmp(machine()->name, "unlisted") == 0) return copy;
   for (size_t i = 0; i < count_of(all_devices()); ++i)
     append(copy, retain(item_at(all_devices(), i)));
   return copy;

@@ -5,6 +5,7 @@
 #include "metal_standin/system/gpu.h"
 
 const char* next_failure;
+int64_t next_underlying_code;
 bool gpu_is_paused;
 
 typedef struct queue_t {
@@ -49,7 +50,7 @@ static void new_fence(message_t* message) {
 }
 
 static void new_log_state(message_t* message) {
-  require(!is_paravirtual(message->self), "the paravirtual device cannot make a log state");
+  require(is_apple_silicon(message->self), "only Apple silicon can make a log state");
   require(get(message->arguments[0].object, "setBufferSize:").number >= 1024,
           "the log is too small");
   message->result.object = create("MTLLogState", 0, NULL);
@@ -150,6 +151,7 @@ static void note_time(object_t* object, const char* name) {
 
 static void run_command_buffer(object_t* object) {
   object_t* error = next_failure ? new_error(next_failure, "injected by the test") : NULL;
+  if (error && next_underlying_code) add_underlying_error(error, next_underlying_code);
   next_failure = NULL;
   const object_t* encoders = get(object, "encoders").object;
   note_time(object, "GPUStartTime");
@@ -166,7 +168,7 @@ static void run_command_buffer(object_t* object) {
              constant(error ? "MTLCommandBufferStatusError" : "MTLCommandBufferStatusCompleted"));
 }
 
-// The handler runs with no autorelease pool.
+// The handler runs with no autorelease pool, and before the log's messages are delivered.
 static void complete(object_t* object) {
   command_buffer_t* buffer = object->data;
   --queue_of(object)->unfinished;
@@ -175,6 +177,7 @@ static void complete(object_t* object) {
     ((void (*)(const block_t*, object_t*))buffer->handler->invoke)(buffer->handler, object);
   }
   lock();
+  deliver_log(get(object, "log").object);
   buffer->has_ended = true;
   announce_change();
 }

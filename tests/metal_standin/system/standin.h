@@ -182,6 +182,7 @@ size_t count_of(const object_t* array);
 object_t* item_at(const object_t* array, size_t index);
 
 object_t* new_error(const char* code, const char* description);
+void add_underlying_error(object_t* error, int64_t code);
 
 // Stores a new error through the NSError** `argument`.
 void report_error(value_t argument, const char* code, const char* description);
@@ -213,6 +214,7 @@ object_t* copy_default_device(void);
 // Whether one of the device's families has "yes" in this column of the facts.
 bool device_has(const object_t* device, const char* feature);
 bool is_paravirtual(const object_t* device);
+bool is_apple_silicon(const object_t* device);
 
 // The device that executes everything.
 galvan_device_t* cpu(void);
