@@ -55,8 +55,13 @@ GALVAN_API void* galvan_buffer_contents(galvan_buffer_t* buffer);
 // in the dispatch's `uses`. Returns UNSUPPORTED without GALVAN_FEATURE_DEVICE_ADDRESSES.
 GALVAN_API galvan_status_t galvan_buffer_address(galvan_buffer_t* buffer, uint64_t* out_address);
 
-// Each waits for the work on the device's own queue, as galvan_queue_finish does and with its
-// errors, then copies and returns when the copy is complete.
+// Waits until the host can touch these bytes. That is for the device's own queue, as
+// galvan_queue_finish does and with its errors, and for the work of other queues that uses them,
+// unless it is parked on a semaphore that no submission will signal.
+GALVAN_API galvan_status_t galvan_buffer_wait(galvan_buffer_t* buffer, uint64_t offset,
+                                              uint64_t size);
+
+// Each waits as galvan_buffer_wait does, then copies and returns when the copy is complete.
 GALVAN_API galvan_status_t galvan_buffer_read(galvan_buffer_t* buffer, uint64_t offset, void* data,
                                               uint64_t size);
 GALVAN_API galvan_status_t galvan_buffer_write(galvan_buffer_t* buffer, uint64_t offset,

@@ -31,7 +31,7 @@ GALVAN_API galvan_status_t galvan_command_buffer_fill(galvan_command_buffer_t* c
                                                       galvan_range_t target, const void* pattern,
                                                       size_t pattern_size);
 
-// Copies `source` to the start of `target`. The two must not overlap.
+// Copies `source` to the start of `target`. If they overlap, it is INVALID_ARGUMENT.
 GALVAN_API galvan_status_t galvan_command_buffer_copy(galvan_command_buffer_t* commands,
                                                       galvan_range_t source, galvan_range_t target);
 

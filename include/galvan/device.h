@@ -67,6 +67,13 @@ GALVAN_API galvan_status_t galvan_device_info_describe(const galvan_device_info_
 // The device's own queue, borrowed. Buffer reads and writes are ordered on it.
 GALVAN_API galvan_queue_t* galvan_device_queue(galvan_device_t* device);
 
+// Waits for the work so far on all of the device's queues, released ones too, but not for what is
+// parked on a semaphore that no submission will signal. Call it before exiting.
+//
+// Returns, once, the first failure of the device's work that no wait or query has returned. If
+// there is none and work is still running after `timeout_ns`, returns DEADLINE_EXCEEDED.
+GALVAN_API galvan_status_t galvan_device_finish(galvan_device_t* device, uint64_t timeout_ns);
+
 typedef struct galvan_memory_statistics_t {
   size_t struct_size;
   uint64_t used_bytes;    // In live buffers, with their padding.

@@ -5,7 +5,8 @@
 // compiles, and ignores the tensors' ranges: that prepares an operation ahead of time.
 //
 // An operation can be several commands, and running out of memory can leave some of them recorded.
-// What it writes must not overlap what it reads. Threads can share a galvan_ops_t.
+// One that writes an element that it also reads is INVALID_ARGUMENT, from the submission if a slot
+// makes it so; only a copy can be in place. Threads can share a galvan_ops_t.
 #ifndef GALVAN_OPS_H
 #define GALVAN_OPS_H
 
@@ -14,8 +15,8 @@
 #define GALVAN_MAX_RANK 8
 
 // An array within a range, which may be a slot. The element at (i, j, ...) lies
-// `start + i * strides[0] + j * strides[1] + ...` elements into the range. Strides can be negative,
-// and zero in a tensor that is only read.
+// `start + i * strides[0] + j * strides[1] + ...` elements into the range. Strides can be negative.
+// Only in a tensor that is read can they put two positions at one element, as zero does.
 typedef struct galvan_tensor_t {
   galvan_range_t range;
   galvan_scalar_t scalar;

@@ -22,7 +22,7 @@ GALVAN_API galvan_status_t galvan_queue_create(galvan_device_t* device,
 
 GALVAN_API void galvan_queue_retain(galvan_queue_t* queue);
 
-// Does not wait: submitted work still runs.
+// Does not wait: submitted work still runs, and galvan_device_finish reports its failure.
 GALVAN_API void galvan_queue_release(galvan_queue_t* queue);
 
 GALVAN_API galvan_device_t* galvan_queue_device(const galvan_queue_t* queue);

@@ -53,8 +53,8 @@ typedef struct galvan_member_t {
 
 struct galvan_type_t {
   galvan_type_kind_t kind;
-  galvan_scalar_t scalar;  // Of a scalar, vector or matrix.
-  const char* name;        // As MSL spells it: "float4", "atomic_uint", "Params".
+  galvan_scalar_t scalar;  // Of a scalar, vector or matrix, or one that is pointed to.
+  const char* name;        // As MSL spells it: "float4", "Params", "const float*".
   uint64_t size;
   uint32_t alignment;
   uint32_t count;

@@ -15,6 +15,7 @@ from galvan._device import CUDA, HOST, METAL, Device, DeviceLike, uri_of
 from galvan._dtypes import DType, NDArray
 from galvan._errors import refuse_pickling
 from galvan._peers import Peer, is_array, peer_of
+from galvan._uses import Uses, untraced
 from galvan._view import View, view_of_numpy
 
 Shape: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
@@ -70,10 +71,13 @@ class Array(_core.Memory):
         array._unseen = None
         view = View(None, device._place, dtype, shape, None, like is not None and like.read_only)
         view.peer = like.peer if like is not None and device._place != HOST else None
+        view.origin = like and like.origin
         array._view = view
         if view.peer is None:  # Otherwise each call must be ordered against the peer.
-            width = shape[-1] if shape else 1
-            array._arm(array._range, view.size, width, _dtypes.scalar_of(dtype), view.read_only)
+            elements = view.size, shape[-1] if shape else 1, _dtypes.scalar_of(dtype)
+            peer, origin = view.origin or (None, None)
+            followed = origin if peer and peer.is_following(origin) else None
+            array._arm(array._range, *elements, view.read_only, followed)
         return array
 
     @property
@@ -138,6 +142,7 @@ class Array(_core.Memory):
             raise IndexError(f"index {key} is out of range for {len(rows)} rows")
         return self._part(first * self._view.strides[0], shape, self.dtype)
 
+    @untraced
     def __setitem__(self, key: SupportsIndex | slice | EllipsisType, value: Any) -> None:
         """Writes host data, broadcast and converted as NumPy would, after the work so far."""
         target = self[key]
@@ -145,6 +150,11 @@ class Array(_core.Memory):
             raise ValueError("the array is read-only")
         data = _dtypes.convert(_to_host(value) if is_array(value) else value, self.dtype)
         data = np.array(np.broadcast_to(data, target.shape), order="C")  # It may overlap `target`.
+        uses = Uses()
+        uses.add(target._view, "the array", True)
+        if is_array(value):
+            uses.add(describe(value, "the value"), "the value", False)
+        uses.announce()
         self._settle()
         _core.buffer_write(target._range, data.ctypes.data)
 
@@ -169,7 +179,7 @@ class Array(_core.Memory):
         return self._part(0, (*self.shape[:-1], count), dtype)
 
     def numpy(self) -> NDArray:
-        """A copy on the host, after the work so far on the device's queue."""
+        """A copy on the host, after the device's queue and any other work that uses it."""
         result = np.empty(self.shape, self.dtype)
         self._settle()
         _core.buffer_read(self._range, result.ctypes.data)
@@ -180,13 +190,17 @@ class Array(_core.Memory):
         if self._view.peer is not None and self._device._place[0] == CUDA:
             self._device._drain_streams()
         self._device.queue.synchronize()
+        if self._device._has_more_queues:
+            _core.buffer_wait(self._range)
 
     def _is_on_host(self) -> bool:
         return self.nbytes == 0 or _core.buffer_contents(self._buffer) != 0
 
     def _host_view(self) -> NDArray:
         self._settle()
-        view = View(self, HOST, self.dtype, self.shape, None, self._view.read_only)
+        origin = self._view.origin
+        read_only = self._view.read_only or bool(origin and origin[0].is_recorded(origin[1]))
+        view = View(self, HOST, self.dtype, self.shape, None, read_only)
         view.pointer = _core.buffer_contents(self._buffer) + self._offset
         return view.numpy()
 
@@ -246,7 +260,7 @@ class Array(_core.Memory):
         return _lending.dlpack_capsule(array, place, stream, is_versioned, is_copied)
 
 
-def describe(value: Any, label: str) -> View:
+def describe(value: Any, label: str, is_written: bool = False) -> View:
     """Where the elements of any library's array are. `label` names it in errors."""
     if isinstance(value, Array):
         view = View.__new__(View)
@@ -254,6 +268,8 @@ def describe(value: Any, label: str) -> View:
         return view
     peer = peer_of(value)
     try:
+        if is_written:
+            peer.unshare(value)
         view = peer.view(value)
     except (BufferError, RuntimeError, TypeError, ValueError) as error:
         raise TypeError(f"{label} cannot be shared: {error}") from error
@@ -269,11 +285,13 @@ def contiguous(view: View, label: str) -> View:
     if view.place == HOST:
         copy = view_of_numpy(np.array(view.numpy(), order="C"))
         copy.peer = peer
-        return copy
-    try:
-        return describe(peer.contiguous(view.source), label)
-    except ValueError as error:
-        raise ValueError(f"{label}: {error}") from None
+    else:
+        try:
+            copy = describe(peer.contiguous(view.source), label)
+        except ValueError as error:
+            raise ValueError(f"{label}: {error}") from None
+    copy.origin = view.origin
+    return copy
 
 
 def _locate(view: View) -> tuple[int, int]:
@@ -287,12 +305,13 @@ def _locate(view: View) -> tuple[int, int]:
 
 
 def overlap(a: View, b: View) -> bool:
-    """Whether they span common bytes, where the runtime sees two buffers and so cannot tell."""
+    """Whether they span common bytes."""
     if a.place != b.place or not (a.size and b.size):
         return False
     if a.array is not None and b.array is not None and a.array._buffer is b.array._buffer:
-        return False
-    (a_buffer, a_start), (b_buffer, b_start) = _locate(a), _locate(b)
+        (a_buffer, a_start), (b_buffer, b_start) = (0, a.array._offset), (0, b.array._offset)
+    else:
+        (a_buffer, a_start), (b_buffer, b_start) = _locate(a), _locate(b)
     return a_buffer == b_buffer and b.low - a.high < a_start - b_start < b.high - a.low
 
 
@@ -380,6 +399,7 @@ def from_python(data: Any, dtype: DType | None = None) -> NDArray:
     return result if result.dtype.kind == "i" and (narrowed != result).any() else narrowed
 
 
+@untraced
 def asarray(
     data: Any, dtype: Any = None, *, device: DeviceLike = None, copy: bool | None = None
 ) -> Array:
@@ -397,6 +417,7 @@ def asarray(
     if not view.is_contiguous:
         _allow_copy(copy, "an array that is not contiguous")
         view, copy = contiguous(view, "the array"), None
+        view.origin = None
     if view.array is not None:
         array = view.array
         target = Device(device or array.device)

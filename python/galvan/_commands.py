@@ -17,6 +17,7 @@ from galvan._kernel import Kernel, Slot
 from galvan._launch import WHOLE, Launch
 from galvan._peers import Peer
 from galvan._reflection import Parameter
+from galvan._uses import Uses, untraced
 from galvan._values import scalar_bytes
 
 _COPIED_FROM = 256  # Bytes of a wide pattern that a fill writes before it doubles them.
@@ -38,6 +39,20 @@ def record_fill(commands: _core.Handle, target: _core.Range, pattern: bytes) -> 
         done += step
 
 
+def _bind(sides: Sequence[Array | Slot], bindings: Sequence[Array]) -> list[Array]:
+    for side in sides:
+        if isinstance(side, Slot) and side.index >= len(bindings):
+            raise ValueError(f"a copy has Slot({side.index}), which bindings lacks")
+    return [bindings[side.index] if isinstance(side, Slot) else side for side in sides]
+
+
+def _check_copy(source: Array, target: Array) -> None:
+    if (source.dtype, source.size) != (target.dtype, target.size):
+        raise ValueError(f"cannot copy {source!r} to {target!r}")
+    if overlap(describe(source, "source"), describe(target, "target")):
+        raise ValueError("source overlaps target, which is written")
+
+
 class CommandBuffer:
     """A list of commands that take effect in order. `Queue.submit` runs it, any number of times.
 
@@ -52,9 +67,12 @@ class CommandBuffer:
         self._lock = threading.Lock()  # The runtime lets one thread record at a time.
         self._slots: list[tuple[int, Parameter]] = []
         self._peers: set[Peer] = set()
+        self._uses = Uses()
+        self._slot_copies: list[tuple[Array | Slot, Array | Slot]] = []
 
     __reduce__ = refuse_pickling
 
+    @untraced
     def dispatch(self, kernel: Kernel, /, *arguments: Any, **keywords: Any) -> None:
         """Records a call of `kernel`. Its arrays must be galvan.Array or Slot."""
         if not isinstance(kernel, Kernel):
@@ -67,11 +85,17 @@ class CommandBuffer:
         with self._lock:
             _core.commands_dispatch(self._handle, dispatch)
             self._slots += slots
-            self._peers |= launch.exchange.peers
+            self._keep(launch.exchange)
 
+    def _keep(self, exchange: Exchange) -> None:
+        """Remembers the other libraries' arrays of a command. The caller holds the lock."""
+        self._peers |= exchange.peers
+        self._uses.update(exchange.uses)
+
+    @untraced
     def fill(self, target: Array, value: Any) -> None:
         """Records setting every element of `target` to `value`."""
-        range_ = self._range(target, "target")
+        range_ = self._range(target, "target", True)
         if scalar := _dtypes.scalar_of(target.dtype):
             pattern = scalar_bytes(scalar, value, "value")
         else:
@@ -79,33 +103,37 @@ class CommandBuffer:
         with self._lock:
             record_fill(self._handle, range_, pattern)
 
+    @untraced
     def copy(self, source: Array | Slot, target: Array | Slot) -> None:
         """Records copying `source` to `target`, which has the same size and dtype."""
         ranges = [
-            (side.index, 0, WHOLE) if isinstance(side, Slot) else self._range(side, label)
+            (side.index, 0, WHOLE)
+            if isinstance(side, Slot)
+            else self._range(side, label, side is target)
             for side, label in ((source, "source"), (target, "target"))
         ]
-        if isinstance(source, Array) and isinstance(target, Array):
-            if (source.dtype, source.size) != (target.dtype, target.size):
-                raise ValueError(f"cannot copy {source!r} to {target!r}")
-            if overlap(describe(source, "source"), describe(target, "target")):
-                raise ValueError("source overlaps target, which is written")
+        has_slots = isinstance(source, Slot) or isinstance(target, Slot)
+        if not has_slots:
+            _check_copy(*_bind((source, target), ()))
         with self._lock:
             _core.commands_copy(self._handle, *ranges)
+            self._slot_copies += [(source, target)] if has_slots else []
 
-    def _range(self, array: Array, label: str) -> _core.Range:
+    def _range(self, array: Array, label: str, is_written: bool) -> _core.Range:
         if not isinstance(array, Array):
             raise TypeError(f"{label} must be a galvan.Array, not {type(array).__name__}")
         exchange = Exchange(self.device)
-        exchange.add(describe(array, label), label, True)
+        exchange.add(describe(array, label), label, is_written)
         with self._lock:
-            self._peers |= exchange.peers
+            self._keep(exchange)
         return array._range
 
     def _check_bindings(self, bindings: Sequence[Array]) -> None:
         for i, array in enumerate(bindings):
             if not isinstance(array, Array):
                 raise TypeError(f"bindings[{i}] must be a galvan.Array; use galvan.asarray")
+        for sides in self._slot_copies:
+            _check_copy(*_bind(sides, bindings))
         for index, parameter in self._slots:
             if index >= len(bindings):
                 raise TypeError(f"{parameter.label} is Slot({index}), which bindings lacks")
@@ -115,10 +143,26 @@ class CommandBuffer:
             if parameter.is_written and bindings[index]._view.read_only:
                 raise ValueError(f"{parameter.label} may be written, but its binding is read-only")
 
+    def _announce(self, bindings: Sequence[Array]) -> None:
+        if not any(array._view.origin for array in bindings):
+            self._uses.announce()
+            return
+        uses = Uses()
+        uses.update(self._uses)
+        for index, parameter in self._slots:
+            uses.add(bindings[index]._view, parameter.label, parameter.is_written)
+        for sides in self._slot_copies:
+            source, target = _bind(sides, bindings)
+            uses.add(source._view, "source", False)
+            uses.add(target._view, "target", True)
+        uses.announce()
+
+    @untraced
     def _submit(
         self, queue: Queue, bindings: Sequence[Array], waits: _core.Points, signals: _core.Points
     ) -> None:
         self._check_bindings(bindings)
+        self._announce(bindings)
         kind, ordinal = queue.device._place
         peers = self._peers.union(array._view.peer for array in bindings if array._view.peer)
         streams = {peer.stream(ordinal) for peer in peers} if kind == CUDA else set()

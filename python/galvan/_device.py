@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import functools
 import os
@@ -11,7 +10,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from galvan import _core, _cuda
+from galvan import _core, _cuda, _exit
 from galvan._errors import Error, refuse_pickling
 from galvan._findings import Finding, read_finding
 from galvan._semaphore import Semaphore, nanoseconds, timepoints
@@ -28,8 +27,6 @@ HOST = (CPU, 0)
 
 # A Device, a URI, None for the default, or the device of a PyTorch, CuPy or JAX array.
 DeviceLike: TypeAlias = "Device | str | Any | None"
-
-atexit.register(_core.prepare_exit)
 
 _devices_by_request: dict[str, Device] = {}
 _devices_by_uri: dict[str, Device] = {}
@@ -81,6 +78,7 @@ class Queue:
 
     def __init__(self, device: DeviceLike = None) -> None:
         device = Device(device)
+        device._has_more_queues = True
         self._attach(device, _core.queue_create(device._handle, None))
 
     __reduce__ = refuse_pickling
@@ -164,6 +162,7 @@ class Device:
     _place: _core.Place
     _max_inline_bytes: int
     _stream_queues: dict[int, _core.Handle]
+    _has_more_queues = False
 
     def __new__(cls, uri: DeviceLike = None) -> Device:
         if isinstance(uri, Device):
@@ -174,7 +173,9 @@ class Device:
         if request not in _devices_by_request:
             device = super().__new__(cls)
             device._open(request)
-            _devices_by_request[request] = _devices_by_uri.setdefault(device.uri, device)
+            if _devices_by_uri.setdefault(device.uri, device) is device:
+                _exit.watch(device)
+            _devices_by_request[request] = _devices_by_uri[device.uri]
         return _devices_by_request[request]
 
     def _open(self, request: str) -> None:

@@ -16,6 +16,7 @@ from galvan._array import borrow, describe, empty
 from galvan._device import CPU, CUDA, HOST, METAL, Device, uri_of
 from galvan._dtypes import DType
 from galvan._peers import Peer
+from galvan._uses import Uses
 from galvan._view import View
 
 
@@ -60,9 +61,13 @@ class Result:
                 return
         self.view = describe(self._value, label)
 
-    def value(self) -> Any:
-        """The array to return, once the work is submitted."""
-        return self._peer.adopt(self._value) if self._peer and self._is_ours else self._value
+    def value(self, uses: Uses) -> Any:
+        """The array to return, once the work with these uses is submitted."""
+        if not (self._peer and self._is_ours):
+            return self._value
+        adopted = self._peer.adopt(self._value)
+        uses.derive(self._peer, adopted)
+        return adopted
 
 
 class _Operand(NamedTuple):
@@ -71,16 +76,17 @@ class _Operand(NamedTuple):
 
 
 class Exchange:
-    """`add` the arrays, take their `ranges`, then `run` the work."""
+    """`add` the arrays, take their `ranges`, announce the `uses`, then `run` the work."""
 
     def __init__(self, device: Device, is_recorded: bool = False) -> None:
         self.device = device
+        self.uses = Uses()
         self._is_recorded = is_recorded
         self._operands: list[_Operand] = []
         self._copies_back: list[tuple[_core.Range, int]] = []
 
-    def add(self, view: View, label: str, may_change: bool) -> int:
-        """Gives the array's position in `ranges`."""
+    def add(self, view: View, label: str, is_written: bool, may_change: bool = False) -> int:
+        """Gives the array's position in `ranges`. One that `may_change` is only declared const."""
         device = self.device
         if view.array is not None:
             is_here = view.array.device is device
@@ -90,7 +96,8 @@ class Exchange:
             is_here = view.place in (HOST, device._place)
         if not is_here:
             raise ValueError(f"{label} is on {view.where} but the work is on {device.uri}")
-        self._operands.append(_Operand(view, may_change and not view.read_only))
+        self.uses.add(view, label, is_written)
+        self._operands.append(_Operand(view, (is_written or may_change) and not view.read_only))
         return len(self._operands) - 1
 
     def ranges(self) -> list[_core.Range]:

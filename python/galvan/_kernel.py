@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import numbers
 import sys
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,7 @@ from galvan._launch import (
 )
 from galvan._peers import is_array
 from galvan._reflection import POINTER, SCALAR, STRUCT, Parameter
+from galvan._uses import untraced
 from galvan._values import Packed, Relaid, pack, scalar_bytes
 from galvan._view import View, view_of_numpy
 
@@ -70,7 +72,7 @@ def _plan(parameter: Parameter) -> _core.PlannedParameter:
 
 def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:
     if view.is_foreign_host and not view.shape and not parameter.is_written:
-        launch.bind_value(parameter, pack(view.numpy()[()], parameter))
+        launch.bind_number(parameter, view, pack(view.numpy()[()], parameter))
         return
     parameter.check_shape(view.dtype, view.shape)
     if not parameter.takes(view.dtype):
@@ -89,8 +91,6 @@ def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:
             "but the array is not contiguous"
         )
     launch.bind_array(parameter, contiguous(view, parameter.label))
-    if parameter.is_written:
-        view.announce_write(parameter.label)
 
 
 def _bind(launch: Launch, parameter: Parameter, value: Any) -> None:
@@ -102,7 +102,7 @@ def _bind(launch: Launch, parameter: Parameter, value: Any) -> None:
     elif isinstance(value, bytes) and not parameter.is_written:
         launch.bind_value(parameter, Packed(value))
     elif is_array(value):
-        _bind_array(launch, parameter, describe(value, parameter.label))
+        _bind_array(launch, parameter, describe(value, parameter.label, parameter.is_written))
     elif parameter.is_written and not _holds_pointer(parameter):
         raise TypeError(
             f"{parameter.label} is '{parameter.declared_type}', which the kernel may write, "
@@ -200,9 +200,12 @@ class Kernel(_core.Launcher):
             **named: Any,
         ) -> None: ...
 
+    @untraced
     def _call(self, /, *arguments: Any, **keywords: Any) -> None:
         launch = Launch(self._compiled)
-        launch.run(self._prepare(launch, arguments, keywords, None))
+        dispatch = self._prepare(launch, arguments, keywords, None)
+        launch.exchange.uses.announce()
+        launch.run(dispatch)
 
     def _match(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> dict[int, Any]:
         """The value at each position. Parameters can lack names, and absent ones can share them."""
@@ -225,6 +228,12 @@ class Kernel(_core.Launcher):
                 raise TypeError(f"too few arguments: {signature()} lacks {p.mention}{hint}")
         return values
 
+    @functools.cached_property
+    def _binding_order(self) -> list[tuple[int, Parameter]]:
+        """An array can move when it is bound to be written, and can be given twice."""
+        present = [(i, p) for i, p in enumerate(self._compiled.parameters) if not p.is_absent]
+        return sorted(present, key=lambda pair: not pair[1].is_written)
+
     def _prepare(
         self,
         launch: Launch,
@@ -239,9 +248,7 @@ class Kernel(_core.Launcher):
         group = ANY_GROUP_SIZE
         if group_size is not None:
             group = in_three(read_extents(group_size, "group_size", 1), "group_size")
-        for position, parameter in enumerate(self._compiled.parameters):
-            if parameter.is_absent:
-                continue
+        for position, parameter in self._binding_order:
             value = values[position]
             if not isinstance(value, Slot) or parameter.is_threadgroup:
                 _bind(launch, parameter, value)

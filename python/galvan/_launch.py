@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from galvan import _core
-from galvan._array import contiguous, describe
+from galvan._array import contiguous
 from galvan._device import Device
 from galvan._exchange import Exchange
 from galvan._reflection import Parameter
@@ -76,7 +76,7 @@ class Launch:
         self.afterwards: list[Callable[[], None]] = []
         self._arguments: list[_core.Argument] = []
         self._arrays: list[tuple[int, int]] = []  # An index, and a position in the exchange.
-        self._values: list[tuple[Parameter, bytearray, list[tuple[int, int]]]] = []
+        self._values: list[tuple[Parameter, Packed, list[tuple[int, int]]]] = []
 
     def bind(self, parameter: Parameter, value: int | _core.Range | None) -> None:
         """Binds a size of threadgroup memory, a range as it is, or a null pointer."""
@@ -89,21 +89,27 @@ class Launch:
                 f"{parameter.label} is '{parameter.declared_type}', which the kernel may write, "
                 "but the array is read-only; copy the array or declare the parameter const"
             )
-        position = self.exchange.add(view, parameter.label, parameter.is_device and not is_input)
+        may_change = parameter.is_device and not is_input
+        position = self.exchange.add(view, parameter.label, parameter.is_written, may_change)
         self._arrays.append((parameter.index, position))
 
     def bind_value(self, parameter: Parameter, packed: Packed) -> None:
         pointers = []
-        for offset, value, label in packed.pointers:
-            view = describe(value, label)
+        for offset, view, label, is_written in packed.pointers:
             if view.low < 0:
                 raise ValueError(f"{label} has a negative stride; pass a contiguous array")
-            pointers.append((offset, self.exchange.add(view, label, True)))
-        self._values.append((parameter, packed.data, pointers))
+            pointers.append((offset, self.exchange.add(view, label, is_written, True)))
+        self._values.append((parameter, packed, pointers))
 
-    def _place_value(self, parameter: Parameter, data: bytearray) -> bytes | _core.Range:
-        device = self.kernel.device
-        if 0 < len(data) <= device._max_inline_bytes and not parameter.is_written:
+    def bind_number(self, parameter: Parameter, view: View, packed: Packed) -> None:
+        """Binds what was made of the value in a host array of no dimensions."""
+        self.exchange.uses.add(view, parameter.label, False)
+        self.bind_value(parameter, packed)
+
+    def _place_value(self, parameter: Parameter, packed: Packed) -> bytes | _core.Range:
+        device, data = self.kernel.device, packed.data
+        is_small = 0 < len(data) <= device._max_inline_bytes
+        if is_small and not parameter.is_written and not packed.needs_buffer:
             return bytes(data)
         contents = np.frombuffer(data, np.uint8).ctypes.data if data else 0
         return _core.buffer_create(device._handle, len(data), contents, False), 0, len(data)
@@ -115,13 +121,13 @@ class Launch:
         ranges = self.exchange.ranges()
         arguments = self._arguments + [(index, ranges[at]) for index, at in self._arrays]
         uses = []
-        for parameter, data, pointers in self._values:
+        for parameter, packed, pointers in self._values:
             for offset, at in pointers:
                 buffer, start, _ = ranges[at]
                 address = _core.buffer_address(buffer) + start  # type: ignore[arg-type]
-                data[offset : offset + 8] = address.to_bytes(8, "little")
+                packed.data[offset : offset + 8] = address.to_bytes(8, "little")
                 uses.append(ranges[at])
-            arguments.append((parameter.index, self._place_value(parameter, data)))
+            arguments.append((parameter.index, self._place_value(parameter, packed)))
         extent = ranges[counts] if isinstance(grid, View) else grid
         return self.kernel.handle, tuple(arguments), kind, extent, group, tuple(uses)
 

@@ -43,6 +43,8 @@ def _lend(array: Array, kind: int, stream: int | None) -> tuple[object, int, int
         if stream != _NO_ORDERING:
             if peer is not None:
                 queue._follow(peer.stream(array.device._place[1]))
+            if array.device._has_more_queues:
+                _core.buffer_wait(array._range)
             queue._lead(stream)
         return Loan(array), _cuda_pointer(array), 0
     array._settle()

@@ -19,6 +19,7 @@ from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
 from galvan._library import MATH_MODES, Math, compile
 from galvan._peers import NUMPY, is_array, peer_of
 from galvan._toolchains import find_in_package
+from galvan._uses import untraced
 from galvan._values import Packed
 from galvan._view import View
 
@@ -224,6 +225,7 @@ class MetalKernel:
         is_plain = view.low == 0 and not any(s % view.dtype.itemsize for s in view.strides)
         return view if is_plain and not self._ensure_row_contiguous else contiguous(view, label)
 
+    @untraced
     def __call__(
         self,
         *,
@@ -266,12 +268,12 @@ class MetalKernel:
         results = [Result(like, device, *output) for output in outputs]
         launch = self._bind(compiled, views, results)
         dispatch = launch.dispatch(THREADS, *extents)
+        launch.exchange.uses.announce()
         if init_value is None:
             launch.run(dispatch)
         else:
             _fill_and_run(launch, dispatch, results, init_value)
-        values = [result.value() for result in results]
-        return like.peer.derive(values, inputs) if like.peer else values
+        return [result.value(launch.exchange.uses) for result in results]
 
     def _bind(self, compiled: Compiled, views: list[View], results: list[Result]) -> Launch:
         launch = Launch(compiled)
@@ -279,7 +281,7 @@ class MetalKernel:
         for view, layout in zip(views, self._layouts, strict=True):
             parameter = next(parameters)
             if view.is_foreign_host and not view.shape:
-                launch.bind_value(parameter, Packed(view.numpy().tobytes()))
+                launch.bind_number(parameter, view, Packed(view.numpy().tobytes()))
                 continue
             launch.bind_array(parameter, view, is_input=True)
             for part in layout if view.shape else ():

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,6 +34,7 @@ class Peer:
 
     # Its next work on an array could go to any stream, so the host waits for ours.
     needs_wait = True
+    moves_on_write = False  # Whether `unshare` does anything.
 
     def view(self, source: Any) -> View:
         if hasattr(source, "__dlpack__"):
@@ -41,8 +43,24 @@ class Peer:
             return view_of_cuda_interface(source)
         return view_of_numpy(np.asarray(memoryview(source)))
 
-    def will_write(self, source: Any, label: str = "it") -> None:
-        """Tells the library that work may change its array in place, which it can refuse."""
+    def unshare(self, source: Any) -> None:
+        """Gives an array that is about to be viewed and written memory of its own."""
+
+    def note(self, reads: Sequence[Any], writes: Sequence[Any], labels: Sequence[str]) -> None:
+        """Tells the library of work on the `origin`s of its views. It can refuse the work."""
+
+    def note_shader(self, reads: Sequence[Any], writes: Sequence[Any]) -> list[Callable[[], None]]:
+        """The same for `compile_shader`. Gives steps to take after the work."""
+        self.note(reads, writes, ())
+        return []
+
+    def is_following(self, source: Any) -> bool:
+        """Whether `note` could matter for work that uses no other array than this `origin`."""
+        return True
+
+    def is_recorded(self, source: Any) -> bool:
+        """Whether the library would refuse a write to an `origin` now."""
+        return False
 
     def stream(self, ordinal: int) -> int:
         """The CUDA stream on which an array that was just viewed is ready."""
@@ -64,10 +82,6 @@ class Peer:
         """One of our arrays as the library's kind."""
         return array
 
-    def derive(self, outputs: list[Any], inputs: Sequence[Any]) -> list[Any]:
-        """A kernel's outputs, known to the library as depending on its inputs if that matters."""
-        return outputs
-
 
 class _NumPy(Peer):
     def view(self, source: Any) -> View:
@@ -80,27 +94,31 @@ class _NumPy(Peer):
 class _Torch(Peer):
     needs_wait = False
 
+    @functools.cached_property
+    def _autograd(self) -> Any:
+        return importlib.import_module("galvan._autograd")
+
     def view(self, source: Any) -> View:
         torch = sys.modules["torch"]
+        self._autograd.check(source)
         if type(source) in (torch.Tensor, torch.nn.Parameter):
-            _core.accept_arrays(type(source), self.will_write)
+            _core.accept_arrays(type(source), self._autograd.note_quickly)
         if source.is_mps:
             torch.mps.synchronize()
         is_lazy = source.is_conj() or source.is_neg()  # Its memory holds other values than it.
         plain = source.resolve_conj().resolve_neg() if is_lazy else source
         view = view_of_capsule(source, torch.utils.dlpack.to_dlpack(plain.detach()))
-        view.read_only = is_lazy
+        view.read_only, view.origin = is_lazy, (self, source)
         return view
 
-    def will_write(self, source: Any, label: str = "it") -> None:
-        """Otherwise autograd would miss the change, and give wrong gradients."""
-        torch = sys.modules["torch"]
-        if source.requires_grad and torch.is_grad_enabled():
-            raise ValueError(
-                f"{label} may be written, but autograd is recording it; call this in an "
-                "autograd.Function or under torch.no_grad(), or pass its .data if it is only read"
-            )
-        torch.autograd.graph.increment_version(source)
+    def note(self, reads: Sequence[Any], writes: Sequence[Any], labels: Sequence[str]) -> None:
+        self._autograd.note(reads, writes, labels)
+
+    def note_shader(self, reads: Sequence[Any], writes: Sequence[Any]) -> list[Callable[[], None]]:
+        return list(self._autograd.note_shader(writes))
+
+    def is_recorded(self, source: Any) -> bool:
+        return bool(self._autograd.is_recorded(source))
 
     def stream(self, ordinal: int) -> int:
         return int(sys.modules["torch"].cuda.current_stream(ordinal).cuda_stream)
@@ -145,6 +163,11 @@ class _Jax(Peer):
     needs_wait = False  # Its arrays never change.
 
     def view(self, source: Any) -> View:
+        if isinstance(source, sys.modules["jax"].core.Tracer):
+            raise TypeError(
+                "JAX cannot transform Galvan's work; call it through jax.pure_callback, "
+                "and give that a gradient with jax.custom_vjp"
+            )
         view = super().view(source)
         view.read_only = True  # JAX's capsules do not say so.
         return view
@@ -154,23 +177,62 @@ class _Jax(Peer):
 
 
 def _refuse_gradient(*_: object) -> None:
-    raise ValueError("a custom kernel has no gradient; give it one with mx.custom_function")
+    raise ValueError("Galvan's work has no gradient; give it one with mx.custom_function")
+
+
+def _is_transformed(mx: Any, arrays: Sequence[Any]) -> bool:
+    """Whether a transformation is following any of them, which MLX shows only by this refusal."""
+    try:
+        mx.async_eval([mx.stop_gradient(array) for array in arrays])
+    except ValueError:
+        return True
+    return False
 
 
 class _Mlx(Peer):
+    moves_on_write = True
+
+    def view(self, source: Any) -> View:
+        try:
+            view = super().view(source)
+        except ValueError as error:
+            if "transformation" not in str(error):
+                raise
+            raise ValueError(
+                "MLX cannot trace Galvan's work; call it outside mx.vmap and mx.compile, "
+                "or use galvan.mlx.compile"
+            ) from None
+        view.origin = self, source
+        return view
+
+    def unshare(self, source: Any) -> None:
+        """Otherwise its copies would change too, and results that are not yet evaluated.
+
+        An update of no elements makes MLX copy the memory if anything else holds it.
+        """
+        mx = sys.modules["mlx.core"]
+        _core.owners_collect()
+        if source.ndim and source.size:
+            source[mx.array([], mx.int32)] = mx.zeros((), source.dtype)
+        else:
+            source[...] = mx.where(True, source, source)
+
+    def note(self, reads: Sequence[Any], writes: Sequence[Any], labels: Sequence[str]) -> None:
+        """Otherwise MLX would take what is written for a constant, whose gradient is zero."""
+        mx = sys.modules["mlx.core"]
+        if not writes or not _is_transformed(mx, [*reads, *writes]):
+            return
+        written = mx.custom_function(lambda *arrays: arrays[: len(writes)])
+        written.vjp(_refuse_gradient)
+        written.jvp(_refuse_gradient)
+        for array, marked in zip(writes, written(*writes, *reads), strict=True):
+            array[...] = marked
+
+    def is_following(self, source: Any) -> bool:
+        return _is_transformed(sys.modules["mlx.core"], [source])
+
     def adopt(self, array: Array) -> Any:
         return importlib.import_module("mlx.core").from_dlpack(array)
-
-    def derive(self, outputs: list[Any], inputs: Sequence[Any]) -> list[Any]:
-        """Otherwise MLX would take them for constants, and give a gradient of zero."""
-        mx = importlib.import_module("mlx.core")
-        arrays = [value for value in inputs if isinstance(value, mx.array)]
-        if not arrays:
-            return outputs
-        kernel = mx.custom_function(lambda *_: outputs)
-        kernel.vjp(_refuse_gradient)
-        kernel.jvp(_refuse_gradient)
-        return list(kernel(*arrays))
 
 
 NUMPY, _JAX, _ANY = _NumPy(), _Jax(), Peer()

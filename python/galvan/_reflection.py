@@ -26,6 +26,10 @@ class Type:
         self.element: Type | None = element and Type(element)
         self.members = {name: (int(offset), Type(inner)) for name, offset, inner in members}
 
+    @property
+    def points_to_const(self) -> bool:
+        return not {"const", "constant"}.isdisjoint(self.name.partition("*")[0].split())
+
     @functools.cached_property
     def leaves(self) -> frozenset[int]:
         """The scalars that it is made of; 0 stands for an unknown one."""
@@ -34,6 +38,16 @@ class Type:
         if self.kind == POINTER:
             return frozenset([_dtypes.SCALARS.index("uint64")])
         return self.element.leaves if self.element else frozenset([self.scalar])
+
+    @functools.cached_property
+    def fields(self) -> list[tuple[int, int]]:
+        """The offset and the scalar of each number in it."""
+        if self.kind in (SCALAR, POINTER):
+            return [(0, min(self.leaves))]
+        parts = list(self.members.values())
+        if self.element:
+            parts = [(i * self.element.size, self.element) for i in range(self.count)]
+        return [(start + offset, s) for start, part in parts for offset, s in part.fields]
 
     @functools.cached_property
     def unpadded_size(self) -> int:

@@ -18,88 +18,29 @@ from galvan._exchange import home_of
 from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
 from galvan._library import Library, compile
 from galvan._peers import is_array
-from galvan._reflection import SCALAR, Parameter
+from galvan._reflection import Parameter
+from galvan._shader_values import check_tensor, pack, pack_scalar_tensor, plan
 from galvan._toolchains import find_in_package
-from galvan._values import Packed, scalar_bytes
+from galvan._uses import untraced
 from galvan._view import View
 
 # PyTorch compiles every kernel at once, so that its mistakes surface there. One takes us about half
 # a second, so in a larger library the others wait for their first use.
 _COMPILED_AT_ONCE = 8
 
-_CASTS = {
-    name: _dtypes.SCALARS.index(scalar)
-    for name, scalar in [("fp16", "float16"), ("bf16", "bfloat16")]
-    + [(name, name) for name in ("int32", "int16", "int8", "uint8")]
-}
-
 # c10::metal::ErrorMessages: a count, then 30 of (file, function, message, line).
 _REPORT = struct.Struct("<128s128s250s2xI")
 _REPORTS_SIZE = 4 + 30 * _REPORT.size
 
 
-def _either_sign(size: int) -> tuple[int, int]:
-    """The integers that `size` bytes hold as signed or as unsigned: PyTorch passes the bits."""
-    return -(2 ** (8 * size - 1)), 2 ** (8 * size) - 1
-
-
-def _integer_limits(parameter: Parameter) -> tuple[int, int]:
-    """A kernel reads only the low bytes of an int64, so the rest must hold nothing."""
-    type_ = parameter.type
-    is_narrow = type_.kind == SCALAR and type_.scalar < _dtypes.INT64 and parameter.is_reference
-    return _either_sign(type_.size) if is_narrow else (-(2**63), 2**63 - 1)
-
-
-def _number_bytes(value: Any, scalar: int, label: str) -> bytes:
-    if isinstance(value, float) or scalar >= _dtypes.FLOAT16:  # PyTorch casts from float32.
-        (value,) = struct.unpack("f", scalar_bytes(_dtypes.FLOAT32, value, label))
-    if scalar >= _dtypes.FLOAT16:
-        return scalar_bytes(scalar, value, label)
-    size = _dtypes.named(_dtypes.SCALARS[scalar]).itemsize
-    low, high = _either_sign(size)
-    if not low <= value <= high:
-        raise OverflowError(f"{label}: {value} does not fit in {_dtypes.SCALARS[scalar]}")
-    return (int(value) & high).to_bytes(size, "little")
-
-
-def _pack(value: Any, cast: str | None, parameter: Parameter) -> Packed:
-    label = parameter.label
-    items = value if isinstance(value, list | tuple) else [value]
-    if not items:
-        raise RuntimeError(f"{label}: an empty list cannot be an argument")
-    if all(is_array(item) for item in items):
-        packed = Packed(bytes(8 * len(items)))
-        packed.pointers = [(8 * i, item, f"{label}[{i}]") for i, item in enumerate(items)]
-        return packed
-    items = [item.item() if isinstance(item, np.generic) else item for item in items]
-    is_integer = isinstance(items[0], int)
-    for item in items:
-        if not isinstance(item, int if is_integer else int | float):
-            raise RuntimeError(f"{label}: unsupported argument type {type(item).__name__}")
-    if cast and cast not in _CASTS:
-        raise RuntimeError(f"{label}: unsupported cast {cast!r}; use one of {', '.join(_CASTS)}")
-    low, high = _integer_limits(parameter)
-    if is_integer and not cast and len(items) == 1 and not low <= items[0] <= high:
-        raise OverflowError(f"{label}: {items[0]} does not fit in '{parameter.declared_type}'")
-    scalar = _CASTS[cast] if cast else _dtypes.INT64 if is_integer else _dtypes.FLOAT32
-    return Packed(b"".join(_number_bytes(item, scalar, label) for item in items))
-
-
 def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:
     if view.is_foreign_host and not view.shape and not parameter.is_written:
-        number = view.numpy()
-        data = (number.astype(np.float32) if number.dtype == np.float64 else number).tobytes()
-        _bind_value(launch, parameter, Packed(data))
+        launch.bind_number(parameter, view, pack_scalar_tensor(view, parameter))
     elif view.low < 0:
         raise ValueError(f"{parameter.label} has a negative stride; pass a contiguous array")
     else:
+        check_tensor(view, parameter)
         launch.bind_array(parameter, view)
-
-
-def _bind_value(launch: Launch, parameter: Parameter, packed: Packed) -> None:
-    # Three floats for a float3, say, are fewer bytes than the type has.
-    packed.data += bytes(max(parameter.type.size - len(packed.data), 0))
-    launch.bind_value(parameter, packed)
 
 
 def _read_casts(casts: Any) -> Callable[[int], str | None]:
@@ -129,15 +70,6 @@ def _raise_reports(reports: _dtypes.NDArray) -> None:
         raise RuntimeError(f"{message} ({file}:{line}, in {function}{others})")
 
 
-def _plan(parameter: Parameter) -> _core.PlannedParameter:
-    is_value = not parameter.is_written
-    integer_as = _dtypes.INT64 if is_value and parameter.type.size <= 8 else 0
-    float_as = _dtypes.FLOAT32 if is_value and parameter.type.size <= 4 else 0
-    limits = _integer_limits(parameter)
-    any_array = 2**32 - 1, 0, 0, False
-    return None, parameter.index, any_array, integer_as, float_as, *limits, not is_value, False
-
-
 class ShaderKernel(_core.Launcher):
     """A kernel of `compile_shader`, which runs on the device where its arguments are."""
 
@@ -155,7 +87,7 @@ class ShaderKernel(_core.Launcher):
             raise SyntaxError(str(error)) from None
         parameters = compiled.parameters
         if all(p.index == i and not p.is_threadgroup for i, p in enumerate(parameters)):
-            compiled.arm(self, [_plan(parameter) for parameter in parameters], True)
+            compiled.arm(self, [plan(parameter) for parameter in parameters], True)
         self._latest = compiled
         return compiled
 
@@ -202,6 +134,7 @@ class ShaderKernel(_core.Launcher):
                 views[i] = labelled[-1][1]
         return home_of(labelled, False, RuntimeError), views
 
+    @untraced
     def _call(
         self,
         /,
@@ -222,6 +155,11 @@ class ShaderKernel(_core.Launcher):
         if len(arguments) > max((p.index + 1 for p in parameters), default=0):
             raise RuntimeError(f"too many arguments for {compiled.signature()}: {len(arguments)}")
 
+        for parameter in parameters:  # An array can move when it is to be written.
+            view = views.get(parameter.index)
+            if view and parameter.is_written and view.peer and view.peer.moves_on_write:
+                views[parameter.index] = describe(view.source, parameter.label, True)
+
         launch = Launch(compiled)
         for parameter in parameters:
             index = parameter.index
@@ -234,11 +172,15 @@ class ShaderKernel(_core.Launcher):
             elif index in views:
                 _bind_array(launch, parameter, views[index])
             elif index < len(arguments):
-                _bind_value(launch, parameter, _pack(arguments[index], cast_at(index), parameter))
+                launch.bind_value(parameter, pack(arguments[index], cast_at(index), parameter))
             else:
                 signature = compiled.signature()
                 raise RuntimeError(f"too few arguments: {signature} lacks {parameter.mention}")
-        launch.run(launch.dispatch(THREADS, grid, group))
+        dispatch = launch.dispatch(THREADS, grid, group)
+        steps = launch.exchange.uses.announce_shader()
+        launch.run(dispatch)
+        for step in steps:
+            step()
 
 
 class ShaderLibrary:

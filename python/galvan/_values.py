@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from galvan import _core, _dtypes
+from galvan._array import contiguous, describe
 from galvan._dtypes import DType, NDArray
 from galvan._peers import is_array
 from galvan._reflection import OPAQUE, POINTER, SCALAR, STRUCT, Parameter, Type
+from galvan._view import View
 
 
 def scalar_bytes(scalar: int, value: Any, label: str) -> bytes:
@@ -66,18 +68,39 @@ def _is_one(value: Any, type_: Type) -> bool:
     return type_.element is not None and len(value) > 0 and _is_one(value[0], type_.element)
 
 
+def _pointee(array: Any, pointer: Type, label: str) -> View:
+    """The array for a pointer inside a struct, held to the rules for a parameter."""
+    view = describe(array, label, not pointer.points_to_const)
+    scalar = _dtypes.FLOAT32 if view.dtype == np.complex64 else _dtypes.scalar_of(view.dtype)
+    is_typed = pointer.scalar and _dtypes.SCALARS[pointer.scalar] != "int8"  # As `char*` is not.
+    if is_typed and scalar != pointer.scalar:
+        raise TypeError(
+            f"{label} is '{pointer.name}' but the array holds {_dtypes.name_of(view.dtype)}; "
+            f"pass an array of {_dtypes.SCALARS[pointer.scalar]}"
+        )
+    if pointer.points_to_const:
+        return contiguous(view, label)
+    if not view.is_contiguous or (view.read_only and "*" in pointer.name):
+        problem = "read-only" if view.is_contiguous else "not contiguous"
+        raise ValueError(
+            f"{label} is '{pointer.name}', which the kernel may write, but the array is {problem}"
+        )
+    return view
+
+
 class Packed:
     """The bytes of an argument, and the arrays whose addresses belong at offsets in them."""
 
     def __init__(self, data: bytes = b"") -> None:
         self.data = bytearray(data)
-        self.pointers: list[tuple[int, Any, str]] = []
+        self.pointers: list[tuple[int, View, str, bool]] = []  # With a label, and if it is written.
+        self.needs_buffer = False  # The runtime would refuse it by value.
 
     def store(self, value: Any, type_: Type, offset: int, label: str) -> None:
         if type_.kind == SCALAR:
             self.data[offset : offset + type_.size] = scalar_bytes(type_.scalar, value, label)
         elif type_.kind == POINTER:
-            self._store_pointer(value, offset, label)
+            self._store_pointer(value, type_, offset, label)
         elif type_.kind == STRUCT:
             self._store_struct(value, type_, offset, label)
         elif type_.element is None:
@@ -91,9 +114,10 @@ class Packed:
         for i, value in enumerate(values):
             self.store(value, type_, offset + i * type_.size, f"{label}[{i}]")
 
-    def _store_pointer(self, value: Any, offset: int, label: str) -> None:
+    def _store_pointer(self, value: Any, type_: Type, offset: int, label: str) -> None:
         if is_array(value):
-            self.pointers.append((offset, value, label))
+            is_written = not type_.points_to_const
+            self.pointers.append((offset, _pointee(value, type_, label), label, is_written))
         elif value is not None:
             raise TypeError(f"{label} is a pointer and takes an array or None")
 

@@ -42,6 +42,7 @@ class View:
     offset = 0  # From `pointer` to the first element.
     peer: Peer | None = None  # The library whose work on the memory ours must follow.
     array: Array | None = None  # Set for one of ours.
+    origin: tuple[Peer, Any] | None = None  # The array that it is to a library that tracks its use.
 
     def __init__(
         self,
@@ -81,10 +82,6 @@ class View:
         if self.array is not None:
             return self.array.device.uri
         return "the host" if self.place == HOST else uri_of(self.place)
-
-    def announce_write(self, label: str) -> None:
-        if self.array is None and self.peer is not None:
-            self.peer.will_write(self.source, label)
 
     def numpy(self) -> NDArray:
         """A NumPy array of the same memory, which must be the host's."""

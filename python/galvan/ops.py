@@ -15,9 +15,10 @@ import numpy as np
 from galvan import _core, _dtypes
 from galvan._array import asarray, describe, overlap
 from galvan._commands import CommandBuffer
-from galvan._device import Device
+from galvan._device import CUDA, Device
 from galvan._exchange import Exchange, Result, home_of
 from galvan._peers import is_array
+from galvan._uses import Uses, untraced
 from galvan._view import View
 
 __all__ = ["copy", "gather", "index_put", "matmul"]
@@ -60,10 +61,10 @@ def _operand(view: View, label: str, is_only_moved: bool = False) -> _Operand:
     return _Operand(label, view, scalar, view.shape, tuple(s // size for s in view.strides))
 
 
-def _view(array: Any, label: str) -> View:
+def _view(array: Any, label: str, is_written: bool = False) -> View:
     if not is_array(array):
         raise TypeError(f"{label} must be an array, not {type(array).__name__}")
-    return describe(array, label)
+    return describe(array, label, is_written)
 
 
 def _device_of(commands: CommandBuffer) -> Device:
@@ -120,16 +121,18 @@ def _result(inputs: list[_Operand | None], device: Device, shape: tuple[int, ...
     return Result(like, device, shape, views[0].dtype, "the result")
 
 
-def _apart(source: _Operand, target: _Operand) -> _Operand:
-    """`source`, copied if it is a host array within the target."""
-    read = source.view
-    if not overlap(read, target.view):
-        return source
-    if not read.is_foreign_host:
-        raise ValueError(f"{source.label} overlaps {target.label}, which is written")
-    span = read.numpy_span().copy()
-    copy = np.ndarray(read.shape, read.dtype, span, -read.low, read.strides)
-    return source._replace(view=describe(copy, source.label))
+def _apart(
+    source: View, range_: _core.Range, target: View, device: Device, into: _core.Handle
+) -> _core.Range:
+    """The source's range or, if the target is within it, that of a copy which is recorded `into`.
+
+    Another library's CUDA graph could outlive a copy, so there the runtime refuses a true overlap.
+    """
+    if not overlap(source, target) or (source.array is None and source.place[0] == CUDA):
+        return range_
+    copy = _core.buffer_create(device._handle, range_[2], 0, False), 0, range_[2]
+    _core.commands_copy(into, range_, copy)
+    return copy
 
 
 @functools.cache
@@ -144,35 +147,43 @@ def _run(
     device: Device,
     commands: CommandBuffer | None,
     can_fail: bool = False,
-) -> None:
+) -> Uses:
     """Calls `record` with the tensors of the target and then of the sources."""
     if target.view.read_only:
         raise ValueError(f"{target.label} is read-only")
-    operands = [target, *(source and _apart(source, target) for source in sources)]
     exchange = Exchange(device, is_recorded=commands is not None)
-    for operand in filter(None, operands):
+    for operand in filter(None, [target, *sources]):
         exchange.add(operand.view, operand.label, operand is target)
     ranges = iter(exchange.ranges())
-    tensors = [operand and operand.tensor(next(ranges)) for operand in operands]
+
+    def record_into(handle: _core.Handle) -> None:
+        tensors: list[Any] = [target.tensor(next(ranges))]
+        for source in sources:
+            range_ = source and _apart(source.view, next(ranges), target.view, device, handle)
+            tensors.append(source and source.tensor(range_))
+        record(_ops_of(device), handle, tensors)
+
     if commands is not None:
         with commands._lock:
-            record(_ops_of(device), commands._handle, tensors)
-            commands._peers |= exchange.peers
-        return
+            record_into(commands._handle)
+            commands._keep(exchange)
+        return exchange.uses
     handle = _core.commands_create(device._handle)
-    record(_ops_of(device), handle, tensors)
-    target.view.announce_write(target.label)
+    record_into(handle)
+    exchange.uses.announce()
     # Another library would read its array without ever asking us whether the work failed.
     exchange.run(
         lambda queue, wait: _core.queue_submit(queue, handle, (), (), (), wait),
         wait=can_fail and bool(exchange.peers),
     )
+    return exchange.uses
 
 
+@untraced
 def copy(source: Any, target: Any, *, commands: CommandBuffer | None = None) -> None:
     """`target[...] = source`, broadcast and converted. A float to an integer is clamped."""
     read = _operand(_view(source, "source"), "source")
-    written = _operand(_view(target, "target"), "target")
+    written = _operand(_view(target, "target", True), "target")
     _run(
         lambda ops, into, tensors: _core.ops_copy(ops, into, tensors[1], tensors[0]),
         written,
@@ -182,6 +193,7 @@ def copy(source: Any, target: Any, *, commands: CommandBuffer | None = None) -> 
     )
 
 
+@untraced
 def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | None = None) -> Any:
     """`x[indices]`, by NumPy's advanced indexing, as a new array of x's kind or in `out`.
 
@@ -194,9 +206,9 @@ def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | N
         device = _home(inputs, commands)
         at = tuple(index and index.tensor() for index in inputs[1:])
         result = _result(inputs, device, tuple(_core.ops_gather_shape(source.tensor(), at)))
-    target = _operand(result.view if result else _view(out, "out"), "out", is_only_moved=True)
+    target = _operand(result.view if result else _view(out, "out", True), "out", is_only_moved=True)
     _check_dtype(target.view, "out", source)
-    _run(
+    uses = _run(
         lambda ops, into, t: _core.ops_gather(ops, into, t[1], tuple(t[2:]), t[0]),
         target,
         inputs,
@@ -204,9 +216,10 @@ def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | N
         commands,
         can_fail=True,
     )
-    return result.value() if result else out
+    return result.value(uses) if result else out
 
 
+@untraced
 def index_put(
     x: Any,
     indices: Any,
@@ -219,7 +232,7 @@ def index_put(
 
     Without `accumulate`, any one of several values for an element stays.
     """
-    target = _operand(_view(x, "x"), "x", is_only_moved=not accumulate)
+    target = _operand(_view(x, "x", True), "x", is_only_moved=not accumulate)
     dtype = target.view.dtype
     view = _view(values, "values") if is_array(values) else _view_of_data(values, dtype, commands)
     _check_dtype(view, "values", target)
@@ -241,6 +254,7 @@ def _factor(array: Any, label: str, is_transposed: bool) -> _Operand:
     return operand.transposed() if is_transposed else operand
 
 
+@untraced
 def matmul(
     a: Any,
     b: Any,
@@ -263,17 +277,17 @@ def matmul(
         batches = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
         device = _home([left, right], commands)
         result = _result([left, right], device, (*batches, *rows, *columns))
-    target = _operand(result.view if result else _view(out, "out"), "out")
+    target = _operand(result.view if result else _view(out, "out", True), "out")
     _check_dtype(target.view, "out", left)
     if not columns:  # A vector is a matrix of one column on the right, or one row on the left.
         right, target = right.with_axis(1), target.with_axis(len(target.shape))
     if not rows:
         left, target = left.with_axis(0), target.with_axis(-1)
-    _run(
+    uses = _run(
         lambda ops, into, t: _core.ops_matmul(ops, into, alpha, t[1], t[2], beta, t[0]),
         target,
         [left, right],
         device if result else _home([left, right, target], commands),
         commands,
     )
-    return result.value() if result else out
+    return result.value(uses) if result else out

@@ -134,6 +134,7 @@ typedef struct gv_memory_t {
   PyObject ob_base;
   galvan_range_t range;  // The Python subclass keeps the buffer alive. NULL if calls must be slow.
   gv_elements_t elements;
+  PyObject* origin;  // The other library's array that it is, or NULL. The subclass keeps it alive.
 } gv_memory_t;
 
 extern PyType_Spec gv_memory_spec;

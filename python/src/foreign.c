@@ -7,7 +7,7 @@
 typedef struct accepted_t {
   PyObject* type;
   const gv_dl_exchange_t* exchange;
-  PyObject* will_write;
+  PyObject* listener;
 } accepted_t;
 
 static struct {
@@ -113,15 +113,18 @@ static const accepted_t* find_accepted(PyObject* type) {
   return NULL;
 }
 
+PyObject* gv_foreign_listener(PyObject* array) {
+  const accepted_t* accepted = find_accepted((PyObject*)Py_TYPE(array));
+  return accepted ? accepted->listener : NULL;
+}
+
 bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_foreign_t* out_array) {
   PyObject* type = (PyObject*)Py_TYPE(value);
-  out_array->will_write = NULL;
   if (type == known.ndarray) return device_type == GV_DL_CPU && describe_ndarray(value, out_array);
   if (type == known.adapted_type) return describe_adapted(value, device_type, device_id, out_array);
   const accepted_t* accepted = find_accepted(type);
   if (!accepted) return false;
   out_array->producer = accepted->exchange;
-  out_array->will_write = accepted->will_write;
   gv_dl_tensor_t tensor;
   return accepted->exchange->describe(value, &tensor) == 0 &&
          describe_tensor(&tensor, device_type, device_id, out_array);
@@ -129,8 +132,8 @@ bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_for
 
 // A type without a usable exchange is left to Python.
 static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* arguments) {
-  PyObject *type, *will_write;
-  if (!PyArg_UnpackTuple(arguments, "accept_arrays", 2, 2, &type, &will_write)) return NULL;
+  PyObject *type, *listener;
+  if (!PyArg_UnpackTuple(arguments, "accept_arrays", 2, 2, &type, &listener)) return NULL;
   if (find_accepted(type)) Py_RETURN_NONE;
   PyObject* capsule = PyObject_GetAttrString(type, "__dlpack_c_exchange_api__");
   // The protocol keeps the table alive for the life of the process.
@@ -141,7 +144,7 @@ static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* arguments)
   while (exchange && exchange->major != GV_DL_MAJOR) exchange = exchange->previous;
   if (exchange && exchange->describe && known.accepted_count < MAX_ACCEPTED) {
     known.accepted[known.accepted_count++] =
-        (accepted_t){Py_NewRef(type), exchange, Py_NewRef(will_write)};
+        (accepted_t){Py_NewRef(type), exchange, Py_NewRef(listener)};
   }
   Py_RETURN_NONE;
 }

@@ -11,10 +11,13 @@ typedef struct gv_foreign_t {
   void* data;
   gv_elements_t elements;
   const gv_dl_exchange_t* producer;  // Knows the stream that the array is on; NULL for NumPy.
-  PyObject* will_write;              // To call with the array before work changes it, or NULL.
 } gv_foreign_t;
 
 // Succeeds only for an array on the given DLPack device.
 bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_foreign_t* out_array);
+
+// What must hear of work on `array`, or NULL if Python has named nothing for its type. It takes the
+// arrays that are read, those that are written, and whether the kernel is compile_shader's.
+PyObject* gv_foreign_listener(PyObject* array);
 
 #endif  // GALVAN_PYTHON_FOREIGN_H

@@ -2,6 +2,11 @@
 
 #include "foreign.h"
 
+typedef struct tracked_t {
+  PyObject* arrays[GV_MAX_PARAMETERS];
+  Py_ssize_t count;
+} tracked_t;
+
 typedef struct call_t {
   const gv_plan_t* plan;
   PyObject* values[GV_MAX_PARAMETERS];
@@ -17,6 +22,9 @@ typedef struct call_t {
   bool has_own_array;
   bool is_interrupted;  // A signal handler raised while the submission compiled a variant.
   const gv_dl_exchange_t* producer;
+  PyObject* listener;
+  tracked_t reads;
+  tracked_t writes;
 } call_t;
 
 static struct { PyObject *threads, *groups, *group_size; } known;
@@ -108,13 +116,36 @@ static bool accept_array(call_t* call, const gv_planned_t* parameter, gv_element
          !(array.read_only && parameter->is_written);
 }
 
-// Not for `compile_shader`: PyTorch's own tells autograd nothing, so its kernels can leave out
-// `const` where they only read.
-static bool announce_write(const gv_plan_t* plan, const gv_foreign_t* array, PyObject* value) {
-  if (plan->is_shader || !array->will_write) return true;
-  PyObject* result = PyObject_CallFunctionObjArgs(array->will_write, value, NULL);
-  Py_XDECREF(result);
-  return result != NULL;
+// Keeps an array for `announce`. Returns false unless it shares a listener with the others.
+static bool track(call_t* call, const gv_planned_t* parameter, PyObject* array) {
+  PyObject* listener = gv_foreign_listener(array);
+  if (!listener || (call->listener && call->listener != listener)) return false;
+  call->listener = listener;
+  tracked_t* tracked = parameter->is_written ? &call->writes : &call->reads;
+  tracked->arrays[tracked->count++] = array;
+  return true;
+}
+
+static PyObject* tuple_of(const tracked_t* tracked) {
+  PyObject* tuple = PyTuple_New(tracked->count);
+  for (Py_ssize_t i = 0; tuple && i < tracked->count; i++) {
+    PyTuple_SetItem(tuple, i, Py_NewRef(tracked->arrays[i]));
+  }
+  return tuple;
+}
+
+static bool announce(const call_t* call) {
+  if (!call->listener) return true;
+  PyObject* reads = tuple_of(&call->reads);
+  PyObject* writes = reads ? tuple_of(&call->writes) : NULL;
+  PyObject* is_shader = call->plan->is_shader ? Py_True : Py_False;
+  PyObject* answer =
+      writes ? PyObject_CallFunctionObjArgs(call->listener, reads, writes, is_shader, NULL) : NULL;
+  bool is_admitted = answer == Py_True;
+  Py_XDECREF(answer);
+  Py_XDECREF(writes);
+  Py_XDECREF(reads);
+  return is_admitted;
 }
 
 static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* value,
@@ -128,7 +159,7 @@ static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* 
     return false;
   }
   if (!is_host && call->producer && call->producer != array.producer) return false;
-  if (parameter->is_written && !announce_write(plan, &array, value)) return false;
+  if (gv_foreign_listener(value) && !track(call, parameter, value)) return false;
   call->producer = array.producer;
   galvan_buffer_t* buffer = NULL;
   galvan_status_t status =
@@ -154,6 +185,7 @@ static bool bind_parameter(call_t* call, Py_ssize_t position) {
     return bind_foreign(call, parameter, value, argument);
   }
   const gv_memory_t* memory = (const gv_memory_t*)value;
+  if (memory->origin && !track(call, parameter, memory->origin)) return false;
   call->has_own_array = true;
   *argument = galvan_range_argument(NULL, memory->range);
   return memory->range.buffer && accept_array(call, parameter, memory->elements);
@@ -223,7 +255,7 @@ static bool submit(call_t* call, const gv_request_t* request, galvan_semaphore_t
   call->dispatch.arguments = call->arguments;
   call->dispatch.argument_count = (size_t)plan->parameter_count;
   galvan_queue_t* queue = read_grid(call) ? choose_queue(call) : NULL;
-  if (!queue || (plan->is_shader && !call->has_array)) return false;
+  if (!queue || (plan->is_shader && !call->has_array) || !announce(call)) return false;
   galvan_status_t status =
       gv_submit(queue, GALVAN_OPTIONS(galvan_submission_t, .dispatch = &call->dispatch),
                 plan->device_type == GV_DL_CPU ? out_done : NULL);
@@ -235,7 +267,8 @@ static bool submit(call_t* call, const gv_request_t* request, galvan_semaphore_t
 PyObject* gv_launch(const gv_plan_t* plan, const gv_request_t* request) {
   call_t call;  // Too large to clear whole on every call.
   call.plan = plan;
-  call.grid = call.group_size = NULL;
+  call.grid = call.group_size = call.listener = NULL;
+  call.reads.count = call.writes.count = 0;
   call.dispatch = (galvan_dispatch_t){.struct_size = sizeof call.dispatch};
   call.borrowed_count = call.first_count = 0;
   call.has_array = call.has_own_array = call.is_interrupted = false;

@@ -106,12 +106,14 @@ static PyObject* memory_arm(PyObject* self, PyObject* arguments) {
   galvan_range_t range;
   int scalar = 0;
   int read_only = 0;
-  if (!PyArg_ParseTuple(arguments, "O&O&O&ip", gv_to_range, &range, gv_to_u64,
+  PyObject* origin = NULL;
+  if (!PyArg_ParseTuple(arguments, "O&O&O&ipO", gv_to_range, &range, gv_to_u64,
                         &memory->elements.count, gv_to_u64, &memory->elements.width, &scalar,
-                        &read_only)) {
+                        &read_only, &origin)) {
     return NULL;
   }
   memory->range = range;
+  memory->origin = origin == Py_None ? NULL : origin;
   memory->elements.scalar = (galvan_scalar_t)scalar;
   memory->elements.read_only = read_only;
   Py_RETURN_NONE;

@@ -83,7 +83,35 @@ static PyObject* prepare_exit(PyObject* Py_UNUSED(module), PyObject* Py_UNUSED(a
   Py_RETURN_NONE;
 }
 
+// Python gives its own exit functions no say in the status. Only glibc tells ours what it was.
+#ifdef __GLIBC__
+static void exit_with_failure(int status, void* unused) {
+  (void)unused;
+  if (status == EXIT_SUCCESS) exit(EXIT_FAILURE);
+}
+#define REGISTER_FAILURE() on_exit(exit_with_failure, NULL)
+#else
+static void exit_with_failure(void) { exit(EXIT_FAILURE); }
+#define REGISTER_FAILURE() Py_AtExit(exit_with_failure)
+#endif
+
+static PyObject* fail_at_exit(PyObject* Py_UNUSED(module), PyObject* Py_UNUSED(arguments)) {
+  return REGISTER_FAILURE() == 0 ? Py_NewRef(Py_None) : PyErr_NoMemory();
+}
+
+static PyObject* is_forked(PyObject* Py_UNUSED(module), PyObject* Py_UNUSED(arguments)) {
+  return PyBool_FromLong(gv_is_forked);
+}
+
+static PyObject* owners_collect(PyObject* Py_UNUSED(module), PyObject* Py_UNUSED(arguments)) {
+  gv_owners_collect();
+  Py_RETURN_NONE;
+}
+
 PyMethodDef gv_owner_functions[] = {
+    {"owners_collect", owners_collect, METH_NOARGS},
+    {"fail_at_exit", fail_at_exit, METH_NOARGS},
+    {"is_forked", is_forked, METH_NOARGS},
     {"prepare_exit", prepare_exit, METH_NOARGS},
     {NULL},
 };

@@ -73,6 +73,25 @@ static PyObject* queue_finish(PyObject* Py_UNUSED(module), PyObject* arguments) 
   return end_wait(status);
 }
 
+static PyObject* device_finish(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  galvan_device_t* device = NULL;
+  uint64_t timeout_ns = 0;
+  if (!PyArg_ParseTuple(arguments, "O&O&", gv_to_device, &device, gv_to_u64, &timeout_ns)) {
+    return NULL;
+  }
+  galvan_status_t status = NULL;
+  GV_UNLOCKED(status, galvan_device_finish(device, timeout_ns));
+  return end_wait(status);
+}
+
+static PyObject* buffer_wait(PyObject* Py_UNUSED(module), PyObject* tuple) {
+  galvan_range_t range;
+  if (!gv_to_range(tuple, &range)) return NULL;
+  galvan_status_t status = NULL;
+  GV_UNLOCKED(status, galvan_buffer_wait(range.buffer, range.offset, range.length));
+  return end_wait(status);
+}
+
 static PyObject* semaphore_create(PyObject* Py_UNUSED(module), PyObject* number) {
   uint64_t value = 0;
   if (!gv_enter() || !gv_to_u64(number, &value)) return NULL;
@@ -122,6 +141,8 @@ static PyObject* semaphore_wait(PyObject* Py_UNUSED(module), PyObject* arguments
 PyMethodDef gv_wait_functions[] = {
     {"thread_set_handler", thread_set_handler, METH_O},
     {"queue_finish", queue_finish, METH_VARARGS},
+    {"device_finish", device_finish, METH_VARARGS},
+    {"buffer_wait", buffer_wait, METH_O},
     {"semaphore_create", semaphore_create, METH_O},
     {"semaphore_query", semaphore_query, METH_O},
     {"semaphore_signal", semaphore_signal, METH_VARARGS},

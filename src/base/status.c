@@ -1,4 +1,4 @@
-// An error is immutable and reference-counted, so cloning one cannot fail.
+// An error is reference-counted and its text never changes, so cloning one cannot fail.
 #include "base/status.h"
 
 #include <errno.h>
@@ -12,6 +12,7 @@ struct galvan_error_t {
   gv_refcount_t references;
   galvan_code_t code;
   const char* message;
+  atomic_bool was_seen;
 };
 
 static struct galvan_error_t out_of_memory = {.code = GALVAN_RESOURCE_EXHAUSTED,
@@ -101,6 +102,13 @@ galvan_status_t gv_status_first(galvan_status_t first, galvan_status_t second) {
   galvan_status_free(second);
   return first;
 }
+
+galvan_status_t gv_status_seen(galvan_status_t status) {
+  if (status && status != &out_of_memory) atomic_store(&status->was_seen, true);
+  return status;
+}
+
+bool gv_status_was_seen(galvan_status_t status) { return atomic_load(&status->was_seen); }
 
 galvan_code_t galvan_status_code(galvan_status_t status) {
   return status ? status->code : GALVAN_OK;

@@ -13,6 +13,10 @@ galvan_status_t gv_status_from_errno(int error, const char* format, ...) GALVAN_
 // Returns the first of the two that is an error, and frees the other.
 galvan_status_t gv_status_first(galvan_status_t first, galvan_status_t second);
 
+// Notes that the program knows of this error and so of its clones, and returns it.
+galvan_status_t gv_status_seen(galvan_status_t status);
+bool gv_status_was_seen(galvan_status_t status);
+
 // Refuses a NULL argument of a public function.
 #define GV_REQUIRE(argument)                                                             \
   do {                                                                                   \

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "base/trace.h"
 #include "hal/queue.h"
+#include "hal/settle.h"
 
 static const uint64_t kLargestBuffer = UINT64_C(1) << 56;
 
@@ -256,13 +257,19 @@ galvan_status_t gv_range_fit(uint64_t size, uint64_t offset, uint64_t* length) {
                               *length, offset, size);
 }
 
+galvan_status_t galvan_buffer_wait(galvan_buffer_t* buffer, uint64_t offset, uint64_t size) {
+  GV_REQUIRE(buffer);
+  GALVAN_TRY(gv_range_fit(buffer->size, offset, &size));
+  GALVAN_TRY(galvan_queue_finish(buffer->device->queue, GALVAN_FOREVER));
+  GALVAN_TRY(gv_range_settle(galvan_range(buffer, offset, size)));
+  return gv_buffer_check_memory(buffer);
+}
+
 static galvan_status_t prepare_transfer(galvan_buffer_t* buffer, uint64_t offset, uint64_t size) {
   if (size == GALVAN_WHOLE) {
     return galvan_status_create(GALVAN_OUT_OF_RANGE, "a read or write needs its size in bytes");
   }
-  GALVAN_TRY(gv_range_fit(buffer->size, offset, &size));
-  GALVAN_TRY(galvan_queue_finish(buffer->device->queue, GALVAN_FOREVER));
-  return gv_buffer_check_memory(buffer);
+  return galvan_buffer_wait(buffer, offset, size);
 }
 
 galvan_status_t galvan_buffer_read(galvan_buffer_t* buffer, uint64_t offset, void* data,

@@ -13,6 +13,18 @@ galvan_status_t gv_command_buffer_matmul(galvan_command_buffer_t* commands,
                                          const galvan_backend_matmul_t* matmul,
                                          const galvan_range_t ranges[3]);
 
+// Whether two checked ranges share bytes, and then how far `a` starts after `b`. Slots
+// are looked up in `bindings`; if that is NULL, a slot meets only itself.
+bool gv_ranges_meet(galvan_range_t a, galvan_range_t b, const galvan_range_t* bindings,
+                    int64_t* out_distance);
+
+// Looks at a binding table that suits every command. An error refuses that submission.
+typedef galvan_status_t gv_rule_fn_t(const void* user_data, const galvan_range_t* bindings);
+
+// Adds a rule for the last command, which gets a copy of the `size` bytes at `user_data`.
+galvan_status_t gv_command_buffer_add_rule(galvan_command_buffer_t* commands, gv_rule_fn_t* check,
+                                           const void* user_data, size_t size);
+
 // What a kernel can tell the host about one run. It starts as zeros.
 enum { kReportSize = 16 };
 

@@ -2,11 +2,9 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/status.h"
 #include "base/thread.h"
 #include "hal/queue.h"
-
-// Queues can be parked on each other in a circle.
-enum { kLongestChain = 64 };
 
 // A backend is told again until the work has ended. Nothing stops a callback or a vendor's library.
 enum { kRepeatNs = 1000000, kPatienceNs = 500000000 };
@@ -28,8 +26,7 @@ gv_place_t gv_point_place(galvan_timepoint_t point) {
   return promise ? (gv_place_t){promise->queue, promise->ticket} : (gv_place_t){0};
 }
 
-// The work that `place` is parked on.
-static gv_place_t upstream_of(gv_place_t place) {
+gv_place_t gv_place_upstream(gv_place_t place) {
   const gv_submission_t* next = place.queue->unissued;
   gv_place_t upstream = {0};
   if (!next || next->ticket > place.ticket) return upstream;
@@ -47,7 +44,7 @@ bool gv_queue_awaits_caller(const galvan_queue_t* queue) {
 }
 
 bool gv_place_awaits_caller(gv_place_t place) {
-  for (int i = 0; place.queue && i < kLongestChain; i++, place = upstream_of(place)) {
+  for (int i = 0; place.queue && i < kLongestChain; i++, place = gv_place_upstream(place)) {
     if (gv_queue_awaits_caller(place.queue)) return true;
   }
   return false;
@@ -81,6 +78,7 @@ static void mark_cancelled(gv_place_t place) {
     if (it->status) continue;
     it->status = galvan_status_create(GALVAN_CANCELLED, "the work was cancelled by an interrupt");
     it->is_reported = pthread_equal(it->submitter, pthread_self());
+    if (it->is_reported) gv_status_seen(it->status);
   }
   gv_sleeper_wake(&place.queue->sleeper);
 }
@@ -99,7 +97,7 @@ static void stop(gv_place_t place, uint64_t deadline_ns) {
 void gv_place_cancel(gv_place_t place) {
   gv_place_t chain[kLongestChain];
   size_t count = 0;
-  for (int i = 0; place.queue && i < kLongestChain; i++, place = upstream_of(place)) {
+  for (int i = 0; place.queue && i < kLongestChain; i++, place = gv_place_upstream(place)) {
     if (place.queue->is_asynchronous || !place.queue->device->backend->queue_cancel) continue;
     mark_cancelled(place);
     galvan_queue_retain(place.queue);

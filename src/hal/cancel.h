@@ -17,6 +17,10 @@ typedef struct gv_place_t {
 // The work that has promised to reach `point`.
 gv_place_t gv_point_place(galvan_timepoint_t point);
 
+// The work that `place` is parked on. That can lead round in a circle, so a walk has a limit.
+gv_place_t gv_place_upstream(gv_place_t place);
+enum { kLongestChain = 64 };
+
 // Whether the calling thread is in a callback, of a submission or a log, that holds up the queue.
 bool gv_queue_awaits_caller(const galvan_queue_t* queue);
 

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "hal/builtin_commands.h"
 
 galvan_status_t gv_command_create(gv_recorder_t recorder, galvan_backend_command_kind_t kind,
                                   size_t operand_capacity, gv_command_t** out_command) {
@@ -146,16 +147,29 @@ galvan_status_t gv_command_add_operand(gv_recorder_t recorder, gv_command_t* com
   return NULL;
 }
 
-static bool ranges_overlap(galvan_range_t a, galvan_range_t b) {
+static galvan_range_t resolve(galvan_range_t range, const galvan_range_t* bindings) {
+  if (!range.slot || !bindings) return range;
+  galvan_range_t bound = bindings[range.slot - 1];
+  uint64_t length = GV_MIN(range.length, bound.length - range.offset);
+  return galvan_range(bound.buffer, bound.offset + range.offset, length);
+}
+
+static bool can_alias(const galvan_buffer_t* a, const galvan_buffer_t* b) {
   // Origins compare only within one address space: the host's, or the device's.
-  bool are_comparable = a.buffer->origin && b.buffer->origin &&
-                        !a.buffer->memory.contents == !b.buffer->memory.contents;
+  bool are_comparable = a->origin && b->origin && !a->memory.contents == !b->memory.contents;
   // Two allocated buffers share memory only when one was freed, which is another error.
-  bool can_alias = are_comparable && (a.buffer->is_foreign || b.buffer->is_foreign);
-  if (a.buffer != b.buffer && !can_alias) return false;
-  uint64_t a_begin = a.buffer->origin + a.offset;
-  uint64_t b_begin = b.buffer->origin + b.offset;
-  return a_begin < b_begin + b.length && b_begin < a_begin + a.length;
+  return a == b || (are_comparable && (a->is_foreign || b->is_foreign));
+}
+
+bool gv_ranges_meet(galvan_range_t a, galvan_range_t b, const galvan_range_t* bindings,
+                    int64_t* out_distance) {
+  a = resolve(a, bindings);
+  b = resolve(b, bindings);
+  if (a.slot != b.slot || !a.length || !b.length) return false;
+  if (!a.slot && !can_alias(a.buffer, b.buffer)) return false;
+  uint64_t distance = a.offset - b.offset + (a.slot ? 0 : a.buffer->origin - b.buffer->origin);
+  *out_distance = (int64_t)distance;
+  return distance < b.length || -distance < a.length;
 }
 
 static galvan_status_t check_copy(galvan_range_t source, galvan_range_t target) {
@@ -165,7 +179,7 @@ static galvan_status_t check_copy(galvan_range_t source, galvan_range_t target) 
                                 source.length, target.length);
   }
   target.length = source.length;
-  if (!ranges_overlap(source, target)) return NULL;
+  if (!gv_ranges_meet(source, target, NULL, &(int64_t){0})) return NULL;
   return galvan_status_create(GALVAN_INVALID_ARGUMENT, "the copy's source and target overlap");
 }
 

@@ -122,6 +122,16 @@ galvan_status_t gv_command_buffer_matmul(galvan_command_buffer_t* commands,
   return append(commands, command);
 }
 
+galvan_status_t gv_command_buffer_add_rule(galvan_command_buffer_t* commands, gv_rule_fn_t* check,
+                                           const void* user_data, size_t size) {
+  gv_rule_t rule = {commands->rules, check, gv_arena_copy(&commands->arena, user_data, size),
+                    commands->count - 1};
+  const void* kept = rule.user_data ? gv_arena_copy(&commands->arena, &rule, sizeof rule) : NULL;
+  if (!kept) return gv_out_of_memory();
+  commands->rules = kept;
+  return NULL;
+}
+
 galvan_status_t gv_command_buffer_add_report(galvan_command_buffer_t* commands,
                                              gv_report_reader_t* read, const void* user_data,
                                              size_t size) {
@@ -173,6 +183,10 @@ galvan_status_t gv_command_buffer_prepare(galvan_command_buffer_t* commands, gv_
     galvan_status_t status =
         command->has_slots ? gv_command_check_bindings(command, bindings) : NULL;
     if (status) return galvan_status_annotate(status, "in command %zu", index);
+  }
+  for (const gv_rule_t* rule = commands->rules; rule; rule = rule->next) {
+    galvan_status_t status = rule->check(rule->user_data, bindings.ranges);
+    if (status) return galvan_status_annotate(status, "in command %zu", rule->index);
   }
   GALVAN_TRY(seal(commands));
   bool holds = gv_overlap_holds(&commands->overlap, bindings);

@@ -11,6 +11,13 @@ typedef struct gv_command_list_t {
   void* lowered;
 } gv_command_list_t;
 
+typedef struct gv_rule_t {
+  const struct gv_rule_t* next;
+  gv_rule_fn_t* check;
+  const void* user_data;
+  size_t index;  // Of the command.
+} gv_rule_t;
+
 struct galvan_command_buffer_t {
   gv_refcount_t references;
   galvan_device_t* device;
@@ -19,6 +26,7 @@ struct galvan_command_buffer_t {
   gv_command_t* last;
   size_t count;
   bool has_slots;
+  const gv_rule_t* rules;
   gv_checks_t checks;
   gv_overlap_t overlap;
 

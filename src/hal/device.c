@@ -66,11 +66,19 @@ bool gv_device_is_inherited(const galvan_device_t* device) {
   return device->fork_count != gv_timeline_fork_count();
 }
 
+galvan_status_t gv_device_check_process(const galvan_device_t* device) {
+  if (!gv_device_is_inherited(device)) return NULL;
+  return galvan_status_create(GALVAN_FAILED_PRECONDITION,
+                              "the device was opened before a fork, so this process cannot use it; "
+                              "open devices after forking");
+}
+
 void gv_device_destroy(galvan_device_t* device) {
   if (device->queue) gv_queue_destroy(device->queue);
   gv_pool_destroy(&device->pool);
   if (!gv_device_is_inherited(device)) device->backend->device_destroy(device->state);
   galvan_status_free(device->loss);
+  for (size_t i = 0; i < device->failure_count; i++) galvan_status_free(device->failures[i]);
   galvan_driver_release(device->driver);
   gv_free(device);
 }

@@ -26,6 +26,9 @@ struct galvan_device_t {
   bool has_stopped;               // The backend reported the loss, so none of its work still runs.
   atomic_size_t running;          // Submissions that have begun and not ended.
   uint64_t free_count;            // Buffers that were freed in queue order.
+  uint64_t submission_count;
+  galvan_status_t failures[16];  // Of work, oldest first. The program may not know of them.
+  size_t failure_count;
 };
 
 static inline void* gv_device_state(const galvan_device_t* device) { return device->state; }
@@ -43,6 +46,9 @@ galvan_status_t gv_device_create(galvan_driver_t* driver, const galvan_device_in
 
 // A forked child has the device's memory but none of its threads, and perhaps its locks held.
 bool gv_device_is_inherited(const galvan_device_t* device);
+
+// Refuses such a device.
+galvan_status_t gv_device_check_process(const galvan_device_t* device);
 
 // Drops a reference. If it was the last, returns true and the caller calls gv_device_destroy.
 static inline bool gv_device_drop(galvan_device_t* device) {

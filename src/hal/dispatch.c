@@ -93,6 +93,32 @@ static galvan_status_t check_size(const builder_t* builder, const galvan_paramet
                 parameter->name, size, declared_type(parameter), type_size(parameter));
 }
 
+// Whether a wider integer keeps its value, as signed or as unsigned, in its first `size` bytes.
+static bool fits_narrower(const galvan_argument_t* argument, size_t size, bool is_bool) {
+  if (argument->size != 2 && argument->size != 4 && argument->size != 8) return false;
+  const unsigned char* bytes = argument->bytes;
+  unsigned char extension = bytes[size] == 0xff && bytes[size - 1] >= 0x80 ? 0xff : 0;
+  for (size_t i = size; i < argument->size; i++) {
+    if (bytes[i] != extension) return false;
+  }
+  return !is_bool || bytes[0] <= 1;
+}
+
+// More bytes than a number, vector or matrix has are those of a wider type, such as double, unless
+// the caller names their type. A struct can be the start of a larger one.
+static galvan_status_t check_width(const builder_t* builder, const galvan_parameter_t* parameter,
+                                   const galvan_argument_t* argument) {
+  const galvan_type_t* type = parameter && parameter->is_reference ? parameter->type : NULL;
+  if (!type || !type->scalar || argument->size <= type->size || argument->scalar) return NULL;
+  bool is_integer = type->kind == GALVAN_TYPE_SCALAR && type->scalar < GALVAN_SCALAR_FLOAT16;
+  if (is_integer && fits_narrower(argument, type->size, type->scalar == GALVAN_SCALAR_BOOL)) {
+    return NULL;
+  }
+  return refuse(builder, GALVAN_INVALID_ARGUMENT,
+                "argument '%s' has %zu bytes but '%s' has %" PRIu64 "; convert the value to %s",
+                parameter->name, argument->size, declared_type(parameter), type->size, type->name);
+}
+
 static galvan_status_t bind_buffer(builder_t* builder, const galvan_parameter_t* parameter,
                                    const galvan_argument_t* argument,
                                    galvan_backend_argument_t* bound) {
@@ -125,6 +151,7 @@ static galvan_status_t bind_bytes(builder_t* builder, const galvan_parameter_t* 
     return refuse(builder, GALVAN_INVALID_ARGUMENT, "the bytes of argument '%s' are NULL", name);
   }
   GALVAN_TRY(check_size(builder, parameter, argument->size));
+  GALVAN_TRY(check_width(builder, parameter, argument));
   bound->size = argument->size;
   size_t padded_size = (size_t)gv_align_up(GV_MAX(argument->size, 1), 32);
   void* bytes = gv_arena_allocate_aligned(builder->recorder.arena, padded_size, 32);

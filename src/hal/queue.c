@@ -1,17 +1,15 @@
-// Queues as callers see them. scheduler.c moves their work along.
+// Queues as callers see them. scheduler.c moves their work along, and settle.c waits for it.
 #include "hal/queue.h"
-
-#include <inttypes.h>
 
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/status.h"
 #include "base/thread.h"
 #include "hal/cancel.h"
+#include "hal/settle.h"
 
-// Both are bounded, because the work may itself be waiting for something that the caller does next.
+// It is bounded, because the work may itself be waiting for something that the caller does next.
 static const uint64_t kThrottleNs = 20000000;
-static const uint64_t kDrainNs = 10000000000;
 
 enum { kOffersSearched = 64 };
 
@@ -36,12 +34,6 @@ galvan_status_t gv_queue_create(galvan_device_t* device, galvan_native_t native,
   gv_timeline_unlock();
   *out_queue = queue;
   return NULL;
-}
-
-static galvan_status_t refuse_inherited(void) {
-  return galvan_status_create(GALVAN_FAILED_PRECONDITION,
-                              "the device was opened before a fork, so this process cannot use it; "
-                              "open devices after forking");
 }
 
 void gv_queue_destroy(galvan_queue_t* queue) {
@@ -129,85 +121,17 @@ galvan_status_t galvan_queue_native(galvan_queue_t* queue, galvan_native_kind_t 
   return gv_device_native_handle(queue->device, "queue", queue->state, kind, applies, out_handle);
 }
 
-// Waiting -----------------------------------------------------------------------------------------
-
-// Waits as gv_queue_wait does, but fails if the wait is interrupted or could never end.
-static galvan_status_t wait_for_ticket(galvan_queue_t* queue, uint64_t ticket, uint64_t deadline_ns,
-                                       bool* out_is_in_time) {
-  gv_place_t place = {queue, ticket};
-  while (!gv_place_awaits_caller(place)) {
-    *out_is_in_time = gv_queue_wait(queue, ticket, gv_wait_slice(deadline_ns));
-    if (*out_is_in_time || gv_time_until(deadline_ns) == 0) return NULL;
-    galvan_status_t status = gv_wait_interruption();
-    if (!status) continue;
-    gv_place_cancel(place);
-    return status;
-  }
-  return gv_refuse_deadlock();
-}
-
-static galvan_status_t finish(galvan_queue_t* queue, uint64_t deadline_ns) {
-  if (gv_device_is_inherited(queue->device)) return refuse_inherited();
-  bool is_in_time = false;
-  GALVAN_TRY(wait_for_ticket(queue, queue->ticket_count, deadline_ns, &is_in_time));
-  if (!is_in_time) {
-    return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
-                                "timed out with %" PRIu64 " submissions unfinished%s",
-                                queue->ticket_count - queue->progress.value,
-                                queue->is_parked ? "; the queue waits for a semaphore" : "");
-  }
-  galvan_status_t status = gv_status_first(gv_device_check(queue->device), queue->failure);
-  queue->failure = NULL;
-  return status;
-}
-
-galvan_status_t galvan_queue_finish(galvan_queue_t* queue, uint64_t timeout_ns) {
-  GV_REQUIRE(queue);
-  gv_zone_t zone = gv_zone_begin("finish");
-  gv_timeline_lock();
-  galvan_status_t status = finish(queue, gv_deadline_after(timeout_ns));
-  gv_timeline_unlock();
-  gv_zone_end(zone, NULL);
-  return status;
-}
-
-// The last ticket before the first submission that has to wait for a semaphore.
-static uint64_t last_unhindered_ticket(const galvan_queue_t* queue) {
-  for (const gv_submission_t* it = queue->unissued; it; it = it->next) {
-    for (size_t i = 0; i < it->wait_count; i++) {
-      if (!gv_point_is_reached(it->waits[i].point)) return it->ticket - 1;
-    }
-  }
-  return queue->ticket_count;
-}
-
-galvan_status_t gv_queue_drain(galvan_queue_t* queue) {
-  uint64_t deadline_ns = gv_deadline_after(kDrainNs);
-  galvan_status_t status = NULL;
-  bool is_in_time = true;
-  gv_timeline_lock();
-  uint64_t goal = gv_queue_awaits_caller(queue) ? 0 : queue->ticket_count;
-  // What one stretch of work signals can free the next.
-  while (!status && is_in_time && queue->progress.value < goal && !queue->progress.failure) {
-    uint64_t ticket = last_unhindered_ticket(queue);
-    if (ticket <= queue->progress.value) break;
-    status = wait_for_ticket(queue, GV_MIN(ticket, goal), deadline_ns, &is_in_time);
-  }
-  gv_timeline_unlock();
-  return status;
-}
+// Submitting --------------------------------------------------------------------------------------
 
 // Keeps a caller who never waits from running ahead without limit.
 static void throttle(galvan_queue_t* queue) {
   if (queue->ticket_count - queue->progress.value < kQueueDepth) return;
   if (gv_queue_awaits_caller(queue)) return;
-  uint64_t ticket = last_unhindered_ticket(queue);
+  uint64_t ticket = gv_queue_last_unhindered(queue);
   if (ticket <= queue->progress.value) return;
   gv_queue_wait(queue, GV_MIN(ticket, queue->ticket_count - kQueueDepth * 3 / 4),
                 gv_deadline_after(kThrottleNs));
 }
-
-// Submitting --------------------------------------------------------------------------------------
 
 static galvan_status_t take_spare(galvan_queue_t* queue, const galvan_submission_t* request,
                                   gv_submission_t** out_submission) {
@@ -246,8 +170,8 @@ static galvan_status_t claim_buffer(galvan_queue_t* queue, gv_submission_t* subm
 }
 
 static galvan_status_t admit(galvan_queue_t* queue, gv_submission_t* submission) {
-  if (gv_device_is_inherited(queue->device)) return refuse_inherited();
-  GALVAN_TRY(gv_device_check(queue->device));
+  GALVAN_TRY(gv_device_check_process(queue->device));
+  GALVAN_TRY(gv_status_seen(gv_device_check(queue->device)));
   GALVAN_TRY(check_signals(submission));
   GALVAN_TRY(gv_queue_start(queue));
   return submission->frees_buffer ? claim_buffer(queue, submission) : NULL;

@@ -66,9 +66,6 @@ void gv_queue_destroy(galvan_queue_t* queue);
 bool gv_queue_drop(galvan_queue_t* queue);
 void gv_queue_dispose(galvan_queue_t* queue);
 
-// Waits a bounded time for work that is not parked. Fails only if it is interrupted.
-galvan_status_t gv_queue_drain(galvan_queue_t* queue);
-
 // Returns `status`, after losing the device if that is what it reports.
 galvan_status_t gv_device_observe(galvan_device_t* device, galvan_status_t status);
 

@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "base/thread.h"
 #include "hal/queue.h"
+#include "hal/settle.h"
 
 enum {
   kSynchronousTickNs = 100000,    // The longest that work nobody waits for may sit unstarted.
@@ -31,6 +32,7 @@ static void settle_signals(gv_submission_t* submission, galvan_status_t status) 
 // Unless the device `has_stopped`, its work may run for ever. Waiters then learn of the loss at
 // once, but what the work uses is kept until the backend has finished with it.
 static void lose_device(galvan_device_t* device, galvan_status_t error, bool has_stopped) {
+  if (!device->loss) gv_device_keep_failure(device, error);
   if (!device->loss) device->loss = galvan_status_clone(error);
   device->has_stopped |= has_stopped;
   for (gv_link_t* link = device->queues.next; link != &device->queues; link = link->next) {
@@ -49,7 +51,7 @@ static void notice_loss(galvan_device_t* device, galvan_status_t status) {
 galvan_status_t gv_device_observe(galvan_device_t* device, galvan_status_t status) {
   if (!status) return NULL;
   gv_timeline_lock();
-  notice_loss(device, status);
+  notice_loss(device, gv_status_seen(status));
   gv_timeline_unlock();
   return status;
 }
@@ -178,13 +180,19 @@ static gv_submission_t* oldest_issued(const galvan_queue_t* queue) {
   return queue->first != queue->unissued ? queue->first : NULL;
 }
 
+// Consumes `status`. Only the first is kept, which stands for the rest.
+static void fail_queue(galvan_queue_t* queue, galvan_status_t status, bool matters) {
+  if (status && matters && !queue->failure) gv_device_keep_failure(queue->device, status);
+  queue->failure = gv_status_first(queue->failure, status);
+}
+
 static void blame(galvan_queue_t* queue, uint64_t serial, galvan_status_t status) {
   gv_submission_t* submission = queue->first;
   while (submission && submission->work.serial != serial) submission = submission->next;
   if (submission && serial) {
     submission->status = gv_status_first(submission->status, status);
   } else {
-    queue->failure = gv_status_first(queue->failure, status);
+    fail_queue(queue, status, true);
   }
 }
 
@@ -248,10 +256,16 @@ static galvan_status_t conclude(galvan_queue_t* queue, gv_submission_t* submissi
 
 static void announce(galvan_queue_t* queue, gv_submission_t* submission, galvan_status_t status) {
   settle_signals(submission, status);
+  bool has_work = submission->work.command_count || submission->callback.call;
+  bool is_carried = false;
+  for (size_t i = 0; status && i < submission->signal_count; i++) {
+    is_carried |= submission->signals[i].point.semaphore->failure == status;
+  }
+  if (is_carried && has_work) gv_device_keep_failure(queue->device, status);
   if (submission->signal_count || submission->is_reported) {
     galvan_status_free(status);
   } else {
-    queue->failure = gv_status_first(queue->failure, status);
+    fail_queue(queue, status, has_work);
   }
   for (size_t i = 0; i < submission->signal_count; i++) {
     gv_semaphore_drop(submission->signals[i].point.semaphore);
@@ -356,6 +370,7 @@ static void issue_through(galvan_queue_t* queue, uint64_t ticket) {
 void gv_queue_push(galvan_queue_t* queue, gv_submission_t* submission) {
   uint64_t ticket = submission->ticket = ++queue->ticket_count;
   bool is_awaited = submission->callback.call != NULL;
+  submission->serial = ++queue->device->submission_count;
   submission->submitter = pthread_self();
   for (size_t i = 0; i < submission->wait_count; i++) {
     gv_semaphore_hold(submission->waits[i].point.semaphore);

@@ -34,7 +34,7 @@ galvan_status_t galvan_semaphore_query(galvan_semaphore_t* semaphore, uint64_t* 
   GV_REQUIRE(out_value);
   gv_timeline_lock();
   *out_value = semaphore->value;
-  galvan_status_t status = galvan_status_clone(semaphore->failure);
+  galvan_status_t status = gv_status_seen(galvan_status_clone(semaphore->failure));
   // A caller who polls is waiting too.
   if (!status) gv_point_hurry((galvan_timepoint_t){semaphore, 0});
   gv_timeline_unlock();
@@ -44,7 +44,7 @@ galvan_status_t galvan_semaphore_query(galvan_semaphore_t* semaphore, uint64_t* 
 galvan_status_t galvan_semaphore_signal(galvan_semaphore_t* semaphore, uint64_t value) {
   GV_REQUIRE(semaphore);
   gv_timeline_lock();
-  galvan_status_t status = galvan_status_clone(semaphore->failure);
+  galvan_status_t status = gv_status_seen(galvan_status_clone(semaphore->failure));
   if (!status) status = gv_point_check_signal((galvan_timepoint_t){semaphore, value});
   gv_semaphore_raise(semaphore, value);
   gv_timeline_unlock();
@@ -58,7 +58,7 @@ void galvan_semaphore_fail(galvan_semaphore_t* semaphore, galvan_status_t error)
   }
   if (!error) error = galvan_status_create(GALVAN_CANCELLED, "the semaphore was failed");
   gv_timeline_lock();
-  gv_semaphore_break(semaphore, error);
+  gv_semaphore_break(semaphore, gv_status_seen(error));
   gv_timeline_unlock();
 }
 
@@ -143,7 +143,7 @@ static bool run_wait(wait_t* wait) {
 
 static galvan_status_t conclude(const wait_t* wait, bool is_in_time) {
   galvan_timepoint_t point = wait->watches[wait->index].point;
-  if (is_in_time) return galvan_status_clone(gv_point_failure(point));
+  if (is_in_time) return gv_status_seen(galvan_status_clone(gv_point_failure(point)));
   return galvan_status_create(GALVAN_DEADLINE_EXCEEDED,
                               "timed out waiting for a semaphore at %" PRIu64 " to reach %" PRIu64,
                               point.semaphore->value, point.value);

@@ -201,6 +201,17 @@ galvan_status_t gv_submission_check_memory(const gv_submission_t* submission) {
   return submission->commands ? gv_command_buffer_check_memory(submission->commands) : NULL;
 }
 
+bool gv_submission_uses(const gv_submission_t* submission, galvan_range_t range) {
+  const gv_command_t* command = (const gv_command_t*)submission->work.commands;
+  for (; command; command = gv_command_next(command)) {
+    for (size_t i = 0; i < command->operand_count; i++) {
+      galvan_range_t used = command->operands[i].range;
+      if (gv_ranges_meet(used, range, submission->bindings.ranges, &(int64_t){0})) return true;
+    }
+  }
+  return false;
+}
+
 galvan_status_t gv_submission_execute(gv_submission_t* submission, const galvan_device_t* device,
                                       void* queue) {
   pthread_mutex_t* mutex = submission->work.lowered ? &submission->commands->mutex : NULL;

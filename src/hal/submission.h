@@ -11,6 +11,7 @@ typedef struct gv_submission_t {
   gv_arena_t arena;  // Outlives the rest, so that a reused submission allocates nothing.
 
   uint64_t ticket;  // Its place in its queue, from 1.
+  uint64_t serial;  // Its place among all of the device's.
   gv_watch_t* waits;
   size_t wait_count;
   gv_promise_t* signals;
@@ -52,6 +53,9 @@ void gv_submission_retain_resources(gv_submission_t* submission);
 
 // Refuses a submission that uses a buffer whose memory was freed. Needs the timeline lock.
 galvan_status_t gv_submission_check_memory(const gv_submission_t* submission);
+
+// Whether its commands name some of `range`, which has an explicit length.
+bool gv_submission_uses(const gv_submission_t* submission, galvan_range_t range);
 
 // Hands the work to the backend's queue `queue`.
 galvan_status_t gv_submission_execute(gv_submission_t* submission, const galvan_device_t* device,

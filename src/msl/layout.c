@@ -108,7 +108,9 @@ static const char* name_type(reader_t* reader, const galvan_type_t* type, uint64
       snprintf(text, sizeof(text), "%.*s[%u]%s", length, element, type->count, element + length);
       break;
     }
-    case GALVAN_TYPE_POINTER: return "pointer";
+    case GALVAN_TYPE_POINTER:
+      snprintf(text, sizeof(text), "%s%s*", name ? "const " : "", scalar ? scalar : "void");
+      break;
     default: return name < UINT32_MAX ? string_at(reader, name) : type->size ? "opaque" : "void";
   }
   const char* copy = gv_arena_string(reader->arena, text);

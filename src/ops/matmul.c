@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "hal/builtin_commands.h"
+#include "ops/aliasing.h"
 #include "ops/ops.h"
 #include "ops/tensor.h"
 #include "ops/walk.h"
@@ -230,7 +231,12 @@ static galvan_status_t record(recorder_t* recorder, const galvan_tensor_t* const
     return galvan_status_create(GALVAN_OUT_OF_RANGE,
                                 "the batch needs more than 2^20 commands; make it contiguous");
   }
-  return gv_walk_split(&walk, kLargestBatch, 1, record_batch, recorder);
+  const gv_pair_t pairs[] = {{names[A], names[C], *matrices[A], *matrices[C]},
+                             {names[B], names[C], *matrices[B], *matrices[C]}};
+  size_t pair_count = recorder->commands ? GV_COUNT(pairs) : 0;
+  GALVAN_TRY(gv_aliasing_check(pairs, pair_count));
+  GALVAN_TRY(gv_walk_split(&walk, kLargestBatch, 1, record_batch, recorder));
+  return gv_aliasing_check_slots(recorder->commands, pairs, pair_count);
 }
 
 galvan_status_t galvan_ops_matmul(galvan_ops_t* ops, galvan_command_buffer_t* commands, float alpha,

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "hal/builtin_commands.h"
+#include "ops/aliasing.h"
 #include "ops/tensor.h"
 
 static const uint64_t kLargestWalk = UINT64_C(1) << 44;
@@ -221,6 +222,17 @@ static galvan_status_t find_kernel(galvan_ops_t* ops, const gv_transfer_t* trans
                        transfer->accumulates ? "accumulate" : "move", to_size);
 }
 
+static size_t list_pairs(const gv_transfer_t* transfer, gv_pair_t* out_pairs) {
+  bool is_elementwise = transfer->index_count == 0;
+  out_pairs[0] = (gv_pair_t){transfer->from_name, transfer->to_name, *transfer->from, *transfer->to,
+                             is_elementwise};
+  for (uint32_t i = 0; i < transfer->index_count; i++) {
+    out_pairs[1 + i] = (gv_pair_t){"an index array", transfer->to_name,
+                                   *transfer->indices[i].tensor, *transfer->to};
+  }
+  return 1 + transfer->index_count;
+}
+
 galvan_status_t gv_transfer_record(galvan_ops_t* ops, galvan_command_buffer_t* commands,
                                    gv_transfer_t* transfer) {
   recorder_t recorder = {commands, transfer};
@@ -234,9 +246,13 @@ galvan_status_t gv_transfer_record(galvan_ops_t* ops, galvan_command_buffer_t* c
   if (commands && count == 0) return NULL;
   GALVAN_TRY(find_kernel(ops, transfer, &recorder.kernel));
   if (!commands) return NULL;
+  gv_pair_t pairs[1 + GALVAN_MAX_RANK];
+  size_t pair_count = list_pairs(transfer, pairs);
+  GALVAN_TRY(gv_aliasing_check(pairs, pair_count));
   if (transfer->index_count) GALVAN_TRY(add_report(commands, transfer));
   if (!transfer->indexes_target) gv_walk_sort(&transfer->walk, kTo);
   gv_walk_simplify(&transfer->walk);
-  return gv_walk_split(&transfer->walk, ops->dispatch_limit, GALVAN_MAX_RANK, record_part,
-                       &recorder);
+  GALVAN_TRY(
+      gv_walk_split(&transfer->walk, ops->dispatch_limit, GALVAN_MAX_RANK, record_part, &recorder));
+  return gv_aliasing_check_slots(commands, pairs, pair_count);
 }

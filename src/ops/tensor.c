@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "ops/aliasing.h"
 
 static const uint64_t kLargestReach = UINT64_C(1) << 56;
 
@@ -41,7 +42,7 @@ static bool find_reach(const galvan_tensor_t* tensor, uint64_t* out_before, uint
     }
     *(stride < 0 ? out_before : out_after) += distance;
   }
-  return tensor->start <= kLargestReach;
+  return tensor->start <= kLargestReach && *out_before + *out_after <= kLargestReach;
 }
 
 galvan_status_t gv_tensor_check(const galvan_tensor_t* tensor, const char* name, bool is_written) {
@@ -65,13 +66,7 @@ galvan_status_t gv_tensor_check(const galvan_tensor_t* tensor, const char* name,
                                 "at least %" PRIu64,
                                 name, before);
   }
-  for (uint32_t i = 0; is_written && i < tensor->rank; i++) {
-    if (tensor->strides[i] || tensor->shape[i] == 1) continue;
-    return galvan_status_create(GALVAN_INVALID_ARGUMENT,
-                                "%s is written, so dimension %u cannot have a stride of 0", name,
-                                i);
-  }
-  return NULL;
+  return is_written ? gv_aliasing_check_target(tensor, name) : NULL;
 }
 
 galvan_status_t gv_tensor_check_type(const galvan_tensor_t* tensor, const char* name,

@@ -104,8 +104,18 @@ struct sequence_description {
 };
 
 template <class T>
+constexpr unsigned long pointee_code = scalar_code<T>();
+template <class T, int N, bool Packed>
+constexpr unsigned long pointee_code<__vector::vec<T[N], Packed>> = scalar_code<T>();
+
+template <class T>
+constexpr unsigned long is_constant = 0;
+template <class T>
+constexpr unsigned long is_constant<const T> = 1;
+
+template <class T>
 struct description<T*> {
-  type_header<T*, kind_pointer, 0, 0, 1> header;
+  type_header<T*, kind_pointer, pointee_code<plain<T>>, is_constant<T>, 1> header;
 };
 template <class T, unsigned long N>
 struct description<T[N]> : sequence_description<T[N], kind_array, 0, 0, N, T> {};

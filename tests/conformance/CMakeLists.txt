@@ -4,7 +4,8 @@ target_link_libraries(conformance_fixture PUBLIC galvan_test_support)
 
 file(GLOB cases CONFIGURE_DEPENDS *_cases.c)
 galvan_test_program(conformance_suite main.c ${cases})
-galvan_test_program(conformance_ops ops_main.c ops_array.c ops_indexing.c ops_matmul.c)
+galvan_test_program(conformance_ops ops_main.c ops_aliasing.c ops_array.c ops_indexing.c
+                    ops_matmul.c)
 galvan_test_program(conformance_faults faults.c)
 galvan_test_program(conformance_registry registry_test.c)
 galvan_test_program(conformance_backend backend_test.c)

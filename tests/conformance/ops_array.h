@@ -43,6 +43,7 @@ void fill_whole(array_t* array, int low, int high);
 // The buffer must equal the host's copy, gaps and margin included.
 void assert_matches(const array_t* array);
 
+int run_aliasing_cases(void);
 int run_indexing_cases(void);
 int run_matmul_cases(void);
 

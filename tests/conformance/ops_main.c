@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
   heap_install();
   fixture_open(uri && *uri ? uri : "cpu");
   assert_ok(galvan_ops_create(the.device, NULL, &ops));
-  int failures = run_indexing_cases() + run_matmul_cases();
+  int failures = run_indexing_cases() + run_matmul_cases() + run_aliasing_cases();
   galvan_ops_release(ops);
   fixture_close();
   return failures ? EXIT_FAILURE : EXIT_SUCCESS;

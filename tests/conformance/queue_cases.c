@@ -38,6 +38,59 @@ CASE(consumers_can_be_queued_before_their_producers) {
   assert_words(words, 1234, 0);
 }
 
+static galvan_status_t dawdle(void* unused) {
+  (void)unused;
+  sleep_ns(10 * MOMENT);
+  return NULL;
+}
+
+CASE(a_read_waits_for_other_queues_work_on_its_bytes) {
+  galvan_buffer_t* words = new_words(4, 0, 0);
+  galvan_semaphore_t* line = new_semaphore(0);
+  galvan_queue_t* second = new_queue(the.device);
+  assert_ok(SUBMIT(new_queue(the.device), .callback = {dawdle}, SIGNALS({line, 1})));
+  assert_ok(submit_step(second, at(line, 1), words, 1, at(line, 2)));
+  assert_ok(submit_step(second, at(line, 3), words, 2, at(line, 4)));  // It waits for the host.
+  assert_words(words, 1, 0);
+  assert_ok(galvan_semaphore_signal(line, 3));
+  assert_words(words, 12, 0);
+}
+
+static galvan_status_t read_word(void* words) {
+  return galvan_buffer_read(words, 0, &(uint32_t){0}, 4);
+}
+
+CASE(a_callback_can_read_what_later_work_of_its_queue_uses) {
+  galvan_buffer_t* words = new_words(4, 0, 0);
+  galvan_semaphore_t* line = new_semaphore(0);
+  galvan_queue_t* queue = new_queue(the.device);
+  assert_ok(SUBMIT(queue, WAITS({line, 1}), .callback = {read_word, NULL, words}));
+  assert_ok(submit_step(queue, at(line, 1), words, 1, at(line, 2)));
+  assert_ok(galvan_semaphore_signal(line, 1));
+  assert_ok(galvan_queue_finish(queue, PATIENCE));
+}
+
+CASE(finishing_a_device_reports_the_failures_that_nothing_returned) {
+  galvan_device_t* device = new_device(NULL);
+  galvan_queue_t* released = new_queue(device);
+  galvan_semaphore_t* ignored = new_semaphore(0);
+  galvan_semaphore_t* heeded = new_semaphore(0);
+  galvan_queue_t* queue = galvan_device_queue(device);
+  assert_ok(SUBMIT(new_queue(device), WAITS({new_semaphore(0), 1})));
+  assert_ok(SUBMIT(queue, .callback = {fail_call}, SIGNALS({heeded, 1})));
+  assert_error(galvan_semaphore_wait(heeded, 1, PATIENCE), GALVAN_IO_ERROR, "injected");
+  assert_ok(galvan_device_finish(device, PATIENCE));
+
+  assert_ok(SUBMIT(queue, .callback = {fail_call}, SIGNALS({ignored, 1})));
+  assert_ok(SUBMIT(released, .callback = {dawdle}));
+  assert_ok(SUBMIT(released, .callback = {fail_call}));
+  release_now(released);
+  release_now(ignored);
+  assert_error(galvan_device_finish(device, PATIENCE), GALVAN_IO_ERROR, "injected");
+  assert_error(galvan_device_finish(device, 0), GALVAN_IO_ERROR, "injected");
+  assert_ok(galvan_device_finish(device, PATIENCE));
+}
+
 CASE(a_chain_on_one_queue_runs_in_order) {
   galvan_buffer_t* words = new_words(4, 0, 0);
   galvan_semaphore_t* line = new_semaphore(0);
@@ -248,6 +301,9 @@ int run_queue_cases(void) {
   const struct CMUnitTest cases[] = {
       ENTRY(a_submission_without_work_waits_for_all_and_signals_all),
       ENTRY(consumers_can_be_queued_before_their_producers),
+      ENTRY(a_read_waits_for_other_queues_work_on_its_bytes),
+      ENTRY(a_callback_can_read_what_later_work_of_its_queue_uses),
+      ENTRY(finishing_a_device_reports_the_failures_that_nothing_returned),
       ENTRY(a_chain_on_one_queue_runs_in_order),
       ENTRY(one_jump_frees_the_queues_that_it_passes),
       ENTRY(host_waits_mix_host_and_device_signals),

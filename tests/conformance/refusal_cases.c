@@ -59,6 +59,35 @@ CASE(missing_repeated_and_unknown_arguments) {
   assert_refused(DISPATCH(.kernel = the_kernel("affine"), .argument_count = 3), invalid, "NULL");
 }
 
+static const galvan_dispatch_t* with_number(const char* kernel, const void* bytes, size_t size) {
+  static const char source[] =
+      "kernel void real(constant float& a) {}\n"
+      "kernel void pair(constant int2& a) {}\n"
+      "kernel void whole(constant int& a) {}\n";
+  galvan_library_t* library = NULL;
+  sample_t* sample = new_sample();
+  assert_ok(galvan_library_create(the.device, source, GALVAN_TEXT, NULL, &library));
+  assert_ok(galvan_kernel_create(keep_library(library), kernel, NULL, &sample->dispatch.kernel));
+  keep_kernel(sample->dispatch.kernel);
+  sample->arguments[0] = galvan_bytes_argument("a", bytes, size);
+  sample->dispatch.argument_count = 1;
+  return &sample->dispatch;
+}
+
+CASE(numbers_of_a_wider_type) {
+  assert_refused(
+      with_number("real", &(double){2}, 8), invalid,
+      "argument 'a' has 8 bytes but 'constant float&' has 4; convert the value to float");
+  assert_refused(with_number("real", &(int64_t){2}, 8), invalid, "has 8 bytes");
+  assert_refused(with_number("pair", (int64_t[]){1, 2}, 16), invalid, "has 16 bytes");
+  assert_refused(with_number("whole", &(double){2}, 8), invalid, "has 8 bytes");
+  assert_refused(with_number("whole", &(int64_t){INT64_C(1) << 32}, 8), invalid, "has 8 bytes");
+  assert_refused(with_number("whole", &(int64_t){INT32_MIN - INT64_C(1)}, 8), invalid, "8 bytes");
+  assert_ok(galvan_queue_dispatch(the.queue, with_number("whole", &(int64_t){-1}, 8)));
+  assert_ok(galvan_queue_dispatch(the.queue, with_number("whole", &(uint64_t){UINT32_MAX}, 8)));
+  assert_ok(galvan_queue_finish(the.queue, PATIENCE));
+}
+
 CASE(short_and_misaligned_arguments) {
   galvan_buffer_t* words = new_words(128, 0, 0);
   assert_refused(with(LINE, galvan_bytes_argument("line", "1234", 4)), GALVAN_OUT_OF_RANGE,
@@ -207,6 +236,7 @@ CASE(transfers_through_slots_are_checked_at_each_submission) {
 int run_refusal_cases(void) {
   const struct CMUnitTest cases[] = {
       ENTRY(missing_repeated_and_unknown_arguments),
+      ENTRY(numbers_of_a_wider_type),
       ENTRY(short_and_misaligned_arguments),
       ENTRY(arguments_of_the_wrong_kind_type_or_device),
       ENTRY(arguments_that_no_function_makes),

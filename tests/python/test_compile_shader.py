@@ -112,6 +112,103 @@ def test_casts_by_position(shader):
     assert (out[:4].view(np.float16).tolist(), out[32:36].view(f32)[0]) == ([1, 1], 1)
 
 
+TYPED = """
+struct Mixed { int n; float a; };
+struct Wide { long n; int k; };
+struct Padded { float3 p; float m; };
+#define READ(name, declared, a, b) \\
+  kernel void name(device float* out, constant declared v) { out[0] = a, out[1] = b; }
+READ(f, float&, v, 0)
+READ(h, half&, v, 0)
+READ(bf, bfloat&, float(v), 0)
+READ(i, int&, v, 0)
+READ(l, long&, v, 0)
+READ(b, bool&, v, !v)
+READ(bits, ushort&, v, 0)
+READ(f2, float2&, v.x, v.y)
+READ(u2, uint2&, v.x, v.y)
+READ(fp, float*, v[0], v[1])
+READ(ip, int*, v[0], v[1])
+READ(mixed, Mixed&, v.n, v.a)
+READ(wide, Wide&, v.n, v.k)
+READ(padded, Padded&, v.p.z, v.m)
+"""
+
+
+@pytest.fixture
+def read(default_device, libraries={}):  # noqa: B006
+    """What a kernel of TYPED sees, on the general path and then on the fast one."""
+    if default_device not in libraries:
+        libraries[default_device] = galvan.compile_shader(TYPED)
+
+    def call(name, value, cast=None):
+        outs = [np.zeros(2, f32), galvan.zeros(2), galvan.zeros(2)]
+        for out in outs[: 1 if np.ndim(value) and isinstance(value, np.ndarray) else 3]:
+            getattr(libraries[default_device], name)(
+                out, value, **{"arg_casts": cast} if cast else {}
+            )
+            assert np.asarray(out).tolist() == outs[0].tolist()
+        return outs[0].tolist()
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cast", "expected"),
+    [
+        # PyTorch's bytes would be misread.
+        ("f", 2, None, [2, 0]),
+        ("f", True, None, [1, 0]),
+        ("f", 2**40, None, [2**40, 0]),
+        ("f", np.array(2), None, [2, 0]),
+        ("f", 1.5, "fp16", [1.5, 0]),
+        ("h", 1.5, None, [1.5, 0]),
+        ("h", 1.5, "bf16", [1.5, 0]),
+        ("bf", -3, None, [-3, 0]),
+        ("i", 2.0, None, [2, 0]),
+        ("i", -2, "int8", [-2, 0]),
+        ("l", -2, "int32", [-2, 0]),
+        ("b", 256, None, [1, 0]),
+        ("f2", [3, 4], None, [3, 4]),
+        ("u2", [3, 4], None, [3, 4]),
+        ("fp", [3, 4], None, [3, 4]),
+        ("mixed", [3.0, 4.5], None, [3, 4.5]),
+        ("mixed", [3, 4], None, [3, 4]),
+        ("padded", [1, 2, 3, 4], None, [3, 4]),
+        # These work in PyTorch.
+        ("i", -2, None, [-2, 0]),
+        ("i", 2**32 - 1, None, [-1, 0]),
+        ("i", 2.9, "int32", [2, 0]),
+        ("i", np.array([5]), None, [5, 0]),
+        ("b", False, None, [0, 1]),
+        ("f", [1.5, 2.5], None, [1.5, 0]),
+        ("bits", 1.0, "bf16", [0x3F80, 0]),
+        ("u2", 5 << 32 | 6, None, [6, 5]),
+        ("ip", [3, 4], "int32", [3, 4]),
+        ("wide", [3, 4], None, [3, 4]),
+        ("padded", [1.0, 2.0, 3.0, 0.0, 4.0], None, [3, 4]),
+    ],
+)
+def test_a_kernel_reads_the_numbers_that_it_was_given(read, name, value, cast, expected):
+    assert read(name, value, cast) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("i", 2.5, "cannot hold 2.5"),
+        ("ip", [3, 4], "arg_casts"),
+        ("u2", [1, 2, 3], "fewer than 3"),
+        ("f", np.array([2]), "holds int64"),
+        ("i", np.array([2], f32), "holds float32"),
+        ("fp", np.zeros(2), "holds float64"),
+    ],
+)
+def test_numbers_that_would_be_misread_are_refused(read, name, value, message):
+    with pytest.raises(RuntimeError, match=message):
+        read(name, value)
+
+
 def test_arrays_are_storage_and_offset(shader):
     memory = np.zeros(8, np.int16)  # Neither the dtype nor the strides matter.
     assert shader.count(memory[2::2], 1, 1.0) is None

@@ -88,7 +88,7 @@ def test_ctrl_c_ends_a_compile_and_leaves_no_file(python, tmp_path, build):
     script = f"""
         source, started = "kernel void k(device int* x) {{ *x = 7; }}", sys.argv[1] + ".pid"
         assert_interrupted(lambda: {build}, lambda: os.path.exists(started))
-        while os.path.exists(f"/proc/{{int(open(started).read())}}") or threading.active_count() > 1:
+        while os.path.exists("/proc/" + open(started).read()[:-1]) or threading.active_count() > 1:
             time.sleep(0.01)
         """
     variables = {

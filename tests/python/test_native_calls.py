@@ -306,3 +306,18 @@ def test_more_arguments_than_any_kernel_has(lib):
         lib.saxpy(*range(40), threads=1)
     with pytest.raises(TypeError, match="no parameter 'p0'"):
         lib.saxpy(**{f"p{i}": i for i in range(40)})
+
+
+def test_pointers_inside_a_struct_are_checked_as_parameters_are(lib):
+    if lib.device.driver == "metal":
+        pytest.skip("Metal's reflection is not read for what a member points to")
+    x, y = np.arange(8, dtype=np.float32), np.zeros(8, np.float32)
+    lib.follow({"source": x[::2], "target": y}, threads=4)
+    assert y[:4].tolist() == [0, -2, -4, -6]
+    for pointers, error, message in [
+        ({"source": np.ones(4), "target": y}, TypeError, r"\.source .*holds float64"),
+        ({"source": x, "target": y[::2]}, ValueError, r"\.target .*not contiguous"),
+        ({"source": x, "target": np.frombuffer(bytes(16), "f4")}, ValueError, "read-only"),
+    ]:
+        with pytest.raises(error, match=message):
+            lib.follow(pointers, threads=4)

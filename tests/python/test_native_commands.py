@@ -117,3 +117,21 @@ def test_overlap_is_seen_through_two_imports_of_one_memory():
             copy(early, late)
     galvan.ops.copy(data[::-1], galvan.asarray(data, device="cpu"))
     assert (data == np.arange(100_000)[::-1]).all()
+
+
+def test_a_slot_of_a_copy_takes_only_a_matching_array(lib):
+    commands = galvan.CommandBuffer(lib.device)
+    commands.copy(galvan.Slot(0), galvan.zeros(4, device=lib.device))
+    for shape, dtype in (4, "int32"), (2, "float32"):
+        source = galvan.zeros(shape, dtype, device=lib.device)
+        with pytest.raises(ValueError, match="cannot copy"):
+            lib.device.queue.submit(commands, bindings=[source])
+
+
+def test_reading_an_array_waits_for_another_queues_work_on_it(lib):
+    x, commands = galvan.zeros(1 << 20, device=lib.device), galvan.CommandBuffer(lib.device)
+    commands.fill(x, 1)
+    for _ in range(20):
+        commands.dispatch(lib.saxpy, x, x, 1.0, threads=x.size)
+    galvan.Queue(lib.device).submit(commands)
+    assert (np.asarray(x) == 2**20).all()

@@ -120,6 +120,29 @@ def test_a_source_within_the_target():
     assert x.tolist() == list(range(999, -1, -1))
 
 
+@pytest.mark.parametrize("is_recorded", [False, True])
+def test_our_arrays_can_be_read_and_written_at_once(default_device, is_recorded):
+    square, order = (
+        np.arange(4096, dtype=f32).reshape(64, 64) % 5,
+        np.arange(5000, dtype="i4")[::-1],
+    )
+    a, x, i = (galvan.asarray(data, copy=True) for data in (square, order, order))
+    commands = galvan.CommandBuffer() if is_recorded else None
+    ops.matmul(a, a, out=a, commands=commands)
+    ops.copy(x[:-1], x[1:], commands=commands)
+    ops.gather(i, i, out=i, commands=commands)
+    default_device.queue.submit(commands)
+    np.testing.assert_array_equal(a, square @ square)
+    np.testing.assert_array_equal(x[1:], order[:-1])
+    np.testing.assert_array_equal(i, order[order])
+
+
+def test_a_target_that_overlaps_itself():
+    windows = np.lib.stride_tricks.sliding_window_view(np.zeros(5, f32), 3, writeable=True)
+    with pytest.raises(ValueError, match="overlaps itself"):
+        ops.copy(np.ones((3, 3), f32), windows)
+
+
 def test_an_index_out_of_range():
     memory = np.zeros((4, 3), f32)
     with pytest.raises(IndexError, match=r"-4\b.*dimension 1"):
