@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include <stdlib.h>
+
 #include "core.h"
 #include "dlpack.h"
 

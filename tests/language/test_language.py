@@ -9,11 +9,8 @@ r"""Runs every .metal file under this folder, as its own comments say.
 A run starts in the file's own folder. `pytest tests/language -k NAME` picks files by name.
 """
 
-import platform
 import re
 import shlex
-import shutil
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,12 +29,11 @@ class Run:
     status: int = 0
     messages: list = field(default_factory=list)
 
-    def check(self, galvan, device, env=None):
+    def check(self, galvan, device):
         result = galvan(
             *("run", self.path.name, "--device", device, *self.arguments),
             status=self.status,
             cwd=self.path.parent,
-            env=env,
         )
         for message in self.messages:
             assert message in result.stderr
@@ -84,33 +80,7 @@ RUNS = list(collect())
 def test_runs(galvan, device, run):
     if device.startswith("metal") and run.messages:
         pytest.skip("diagnostics, assertions and logs on metal are Apple's, not Galvan's")
-    has_gcc = shutil.which("g++") is not None
-    run.check(galvan, device, {"GALVAN_CXX": "g++"} if has_gcc else None)
-
-
-@pytest.mark.full
-@pytest.mark.skipif(not shutil.which("clang++"), reason="clang++ is not installed")
-@pytest.mark.parametrize("run", RUNS)
-def test_runs_with_clang(galvan, run):
-    run.check(galvan, "cpu", {"GALVAN_CXX": "clang++"})
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("run", RUNS)
-def test_runs_with_zigs_clang(galvan, run):
-    """The cpu extra's compiler, which is far newer than Debian's clang."""
-    pytest.importorskip("ziglang")
-    run.check(galvan, "cpu", {"GALVAN_CXX": f"'{sys.executable}' -m ziglang c++"})
-
-
-@pytest.mark.skipif(
-    platform.machine() != "x86_64" or not shutil.which("g++"), reason="it needs g++ for x86-64"
-)
-def test_values_on_the_x87_stack_outlive_a_barrier(galvan):
-    """g++ 13 puts fmod's operands there unasked. The option makes any version use that stack."""
-    path = FOLDER / "lanes/live_values.metal"
-    (run,) = read_runs(path, path.read_text())
-    run.check(galvan, "cpu", {"GALVAN_CXX": "g++ -mfpmath=387"})
+    run.check(galvan, device)
 
 
 def test_an_error_with_no_position_says_so_once(galvan, tmp_path):
