@@ -48,7 +48,7 @@ target_compile_options(galvan_precompiled PRIVATE "-Wa,-I${CMAKE_CURRENT_BINARY_
 target_link_libraries(galvan_precompiled PRIVATE galvan_common)
 
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp)
-add_library(galvan_frontend STATIC frontend.c ${sources} $<TARGET_OBJECTS:galvan_precompiled>)
+add_library(galvan_frontend STATIC ${sources} $<TARGET_OBJECTS:galvan_precompiled>)
 set_target_properties(galvan_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(galvan_frontend PUBLIC galvan_hooked_clang)
 target_compile_options(galvan_frontend PRIVATE -Wno-nonnull)

@@ -7,14 +7,18 @@
 
 #include "galvan/backend.h"
 #include "ir/kernel.h"
-#include "msl/preprocess.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct gv_preprocess_input_t;
 typedef struct gv_frontend_t gv_frontend_t;
 
 // `input` has its inclusions recorded, and outlives the result. An error that concerns only some
 // kernels is kept for them.
-galvan_status_t gv_frontend_parse(const gv_preprocess_input_t* input,
-                                  const gv_ir_options_t* options, gv_frontend_t** out_frontend);
+gv_frontend_t* gv_frontend_parse(const struct gv_preprocess_input_t* input,
+                                 const gv_ir_options_t* options);
 
 // Reports what Apple's compiler would refuse in the whole source, uncalled functions included.
 galvan_status_t gv_frontend_check(gv_frontend_t* frontend);
@@ -23,5 +27,9 @@ galvan_status_t gv_frontend_check(gv_frontend_t* frontend);
 galvan_status_t gv_frontend_emit(gv_frontend_t* frontend, const char* name,
                                  const galvan_backend_constant_t* constants, size_t constant_count,
                                  gv_ir_kernel_t* out_kernel);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // GALVAN_COMPILER_FRONTEND_FRONTEND_H

@@ -4,14 +4,14 @@
 //
 // LLVM sees one thread, for which s[i + 8] does not depend on the store to s[i]. In a SIMD-group,
 // whose lanes run in step, it does. The pass marks the accesses of each buffer or threadgroup
-// variable that is both read and written, unless all use one address.
+// variable that is both read and written, unless one block has them all, with one address that it computes.
 #include "ir/build.h"
 #include "llvm/bridge.h"
 #include "passes/passes.h"
 
 typedef struct usage_t {
   bool is_read, is_written;
-  LLVMValueRef address;
+  LLVMValueRef last;
   bool has_other_addresses;
 } usage_t;
 
@@ -33,13 +33,15 @@ static LLVMValueRef object_of(LLVMValueRef access) {
 static void note(usage_t* usage, LLVMValueRef access) {
   usage->is_read |= LLVMIsALoadInst(access) != NULL;
   usage->is_written |= LLVMIsAStoreInst(access) != NULL;
-  usage->has_other_addresses |= usage->address && usage->address != gv_ir_address(access);
-  usage->address = gv_ir_address(access);
+  LLVMValueRef address = gv_ir_address(access), last = usage->last ? usage->last : access;
+  usage->has_other_addresses |= LLVMIsAConstant(address) || gv_ir_address(last) != address ||
+                                LLVMGetInstructionParent(last) != LLVMGetInstructionParent(access);
+  usage->last = access;
 }
 
 static bool connects_lanes(const usage_t* usage, const usage_t* others) {
   return (usage->is_read || others->is_read) && (usage->is_written || others->is_written) &&
-         (usage->has_other_addresses || others->address);
+         (usage->has_other_addresses || others->last);
 }
 
 void gv_pass_keep_lock_step(gv_ir_kernel_t* kernel) {

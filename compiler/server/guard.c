@@ -17,7 +17,8 @@
 #include "library/messages.h"
 #include "server/bridge.h"
 
-#define STACK_SIZE ((size_t)64 << 20)
+// Linux leaves at least 128 MiB free below the stack, so it can grow this far after the start.
+#define STACK_SIZE ((size_t)120 << 20)
 #define MAX_FRAME_SIZE ((size_t)1 << 20)
 #define SPELL(number) #number
 #define TEXT_OF(number) SPELL(number)

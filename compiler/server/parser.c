@@ -51,9 +51,9 @@ static galvan_status_t parse_source(parse_t* parse, int channel, const gv_reques
                                      .is_checked = request->is_checked,
                                      .checks_wrap = request->checks_wrap};
   gv_guard_begin(channel, given->path, "");
-  galvan_status_t status = gv_frontend_parse(&parse->input, &parse->options, &parse->frontend);
+  parse->frontend = gv_frontend_parse(&parse->input, &parse->options);
   gv_guard_end();
-  return status;
+  return NULL;
 }
 
 static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request,

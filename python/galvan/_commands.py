@@ -42,7 +42,7 @@ def record_fill(commands: _core.Handle, target: _core.Range, pattern: bytes) -> 
 def _bind(sides: Sequence[Array | Slot], bindings: Sequence[Array]) -> list[Array]:
     for side in sides:
         if isinstance(side, Slot) and side.index >= len(bindings):
-            raise ValueError(f"a copy has Slot({side.index}), which bindings lacks")
+            raise TypeError(f"a copy has Slot({side.index}), which bindings lacks")
     return [bindings[side.index] if isinstance(side, Slot) else side for side in sides]
 
 
@@ -132,8 +132,6 @@ class CommandBuffer:
         for i, array in enumerate(bindings):
             if not isinstance(array, Array):
                 raise TypeError(f"bindings[{i}] must be a galvan.Array; use galvan.asarray")
-        for sides in self._slot_copies:
-            _check_copy(*_bind(sides, bindings))
         for index, parameter in self._slots:
             if index >= len(bindings):
                 raise TypeError(f"{parameter.label} is Slot({index}), which bindings lacks")
@@ -142,6 +140,8 @@ class CommandBuffer:
             parameter.check_shape(bindings[index].dtype, bindings[index].shape)
             if parameter.is_written and bindings[index]._view.read_only:
                 raise ValueError(f"{parameter.label} may be written, but its binding is read-only")
+        for sides in self._slot_copies:
+            _check_copy(*_bind(sides, bindings))
 
     def _announce(self, bindings: Sequence[Array]) -> None:
         if not any(array._view.origin for array in bindings):

@@ -122,14 +122,15 @@ static galvan_status_t offer(job_t* job, bool* out_is_accepted) {
   *out_is_accepted = !error && memcmp(greeting, gv_build_id, sizeof greeting) == 0;
   if (!*out_is_accepted) gv_socket_hang_up(job->channel);
   bool is_programs_fault = error == EPIPE || (error == ETIMEDOUT && gv_time_until(limit) == 0);
-  if (error && !is_programs_fault) return explain(job, &patience, error);
+  if (error && !is_programs_fault) status = explain(job, &patience, error);
+  if (status && (error != ETIMEDOUT || job->is_proven)) return status;
 
   lock();
   if (job->run == shared.starts) {
     shared.has_greeted = *out_is_accepted;
     if (!*out_is_accepted) gv_compiler_program_end(&shared.program, false);
   }
-  if (!*out_is_accepted && !job->is_proven) status = refuse_program(error);
+  if (!*out_is_accepted && !job->is_proven && !status) status = refuse_program(error);
   unlock();
   return status;
 }

@@ -58,9 +58,9 @@ def test_one_kernel_has_layouts(galvan):
 
 
 @pytest.mark.parametrize("target", ["cpu", "cuda", "metal"])
-def test_translate(galvan, no_compiler, target):
-    text = galvan("translate", KERNELS, "add", "--target", target, env=no_compiler).stdout
-    assert "STEP" in text
+def test_translate(galvan, target):
+    text = galvan("translate", KERNELS, "add", "--target", target).stdout
+    assert {"cpu": "define void @", "cuda": "STEP", "metal": "STEP"}[target] in text
     assert ("Scale" in text) == (target == "metal")
 
 

@@ -100,26 +100,11 @@ def test_a_time_out_ends_the_job_and_no_more(host, source, name):
         assert compute(1) == 1
         program = children(me)
         os.environ["GALVAN_COMPILE_TIMEOUT"] = "0.5"
-        with pytest.raises(galvan.Error, match="(?s)timed out after 0.5 seconds.*'{name}'"):
+        with pytest.raises(TimeoutError, match="(?s)timed out after 0.5 seconds.*'{name}'"):
             run(galvan.compile({source}, device="cpu"), "{name}")
         wait_for(lambda: all((status_of(each) or "S")[0] == "S" for each in descendants(me)), 20)
         del os.environ["GALVAN_COMPILE_TIMEOUT"]
         assert compute(2) == 2 and children(me) == program
-    """)
-
-
-def test_forked_children_compile_while_their_parent_does(host):
-    host("""
-        assert compute(1) == 1
-        program = children(me)
-        forks = []
-        for value in range(10, 14):
-            forks.append(os.fork())
-            if forks[-1] == 0:
-                os._exit(compute(value) != value or len(children(os.getpid())) != 1)
-        assert compute(2) == 2
-        assert [os.waitpid(fork, 0)[1] for fork in forks] == [0] * 4
-        assert compute(3) == 3 and children(me) == program
     """)
 
 

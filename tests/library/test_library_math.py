@@ -143,6 +143,7 @@ def within(reference, arguments, units, absolute=0):
         rounded = exact.astype(actual.dtype)
         near = (actual == rounded) | identical(actual, rounded)
         near |= np.isfinite(exact) & (error <= allowed)
+        near |= np.isposinf(absolute)  # Metal sets no bound there.
         if actual.dtype == single:
             near |= (wide == 0) & (abs(exact) - allowed < info.tiny)
         return near

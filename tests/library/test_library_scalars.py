@@ -56,7 +56,9 @@ def test_conversions(galvan, device, tmp_path):
 
 def unless_flushed(operands, expected):
     """bfloat has the range of float, and like it may lose its subnormals."""
-    is_tiny = [(x != 0) & (abs(x.astype(float)) < 2.0**-126) for x in (*operands, expected)]
+    is_tiny = [(x != 0) & (abs(x.astype(float)) < 2.0**-126) for x in operands]
+    # The least normal value can be a subnormal one that was rounded up.
+    is_tiny.append((expected != 0) & (abs(expected.astype(float)) <= 2.0**-126))
     return lambda actual: identical(actual, expected) | np.any(is_tiny, axis=0)
 
 

@@ -87,7 +87,7 @@ static void source_that_only_apple_can_preprocess_is_searched_as_written(void** 
 
 static void a_kernel_runs_without_the_log_that_metal_refuses(void** state) {
   (void)state;
-  standin()->refuse_next(is_machine("m4") ? NEW_LOG : NULL);
+  if (is_machine("m4")) standin()->refuse_next(NEW_LOG);
   run(SPEAKS);
   assert_string_equal(logged, "");
 }

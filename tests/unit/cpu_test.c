@@ -82,15 +82,19 @@ typedef struct bench_t {
   galvan_buffer_t* buffer;
 } bench_t;
 
-static bench_t open_bench(const char* uri, const char* kernel) {
+static bench_t open_source(const char* uri, const char* text, const char* kernel) {
   bench_t bench;
   assert_ok(galvan_device_open(uri, NULL, &bench.device));
-  assert_ok(galvan_library_create(bench.device, source, GALVAN_TEXT, NULL, &bench.library));
+  assert_ok(galvan_library_create(bench.device, text, GALVAN_TEXT, NULL, &bench.library));
   assert_ok(galvan_kernel_create(bench.library, kernel, NULL, &bench.kernel));
   assert_ok(galvan_buffer_create(
       bench.device, MAX_THREADS * sizeof(uint32_t),
       GALVAN_OPTIONS(galvan_buffer_options_t, .storage = GALVAN_STORAGE_SHARED), &bench.buffer));
   return bench;
+}
+
+static bench_t open_bench(const char* uri, const char* kernel) {
+  return open_source(uri, source, kernel);
 }
 
 static void close_bench(const bench_t* bench) {
@@ -239,6 +243,36 @@ static void use_after_a_fork_is_an_error(void** state) {
   assert_int_equal(status_of(child), 0);
   assert_true(runs_right(&bench, MAX_THREADS));
   close_bench(&bench);
+}
+
+static bool compiles_and_runs(int value) {
+  char text[64];
+  snprintf(text, sizeof text, "kernel void k(device int* o) { *o = %d; }", value);
+  bench_t bench = open_source("cpu://?workers=1", text, "k");
+  galvan_argument_t argument = galvan_buffer_argument("o", bench.buffer);
+  galvan_queue_t* queue = galvan_device_queue(bench.device);
+  assert_ok(galvan_queue_dispatch(
+      queue, GALVAN_OPTIONS(galvan_dispatch_t, .kernel = bench.kernel, .arguments = &argument,
+                            .argument_count = 1, .grid = galvan_threads(1, 1, 1))));
+  assert_ok(galvan_queue_finish(queue, GALVAN_FOREVER));
+  bool is_right = *(int*)galvan_buffer_contents(bench.buffer) == value;
+  close_bench(&bench);
+  return is_right;
+}
+
+static void forked_children_compile_while_their_parent_does(void** state) {
+  (void)state;
+  setenv("GALVAN_CACHE_SIZE", "0", 1);
+  bench_t keeps_the_compiler = open_bench("cpu://?workers=1", "lookup");
+  pid_t children[3];
+  for (int i = 0; i < (int)GV_COUNT(children); i++) {
+    if ((children[i] = fork()) == 0) _exit(!compiles_and_runs(i + 10));
+  }
+  assert_true(compiles_and_runs(1));
+  for (size_t i = 0; i < GV_COUNT(children); i++) assert_int_equal(status_of(children[i]), 0);
+  assert_true(compiles_and_runs(2));
+  close_bench(&keeps_the_compiler);
+  unsetenv("GALVAN_CACHE_SIZE");
 }
 
 // Stacks ------------------------------------------------------------------------------------------
@@ -453,6 +487,7 @@ int main(void) {
       cmocka_unit_test(the_hosts_handler_gets_the_hosts_faults),
       cmocka_unit_test(a_fault_of_the_hosts_still_ends_the_process),
       cmocka_unit_test(use_after_a_fork_is_an_error),
+      cmocka_unit_test(forked_children_compile_while_their_parent_does),
       cmocka_unit_test(a_large_frame_does_not_step_over_its_guard),
       cmocka_unit_test(many_workers_keep_within_the_limit_on_mappings),
       cmocka_unit_test(a_workers_fibers_keep_under_32_megabytes),

@@ -58,6 +58,30 @@ GV_HOOK(ExprResult, build_unary,
   return clang_build_unary(sema, location, kind, operand, follows_ampersand);
 }
 
+// Clang takes the components of a swizzle to follow each other in memory.
+//
+//   v.wzy[i]  ->  v[0x123 >> 4 * i & 3]
+GV_HOOK(ExprResult, build_subscript,
+        "_ZN5clang4Sema31CreateBuiltinArraySubscriptExprEPNS_4ExprENS_14SourceLocationES2_S3_",
+        Sema& sema, Expr* base, SourceLocation open, Expr* index, SourceLocation close) {
+  auto* swizzle = dyn_cast<ExtVectorElementExpr>(base->IgnoreParens());
+  if (!swizzle || !as_vector(base->getType()) || !index->getType()->isIntegralOrUnscopedEnumerationType()) {
+    return clang_build_subscript(sema, base, open, index, close);
+  }
+  SmallVector<uint32_t, 4> components;
+  swizzle->getEncodedElementAccess(components);
+  uint32_t table = 0;
+  for (uint32_t component : llvm::reverse(components)) table = table << 4 | component;
+  auto number = [&](uint32_t value) { return sema.ActOnIntegerConstant(open, value).get(); };
+  auto apply = [&](Expr* left, BinaryOperatorKind kind, Expr* right) {
+    return sema.CreateBuiltinBinOp(open, kind, left, right).get();
+  };
+  Expr* vector = swizzle->getBase();
+  if (swizzle->isArrow()) vector = sema.CreateBuiltinUnaryOp(open, UO_Deref, vector).get();
+  Expr* shifted = apply(number(table), BO_Shr, apply(number(4), BO_Mul, index));
+  return build_subscript(sema, vector, open, apply(shifted, BO_And, number(3)), close);
+}
+
 GV_HOOK(QualType, check_conditional,
         "_ZN5clang4Sema27CXXCheckConditionalOperandsERNS_12ActionResultIPNS_4ExprELb1EEES5_S5_RNS_"
         "13ExprValueKindERNS_14ExprObjectKindENS_14SourceLocationE",

@@ -56,6 +56,21 @@ GV_HOOK(ExprResult, read_number, "_ZN5clang4Sema20ActOnNumericConstantERKNS_5Tok
   return result;
 }
 
+// hooks/overloads.cpp keeps these conversions out of overload resolution.
+GV_HOOK(ExprResult, convert,
+        "_ZN5clang4Sema25PerformImplicitConversionEPNS_4ExprENS_8QualTypeERKNS_"
+        "26StandardConversionSequenceENS_16AssignmentActionENS_21CheckedConversionKindE",
+        Sema& sema, Expr* value, QualType type, const StandardConversionSequence& conversion,
+        AssignmentAction action, CheckedConversionKind kind) {
+  if (kind != CheckedConversionKind::Implicit || !needs_cast(value->getType(), type)) {
+    return clang_convert(sema, value, type, conversion, action, kind);
+  }
+  refuse(sema, value->getExprLoc(),
+         "'" + spell(value->getType().getUnqualifiedType()) +
+             "' does not convert to 'bfloat' implicitly; write bfloat(...)");
+  return ExprError();
+}
+
 // An overload for `float` suits a `half` or a `bfloat` better than one for `int`.
 GV_REPLACE(bool, is_float_promotion, "_ZN5clang4Sema24IsFloatingPointPromotionENS_8QualTypeES1_",
            Sema&, QualType from, QualType to) {

@@ -28,6 +28,7 @@ void choose_debug_information(CodeGenOptions& clang_options, const gv_ir_options
                                            : llvm::codegenoptions::DebugLineTablesOnly);
   clang_options.DwarfVersion = 4;
   clang_options.DebugColumnInfo = true;
+  clang_options.EmbedSource = options.is_checked;
 }
 
 // Annotations have been read by now, and would become calls and tables.
@@ -61,6 +62,12 @@ void generate(Kernel& kernel) {
   generator.Initialize(context);
   for (VarDecl* variable : kernel.reach.variables) {
     if (variable->isFileVarDecl()) generator.HandleTopLevelDecl(DeclGroupRef(variable));
+  }
+  // Without positions of its own, the library's code takes that of the user's call.
+  for (FunctionDecl* function : kernel.reach.functions) {
+    if (is_in_library(context.getSourceManager(), function->getLocation())) {
+      function->addAttr(NoDebugAttr::CreateImplicit(context));
+    }
   }
   for (FunctionDecl* function : kernel.reach.functions) {
     generator.HandleTopLevelDecl(DeclGroupRef(function));

@@ -1,5 +1,7 @@
 #include "frontend/kernels/reach.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "frontend/kernels/signature.h"
 
 extern "C" {
@@ -102,6 +104,14 @@ void Reach::add(Decl* declaration, SourceLocation use) {
 }
 
 void Reach::add_function(FunctionDecl* function, SourceLocation use) {
+  // Each instance is made on its own, so Clang's limit never sees how deep they go.
+  llvm::SaveAndRestore depth(instance_depth_, instance_depth_ + function->isTemplateInstantiation());
+  if (instance_depth_ > sema_.getLangOpts().InstantiationDepth && !is_too_deep_) {
+    is_too_deep_ = has_errors = true;
+    refuse(sema_, use, "instances of '" + function->getNameAsString() + "' nest more than " +
+                           Twine(sema_.getLangOpts().InstantiationDepth) + " deep");
+  }
+  if (is_too_deep_) return;
   if (!function->isDefined() && function->isImplicitlyInstantiable()) {
     sema_.InstantiateFunctionDefinition(use, function);
   }

@@ -37,6 +37,8 @@ class Reach {
 
   Sema& sema_;
   llvm::DenseSet<const Type*> types_;
+  unsigned instance_depth_ = 0;
+  bool is_too_deep_ = false;
 };
 
 // rules.cpp: Metal's rules that Clang does not apply. They report what breaks them.

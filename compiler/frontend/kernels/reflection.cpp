@@ -92,15 +92,14 @@ class MemberLister {
         add_field(*field++, at);
         continue;
       }
-      // Bit-fields have no offset in bytes, so a run of them is one array of bytes.
+      // Bit-fields have no offset in bytes, so a run of them is one array of bytes, up to the next member.
       std::vector<StringRef> names;
-      uint64_t end = at;
       for (; field != record->field_end() && field->isBitField(); ++field) {
-        if (field->isUnnamedBitField()) continue;
-        names.push_back(field->getName());
-        uint64_t bits = layout.getFieldOffset(field->getFieldIndex()) + field->getBitWidthValue();
-        end = std::max(end, offset + llvm::divideCeil(bits, 8));
+        if (!field->isUnnamedBitField()) names.push_back(field->getName());
       }
+      bool is_last = field == record->field_end() || record->isUnion();
+      uint64_t end = offset + (is_last ? layout.getDataSize().getQuantity()
+                                       : layout.getFieldOffset(field->getFieldIndex()) / 8);
       if (!names.empty()) add_member(llvm::join(names, "+"), bytes(end - at), at);
     }
   }

@@ -1,7 +1,7 @@
-#include "frontend/kernels/source.h"
-
+// A parsed source and its kernels: what frontend.h declares.
 #include <clang/AST/DeclFriend.h>
 
+#include "frontend/frontend.h"
 #include "frontend/kernels/kernel.h"
 #include "frontend/precompiled.h"
 
@@ -102,14 +102,14 @@ galvan_status_t analyze(Kernel& kernel, StringRef name) {
 }  // namespace
 }  // namespace galvan
 
-gv_frontend_t* gv_source_parse(const gv_preprocess_input_t* input, const gv_ir_options_t* options) {
+gv_frontend_t* gv_frontend_parse(const gv_preprocess_input_t* input, const gv_ir_options_t* options) {
   llvm::StringRef library(gv_precompiled_begin, gv_precompiled_end - gv_precompiled_begin);
   auto* source = new gv_frontend_t{{input, library}, *options};
   source->session.parse(source->session.tokens.declarations);
   return source;
 }
 
-galvan_status_t gv_source_check(gv_frontend_t* source) {
+galvan_status_t gv_frontend_check(gv_frontend_t* source) {
   using namespace galvan;
   Session& session = source->session;
   for (const Instantiation& instantiation : session.tokens.instantiations) {
@@ -127,7 +127,7 @@ galvan_status_t gv_source_check(gv_frontend_t* source) {
   return session.status();
 }
 
-galvan_status_t gv_source_emit(gv_frontend_t* source, const char* name,
+galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
                                const galvan_backend_constant_t* constants, size_t constant_count,
                                gv_ir_kernel_t* out_kernel) {
   using namespace galvan;

@@ -45,6 +45,9 @@ const AnnotateAttr* find_attribute(const Decl* decl, StringRef name);
 
 bool is_in_library(const SourceManager& sources, SourceLocation location);
 
+// Whether the place comes from an `assert`, or from its condition.
+bool is_in_assertion(const SourceManager& sources, SourceLocation location);
+
 // The type in MSL's words.
 std::string spell(QualType type);
 

@@ -56,8 +56,13 @@ void Diagnostics::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnos
   SmallString<256> text;
   diagnostic.FormatDiagnostic(text);
   Remark remark = {diagnostic.getLocation(), text.str().str()};
-  if (level == DiagnosticsEngine::Note && !problems.empty()) problems.back().notes.push_back(remark);
-  if (level < DiagnosticsEngine::Error) return;
+  if (level == DiagnosticsEngine::Note) {
+    if (takes_notes_) problems.back().notes.push_back(remark);
+    return;
+  }
+  takes_notes_ = level >= DiagnosticsEngine::Error &&
+                 !(sema && is_in_assertion(sema->SourceMgr, remark.location));
+  if (!takes_notes_) return;
   bool is_in_template = sema && !sema->CodeSynthesisContexts.empty();
   problems.push_back(
       {diagnostic.getID() == unsupported_id ? GALVAN_UNSUPPORTED : GALVAN_COMPILE_ERROR,
@@ -82,6 +87,7 @@ galvan_status_t Diagnostics::to_status(const SourceManager& sources) const {
 }
 
 void refuse(Sema& sema, SourceLocation location, const Twine& message) {
+  if (!sema.CurContext) return void(sema.Diags.Report(location, refusal_id) << message.str());
   sema.Diag(location, refusal_id) << message.str();
 }
 

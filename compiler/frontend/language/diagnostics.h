@@ -30,6 +30,9 @@ class Diagnostics final : public DiagnosticConsumer {
 
   std::vector<Problem> problems;
   const Sema* sema = nullptr;  // Null while the source is preprocessed.
+
+ private:
+  bool takes_notes_ = false;
 };
 
 }  // namespace galvan

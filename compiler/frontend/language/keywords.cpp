@@ -192,6 +192,8 @@ class Translator {
       add(tok::kw___constant, "__constant");
     } else if (word == "half") {
       add(tok::kw_half, "half");
+    } else if (word == "__builtin_astype") {
+      add(tok::kw___builtin_astype, word);
     } else if (word == "coherent" && next_is(1, tok::l_paren) && next_is(3, tok::r_paren)) {
       return 4;
     } else if (word == "coherent" && next_is(1, tok::identifier, tok::kw_const, tok::kw_volatile)) {

@@ -24,7 +24,7 @@ constexpr const char* clang_arguments[] = {
     "-no-enable-noundef-analysis",
     // Code for an optimiser, which runs later.
     "-O2", "-disable-llvm-passes", "-mframe-pointer=none", "-fdebug-compilation-dir=.",
-    "-w", "-Wno-invalid-constexpr", "-Wno-static-float-init", "-Wno-elaborated-enum-base", "-fno-spell-checking",
+    "-w", "-Wno-invalid-constexpr", "-Wno-static-float-init", "-Wno-elaborated-enum-base", "-Wno-vec-elem-size", "-fno-spell-checking",
     "-ferror-limit", "0", "-ftemplate-depth=1024", "-fbracket-depth", "1024",
     "-ftemplate-backtrace-limit=6", "-fconstexpr-backtrace-limit=4", "-fshow-overloads=best",
 };

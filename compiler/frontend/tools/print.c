@@ -11,6 +11,7 @@
 
 #include "base/file.h"
 #include "frontend/frontend.h"
+#include "msl/preprocess.h"
 
 enum { MAX_REPEATS = 256 };
 
@@ -91,8 +92,7 @@ static galvan_status_t run(job_t* job, const char* name) {
   GALVAN_TRY(gv_file_read(job->library_options.path, GV_MSL_MAX_SOURCE_BYTES, &text));
   job->input = (gv_preprocess_input_t){text.data, text.size, &job->library_options};
   GALVAN_TRY(gv_msl_run(&context, record_inclusions, &job->input));
-  gv_frontend_t* frontend = NULL;
-  GALVAN_TRY(gv_frontend_parse(&job->input, &job->options, &frontend));
+  gv_frontend_t* frontend = gv_frontend_parse(&job->input, &job->options);
   if (!name) return gv_frontend_check(frontend);
   gv_ir_kernel_t kernel;
   GALVAN_TRY(gv_frontend_emit(frontend, name, job->constants, job->constant_count, &kernel));

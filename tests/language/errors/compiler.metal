@@ -1,4 +1,4 @@
-// The C++ compiler's errors come with the user's positions and MSL's names for types.
+// Errors come with the user's positions and MSL's names for types.
 // RUN: undeclared o=zeros:1 --threads 1
 // ERROR: compiler.metal:17:20: error:
 // ERROR: 'missing'

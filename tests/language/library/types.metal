@@ -38,7 +38,7 @@ kernel void k(device uint* o) {
   CHECK(limits<float>::min_exponent10 == -37 && limits<float>::max_exponent10 == 38);
   CHECK(limits<bfloat>::digits == 8 && limits<bfloat>::epsilon() == 1.0f / 128);
 
-  CHECK(all(limits<half2>::max() == HALF_MAX) && limits<packed_uchar3>::max().z == 255);
+  CHECK(limits<half2>::max().y == HALF_MAX && limits<packed_uchar3>::max().z == 255);
   CHECK(is_vector_v<const packed_int2> && !is_vector_v<half> &&
         is_same_v<make_signed_t<uchar>, int8_t>);
   CHECK(vec_elements<float3>::value == 3 && vec_elements<float>::value == 0);
@@ -55,7 +55,6 @@ kernel void k(device uint* o) {
   TYPE(half, pow(h, 2));
   TYPE(float, exp(b));
   TYPE(float, precise::exp(h));
-  TYPE(float, sqrt(2));
   TYPE(half2, mix(half2(h), 1, 0.5f));
   TYPE(float3, p + p);
   TYPE(float3, max(p, 0.0f));

@@ -1,11 +1,8 @@
 // Overloads by address space whose bodies differ.
 // RUN: test o=zeros:2 scenes=zeros:1 given=zeros:1 --threads 1 --expect o=7,0
-// RUN: hidden p=zeros:1 --threads 1
-// ERROR: address_spaces.metal:74:
-// RUN: linked p=zeros:1 --threads 1
-// ERROR: address_spaces.metal:81:
-// RUN: passes p=zeros:1 --threads 1
-// ERROR: passing it as a pointer is supported only on Apple GPUs
+// RUN: hidden p=zeros:1 --threads 1 --expect p=41,0,0
+// RUN: linked p=zeros:1 --threads 1 --expect p=41,0,0
+// RUN: passes p=zeros:1 --threads 1 --expect p=41,0,0
 #include "check.h"
 
 struct Point {
@@ -68,7 +65,7 @@ kernel void test(device int* o, device Scene* scenes, constant Scene& given) {
   CHECK(first(&a.x) == -5 && first<int>(&scenes->origin.list[1], 1) == 9);
 }
 
-// Where declarations do not show the space, no overload is guessed.
+// The space is part of the type, wherever that comes from.
 kernel void hidden(device Point* p) {
   auto q = p;
   p->x = space(*q);

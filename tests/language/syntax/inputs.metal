@@ -10,7 +10,7 @@ struct Place {
 };
 struct Inputs {
   Place place;
-  uint3 grid [[threads_per_grid]];
+  uint2 grid [[threads_per_grid]];
   constant uint& k [[buffer(3)]];
 };
 uint2 position [[thread_position_in_grid]];
@@ -20,7 +20,7 @@ typedef device uint* Output;
 uint read_lane() { return lane; }
 
 kernel void test(Output o, Inputs inputs, const uint2 size [[threads_per_threadgroup]],
-                 ushort3 full [[dispatch_threads_per_threadgroup]],
+                 ushort2 full [[dispatch_threads_per_threadgroup]],
                  uint2 groups [[threadgroups_per_grid]], uint index [[thread_index_in_threadgroup]],
                  uint simdgroup [[simdgroup_index_in_threadgroup]],
                  uint simdgroups [[simdgroups_per_threadgroup]],
@@ -38,7 +38,7 @@ kernel void test(Output o, Inputs inputs, const uint2 size [[threads_per_threadg
                  inputs.grid.x,
                  inputs.grid.y,
                  size.x * size.y,
-                 uint(full.x * full.y * full.z),
+                 uint(full.x * full.y),
                  groups.x * groups.y,
                  index,
                  read_lane(),

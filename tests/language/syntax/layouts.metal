@@ -2,7 +2,7 @@
 // RUN: inherits o=zeros:4 s='{"a":1,"b":[2,3],"c":4,"d":5}' --threads 1 --expect o=1,3,4,5
 // RUN: bits o=zeros:5 s='{"first":7,"low+high":[33,0],"middle":9,"flag":[1,0,0,0]}' --threads 1 \
 //   --expect o=7,1,2,9,1
-// RUN: hidden o=zeros:1 s=3,0,0,0,4,0,0,0 --threads 1 --expect o=7
+// RUN: hidden o=zeros:1 s='{"mode":[3,0,0,0],"count":4}' --threads 1 --expect o=7
 #include <metal_stdlib>
 using namespace metal;
 
@@ -38,7 +38,6 @@ kernel void bits(device int* o, constant Bits& s) {
   o[4] = s.flag;
 }
 
-// Where this base's bit-fields end cannot be told, so the struct is plain bytes.
 struct Flags {
   uint mode : 2;
 };

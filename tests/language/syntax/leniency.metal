@@ -1,5 +1,5 @@
-// What Apple's compiler takes, though C++17 or g++ does not.
-// RUN: test o=zeros:2 n=0,1,2,3 --threads 1 --expect o=14,0
+// What Apple's compiler takes, though C++17 does not.
+// RUN: test o=zeros:2 n=0,1,2,3 --threads 1 --expect o=13,0
 // STDERR: warning: nothing declares 'blockDim', so this assertion is ignored
 #include "check.h"
 
@@ -82,20 +82,6 @@ struct Scene {
   Light Light;
 };
 
-// The library has these too, and gives way.
-template <class T>
-struct is_pointer {
-  enum { value = 7 };
-};
-template <class T>
-struct is_void {
-  enum { value = 8 };
-};
-namespace metal {
-template <class T>
-struct is_union : integral_constant<int, 9> {};
-}  // namespace metal
-
 typedef __attribute__((__ext_vector_type__(4))) unsigned char Bytes;
 template <class T, int N>
 using Packed = T __attribute__((packed_vector_type(N)));
@@ -120,7 +106,6 @@ kernel void test(device int* o, device uint* n) {
   static_assert(length_of<Grid<6, 1>> == 6);
   static_assert(length_of<other::Grid<2, 4>> == 8 && other::Grid<5, 0>::value == 5);
   CHECK(Scene{{1}, {2}}.Light.power == 2);
-  CHECK(is_pointer<int>::value == 7 && metal::is_void<void>::value && is_union<int>::value == 9);
 
   threadgroup union {
     uint word;

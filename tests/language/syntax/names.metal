@@ -20,7 +20,7 @@ constant half tint [[function_constant(Indices::Tint)]];
 constant float doubled = scale * 2;
 constant float root = precise::sqrt(scale);
 constant float above_root = root + 1;
-constant int widest = max(2, 3);
+constant int widest = 2 > 3 ? 2 : 3;
 constant float table[] = {doubled, 1.5};
 constant const uint const_twice = 1;
 constant float3 axis = float3(0, 1, 0) * 2;

@@ -81,7 +81,8 @@ kernel void test(device int* o, constant int* n, constant float* x, constant hal
   CHECK(cast_in_three_ways<uchar>(x[0]) == 255 && cast_in_three_ways<half>(x[3]) == 2.5h);
   CHECK(char(h[1]) == 127 && int8_t(-h[1]) == -128 && all(uint2(float2(x[2], x[1])) == 0));
   CHECK((uchar)(big * 10) == 74 && (bool)x[3] && (Bits::Byte)x[0] == 255 && sizeof(int) * 2 == 8);
-  int(parenthesized) = 3, (*row)[3] = &sized;
+  int(parenthesized) = 3;
+  thread int(*row)[3] = &sized;
   CHECK(parenthesized == 3 && sizeof(*row) == 12);
 
   half a = h[0], b = h[1];

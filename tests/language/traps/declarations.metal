@@ -2,9 +2,7 @@
 // RUN: traps 0=zeros:4 1=3 5=4 2=zeros:2 3=5 4=zeros:4 6=zeros:4 --threads 4 --group-size 4 \
 //   --math safe --expect 0=134,134,134,134 --expect 2=7,2 --expect 4=17,15,18,15 \
 //   --expect 6=17,17,17,17
-// RUN: different_bodies o=zeros:1 p=5 --threads 1
-// ERROR: error: this 'get' and the one on line
-// ERROR: differ by address space and have different bodies
+// RUN: different_bodies o=zeros:1 p=5 --threads 1 --expect o=-3
 #include <metal_stdlib>
 using namespace metal;
 

@@ -5,7 +5,7 @@
 //   --expect out=1000000,16
 // RUN: t39 o=zeros:1 --groups 1,70000,1 --group-size 1,1,128 --expect o=70126
 // RUN: t40 --threads 4,4
-// ERROR: memory.metal:38:17: error: 'texture2d': textures are supported only on Apple GPUs
+// ERROR: memory.metal:38:49: error: 'texture2d': textures are supported only on Apple GPUs
 #include <metal_stdlib>
 using namespace metal;
 

@@ -1,0 +1,1 @@
+// Its names are refused where they are used.
