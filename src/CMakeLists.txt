@@ -8,6 +8,8 @@ galvan_embed_files("${generated}")
 
 add_library(galvan_objects OBJECT ${sources} "${generated}")
 target_include_directories(galvan_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
+# A debugger that steps through a kernel must pass over its gathers.
+set_source_files_properties(drivers/cpu/gather.c PROPERTIES COMPILE_OPTIONS -g0)
 
 # The plain name is the program's file, which Ninja would confuse with a target.
 add_library(galvan_shared SHARED $<TARGET_OBJECTS:galvan_objects>)

@@ -74,6 +74,7 @@ static void describe(gv_ir_t* ir, LLVMDIBuilderRef builder, LLVMValueRef global,
   }
   // The global's own description has no address, and would hide this one.
   LLVMReplaceMDNodeOperandWith(node, GV_VARIABLE_NAME, NULL);
+  LLVMReplaceMDNodeOperandWith(node, GV_GLOBAL_SHOWN_NAME, NULL);
 }
 
 void gv_cpu_describe_threadgroup(gv_ir_kernel_t* kernel) {

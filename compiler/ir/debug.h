@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 // Operands of a DILocalVariable or a DIGlobalVariable.
-enum { GV_VARIABLE_NAME = 1, GV_VARIABLE_TYPE = 3 };
+enum { GV_VARIABLE_NAME = 1, GV_VARIABLE_TYPE = 3, GV_GLOBAL_SHOWN_NAME = 4 };
 
 // Whether it is a #dbg_declare.
 bool gv_ir_declares(LLVMDbgRecordRef record);

@@ -6,7 +6,7 @@ const gv_step_t gv_common_steps[] = {
     {"check-arithmetic", gv_sanitize_arithmetic, GV_IF_CHECKED},
     {"define-arithmetic", gv_pass_define_arithmetic},
     {"drop-assumptions", gv_pass_drop_assumptions},
-    {"narrow-stores", gv_pass_narrow_stores},
+    {"narrow-accesses", gv_pass_narrow_accesses},
     {"globaldce,function(sroa<preserve-cfg>)", NULL, GV_IF_FAST},
     {"keep-turns", gv_pass_keep_turns},
     {"direct-calls", gv_pass_direct_calls},

@@ -13,7 +13,7 @@ extern const gv_step_t gv_common_steps[];
 
 void gv_pass_define_arithmetic(gv_ir_kernel_t* kernel);
 void gv_pass_drop_assumptions(gv_ir_kernel_t* kernel);
-void gv_pass_narrow_stores(gv_ir_kernel_t* kernel);
+void gv_pass_narrow_accesses(gv_ir_kernel_t* kernel);
 void gv_pass_direct_calls(gv_ir_kernel_t* kernel);
 void gv_pass_inline(gv_ir_kernel_t* kernel);
 void gv_pass_keep_variables(gv_ir_kernel_t* kernel);

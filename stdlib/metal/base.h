@@ -92,11 +92,16 @@ constexpr constant bool is_floating = __is_same(T, float) || __is_same(T, half) 
 template <class T>
 constexpr constant bool is_number = __is_integral(T) || is_floating<T> || __is_enum(T);
 
+template <class T>
+constexpr constant bool is_shared_by_lanes = false;
+
 }  // namespace __galvan
 
 template <class To, class From>
 constexpr __galvan::plain<To> as_type(From from) {
   static_assert(sizeof(To) == sizeof(From), "as_type needs two types of the same size");
+  static_assert(!__galvan::is_shared_by_lanes<From> && !__galvan::is_shared_by_lanes<To>,
+                "as_type does not take a simdgroup_matrix; use thread_elements()");
   return __builtin_bit_cast(__galvan::plain<To>, from);
 }
 

@@ -102,3 +102,7 @@ metal::vec<D, 64> __metal_simdgroup_matrix_8x8_multiply_accumulate(metal::vec<A,
   d.xy = __galvan::multiply_accumulate<metal::vec<D, 2>>(a.xy, b.xy, c.xy);
   return d;
 }
+
+template <class T, int Columns, int Rows>
+constexpr constant bool __galvan::is_shared_by_lanes<metal::simdgroup_matrix<T, Columns, Rows>> =
+    true;

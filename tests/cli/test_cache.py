@@ -29,8 +29,8 @@ class Project:
         (folder / "k.metal").write_text(SOURCE)
         (folder / "starts").write_text("")
         self.set_header(100)
-        compiler = os.environ.get("GALVAN_COMPILER", str(galvan.build / "galvan-compiler"))
-        self.set_compiler(f'exec {shlex.quote(compiler)} "$@"')
+        self.compiler = os.environ.get("GALVAN_COMPILER", str(galvan.build / "galvan-compiler"))
+        self.set_compiler(f'exec {shlex.quote(self.compiler)} "$@"')
 
     def set_header(self, value):
         (self.folder / "value.h").write_text(f"#define FROM_HEADER {value}\n")
@@ -124,6 +124,7 @@ def test_a_folder_that_cannot_exist_only_costs_time(project):
 
 @pytest.mark.parametrize("kernels", [2, pytest.param(8, marks=pytest.mark.full)])
 def test_16_processes_share_a_cold_cache_while_some_are_killed(project, kernels):
+    project.set_compiler(f'sleep 1; exec {shlex.quote(project.compiler)} "$@"')
     processes = [
         subprocess.Popen(
             [project.galvan.path, *project.words(constant=i % kernels)],

@@ -158,4 +158,5 @@ def test_a_warm_cache_needs_no_compiler(galvan, folder):
     absent = {"GALVAN_COMPILER": folder / "absent"}
     galvan("compile", "k.metal", "--arch=native", env=absent)
     words = "small", "o=0", "--threads=1", "--print=o", "--device=cpu"
-    assert galvan("run", "k.metal", *words, env=absent).stdout == "7\n"
+    for variables in {}, absent:
+        assert galvan("run", "k.metal", *words, env=variables).stdout == "7\n"

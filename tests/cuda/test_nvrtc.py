@@ -48,12 +48,16 @@ def each_nvrtc(request, galvan):
     return Nvrtc(galvan, request.param)
 
 
+# The translator for cuda has no address spaces in its types, and none of Apple's private builtins.
+CPU_ONLY = "matrix_builtin", "private_builtins", "templates"
+
+
 def compilations():
     """Each language test for each architecture. One in 24 is not `full`, and matrices on sm_75."""
     runs = {}
     for case in RUNS:
         run = case.values[0]
-        if run.status == 0:
+        if run.status == 0 and run.path.stem not in CPU_ONLY:
             runs.setdefault((run.path, run.arguments[0], *run.compile_options()), (case.id, run))
     for number, (name, run) in enumerate(runs.values()):
         for place, arch in enumerate(["sm_75", "sm_80", "sm_90", "sm_120"]):

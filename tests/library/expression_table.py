@@ -140,3 +140,11 @@ def with_edges(edges, fill, count):
         column[: grid.size] = grid.ravel()
         columns.append(column)
     return columns
+
+
+def unless_flushed(operands, expected):
+    """Accepts any result where a float, or a bfloat, loses its subnormals."""
+    is_tiny = [(x != 0) & (abs(x.astype(float)) < 2.0**-126) for x in operands]
+    # The least normal value can be a subnormal one that was rounded up.
+    is_tiny.append((expected != 0) & (abs(expected.astype(float)) <= 2.0**-126))
+    return lambda actual: identical(actual, expected) | np.any(is_tiny, axis=0)

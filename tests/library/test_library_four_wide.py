@@ -5,7 +5,7 @@ import operator
 import numpy as np
 import pytest
 
-from .expression_table import Table, half, single
+from .expression_table import Table, half, single, unless_flushed
 from .test_library_math import FUNCTIONS, ROWS, add_function, arity, samples
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -29,7 +29,9 @@ def test_operators_and_conversions(galvan, device, tmp_path, shape):
     for dtype, other, name in ((single, half, "half4"), (half, single, "packed_float4")):
         a, b = in_fours(samples(dtype, 2)[2])
         for symbol, apply in REAL.items():
-            table.add(f"a {symbol} b", (a, b), apply(a, b))
+            exact = apply(a, b)
+            accept = unless_flushed((a, b), exact) if dtype == single else None
+            table.add(f"a {symbol} b", (a, b), exact, accept)
         column = in_fours(samples(dtype, 3)[1])[0]
         table.add(f"+{name}(a)", (column,), column.astype(other), statements=shape)
     for dtype in (np.int32, np.uint32):

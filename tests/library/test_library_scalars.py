@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.msl_types import INTEGERS
 
-from .expression_table import NAMES, Table, all_values, bfloat, half, identical, single
+from .expression_table import NAMES, Table, all_values, bfloat, half, identical, single, unless_flushed
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -54,14 +54,6 @@ def test_conversions(galvan, device, tmp_path):
     table.check(galvan, device, tmp_path)
 
 
-def unless_flushed(operands, expected):
-    """bfloat has the range of float, and like it may lose its subnormals."""
-    is_tiny = [(x != 0) & (abs(x.astype(float)) < 2.0**-126) for x in operands]
-    # The least normal value can be a subnormal one that was rounded up.
-    is_tiny.append((expected != 0) & (abs(expected.astype(float)) <= 2.0**-126))
-    return lambda actual: identical(actual, expected) | np.any(is_tiny, axis=0)
-
-
 def test_narrow_arithmetic(galvan, device, tmp_path):
     table, rng = Table(ROWS), np.random.default_rng(2)
     whole = rng.integers(-3000, 3000, ROWS).astype(np.int32)
@@ -96,5 +88,7 @@ def test_narrow_arithmetic(galvan, device, tmp_path):
         table.add("isnan(a) || isinf(a)", quads[:1], ~np.isfinite(wide))
         table.add("signbit(a)", quads[:1], np.signbit(wide))
         add("++a", [a], rounded(operator.add, a, np.ones(ROWS)))
-        add("a * b + a", [a, b], rounded(operator.add, rounded(operator.mul, a, b), a))
+        product = rounded(operator.mul, a, b)
+        total = rounded(operator.add, product, a)
+        table.add("a * b + a", [a, b], total, unless_flushed([a, b, product], total))
     table.check(galvan, device, tmp_path)

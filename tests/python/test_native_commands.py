@@ -112,9 +112,11 @@ def test_the_devices_wait_can_time_out():
 def test_overlap_is_seen_through_two_imports_of_one_memory():
     data = np.arange(100_000, dtype=np.float32)
     early, late = (galvan.asarray(part, device="cpu") for part in (data[:-1], data[1:]))
-    for copy in galvan.ops.copy, galvan.CommandBuffer("cpu").copy:
-        with pytest.raises(ValueError, match="overlaps"):
-            copy(early, late)
+    with pytest.raises(ValueError, match="overlaps"):
+        galvan.CommandBuffer("cpu").copy(early, late)
+    galvan.ops.copy(early, late)
+    assert (data[1:] == np.arange(99_999)).all()
+    data[:] = np.arange(100_000)
     galvan.ops.copy(data[::-1], galvan.asarray(data, device="cpu"))
     assert (data == np.arange(100_000)[::-1]).all()
 

@@ -35,7 +35,7 @@ kernel void alone(device int* o, device const int* input, constant int& one, con
     case 11: o[128] += one; break;                         // finds: 11 data-race
     case 12: value = shared[l]; break;                     // finds: 12 uninitialized
     case 13: shared[l] += one; break;                      // finds: 13 uninitialized
-    case 14: value = (*(device int4*)(o + one)).y; break;  // finds: 14 misaligned
+    case 14: value = abs(*(device int4*)(o + one)).y; break;  // finds: 14 misaligned
     case 15: *(device int*)ulong(&one) = l; break;         // finds: 15 read-only
     case 16: ((device int*)input)[l] = 1; break;           // finds: 16 const-write
     case 17: value = INT_MAX - 3 + int(l) * one; break;    // finds: 17 overflow

@@ -1,5 +1,6 @@
 """`--debug`, through gdb."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -39,11 +40,13 @@ def debug(galvan, tmp_path):
         result = subprocess.run(
             ["gdb", "--batch", "--nx", *script, "--args", *program, "--device=cpu", "--debug", *options],
             cwd=tmp_path,
+            env=os.environ | {"TMPDIR": str(tmp_path)},
             capture_output=True,
             text=True,
             timeout=120,
             check=False,
         )
+        assert os.listdir(tmp_path) == ["k.metal"]
         if "ptrace" in result.stderr:
             pytest.skip("this system lets no debugger attach")
         assert re.search(r"Breakpoint 1[.\d]*, ", result.stdout), result.stdout + result.stderr

@@ -3,6 +3,7 @@
 // A scalar operand is converted to the vector's element, whatever its rank. Vectors of `bool` take
 // part, floats can be incremented, and the condition of `?:` is a scalar.
 #include "frontend/hooks/hook.h"
+#include "frontend/language/session.h"
 
 namespace galvan {
 namespace {
@@ -56,6 +57,13 @@ GV_HOOK(ExprResult, build_unary,
   }
   GV_BORROW_LANGUAGE(sema.Context, AltiVec);
   return clang_build_unary(sema, location, kind, operand, follows_ampersand);
+}
+
+// Clang asks this before it marks a sum or a product with `nsw`.
+GV_HOOK(bool, is_signed_integer, "_ZNK5clang4Type32isSignedIntegerOrEnumerationTypeEv",
+        const Type* type) {
+  const auto* vector = Session::current->marks_signed_vectors ? type->getAs<VectorType>() : nullptr;
+  return clang_is_signed_integer(vector ? vector->getElementType().getTypePtr() : type);
 }
 
 // Clang takes the components of a swizzle to follow each other in memory.

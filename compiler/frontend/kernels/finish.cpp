@@ -1,5 +1,6 @@
 // Removes from Clang's module what kernel IR does not have.
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -72,6 +73,8 @@ void finish_instruction(llvm::Instruction& instruction) {
 }
 
 void finish_function(llvm::Function& function) {
+  // A debugger would show the mangled name's types, with OpenCL's address spaces.
+  if (llvm::DISubprogram* described = function.getSubprogram()) described->replaceLinkageName(nullptr);
   llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
   for (llvm::Attribute attribute : attributes) {
     if (attribute.isStringAttribute()) function.removeFnAttr(attribute.getKindAsString());

@@ -24,11 +24,20 @@ void mark_exits(Sema& sema, Stmt* statement, FunctionDecl* exit) {
 
 void choose_debug_information(CodeGenOptions& clang_options, const gv_ir_options_t& options) {
   if (!options.debug && !options.is_checked) return;
-  clang_options.setDebugInfo(options.debug ? llvm::codegenoptions::FullDebugInfo
-                                           : llvm::codegenoptions::DebugLineTablesOnly);
+  clang_options.setDebugInfo(llvm::codegenoptions::FullDebugInfo);
   clang_options.DwarfVersion = 4;
   clang_options.DebugColumnInfo = true;
   clang_options.EmbedSource = options.is_checked;
+}
+
+// What the pass check-arithmetic reads: `nsw` on signed arithmetic, and calls for lost bits.
+void mark_arithmetic(CompilerInstance& compiler, const gv_ir_options_t& options) {
+  if (!options.is_checked) return;
+  compiler.getLangOpts().setSignedOverflowBehavior(LangOptions::SOB_Undefined);
+  Session::current->marks_signed_vectors = true;
+  if (!options.checks_wrap) return;
+  compiler.getLangOpts().Sanitize.Mask = SanitizerKind::ImplicitIntegerTruncation;
+  compiler.getCodeGenOpts().SanitizeRecover.Mask = SanitizerKind::ImplicitIntegerTruncation;
 }
 
 // Annotations have been read by now, and would become calls and tables.
@@ -54,6 +63,7 @@ void generate(Kernel& kernel) {
   mark_exits(compiler.getSema(), kernel.function->getBody(), exits.find_first<FunctionDecl>());
   drop_annotations(kernel.reach);
   choose_debug_information(compiler.getCodeGenOpts(), kernel.options);
+  mark_arithmetic(compiler, kernel.options);
   compiler.getDiagnostics().Reset(true);
 
   auto* llvm_context = new llvm::LLVMContext;

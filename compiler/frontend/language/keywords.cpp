@@ -192,6 +192,9 @@ class Translator {
       add(tok::kw___constant, "__constant");
     } else if (word == "half") {
       add(tok::kw_half, "half");
+    } else if (word.trim('_') == "packed_vector_type" && next_is(1, tok::l_paren)) {
+      refuse(sema_, location_, "'" + word + "' is not supported; use 'packed_vec<T, N>'");
+      out_.push_back(rest_[0]);
     } else if (word == "__builtin_astype") {
       add(tok::kw___builtin_astype, word);
     } else if (word == "coherent" && next_is(1, tok::l_paren) && next_is(3, tok::r_paren)) {

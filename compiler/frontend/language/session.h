@@ -38,6 +38,7 @@ struct Session {
   Tokens tokens;
   // Where each declaration of a `thread` type begins, so that an alias of one is known.
   llvm::DenseSet<SourceLocation> thread_aliases;
+  bool marks_signed_vectors = false;  // While code is written for the sanitizer.
   // The `*` or `&` of each pointer or reference to `thread T`, where a template gives `T`.
   llvm::DenseSet<SourceLocation> thread_pointers;
 };

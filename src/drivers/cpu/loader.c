@@ -41,16 +41,18 @@ static void* open_descriptor(int descriptor) {
 }
 
 // Needs no writable folder, but some systems forbid it.
-static void* load_from_memory(const char* binary, size_t size) {
+static void load_from_memory(const char* binary, size_t size, bool keep_file,
+                             gv_cpu_object_t* object) {
   int descriptor = memfd_create("galvan-kernel", MFD_CLOEXEC);
-  if (descriptor < 0) return NULL;
+  if (descriptor < 0) return;
   for (ssize_t written = 0; size && (written = write(descriptor, binary, size)) > 0;) {
     binary += written;
     size -= (size_t)written;
   }
-  void* handle = size == 0 ? open_descriptor(descriptor) : NULL;
-  close(descriptor);
-  return handle;
+  object->handle = size == 0 ? open_descriptor(descriptor) : NULL;
+  object->has_descriptor = object->handle && keep_file;
+  object->descriptor = descriptor;
+  if (!object->has_descriptor) close(descriptor);
 }
 
 #endif
@@ -81,7 +83,7 @@ galvan_status_t gv_cpu_object_load(const void* binary, size_t size, bool keep_fi
 #ifdef __linux__
   // A kernel names no library. A host that loaded Galvan privately may have libm only through us.
   dlopen("libm.so.6", RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
-  if (!keep_file) out_object->handle = load_from_memory(binary, size);
+  load_from_memory(binary, size, keep_file, out_object);
   if (out_object->handle) return NULL;
 #endif
   galvan_status_t status = load_from_file(binary, size, out_object);
@@ -91,6 +93,8 @@ galvan_status_t gv_cpu_object_load(const void* binary, size_t size, bool keep_fi
 
 void gv_cpu_object_unload(gv_cpu_object_t* object) {
   if (object->handle) dlclose(object->handle);
+  if (object->has_descriptor) close(object->descriptor);
   object->handle = NULL;
+  object->has_descriptor = false;
   remove_file(object);
 }

@@ -7,6 +7,8 @@
 // All zeros is nothing loaded.
 typedef struct gv_cpu_object_t {
   void* handle;
+  bool has_descriptor;  // Of a file in memory, which a debugger reads.
+  int descriptor;
   galvan_blob_t directory;  // Holds the file, while that is kept.
 } gv_cpu_object_t;
 

@@ -2,7 +2,7 @@
 // RUN: doubles o=3 --threads 1 --expect o=6
 // RUN: samples o=3 --threads 1
 // ERROR: unreached.metal:
-// ERROR: are not supported
+// ERROR: are supported only on Apple GPUs
 #include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>
 
 #include <metal_stdlib>

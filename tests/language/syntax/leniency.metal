@@ -83,8 +83,6 @@ struct Scene {
 };
 
 typedef __attribute__((__ext_vector_type__(4))) unsigned char Bytes;
-template <class T, int N>
-using Packed = T __attribute__((packed_vector_type(N)));
 
 constant float2 directions[] = {float2(0), normalize(float2(3, 4)), sqrt(4.0f)};
 
@@ -114,8 +112,7 @@ kernel void test(device int* o, device uint* n) {
   shared.word = 0x200;
   CHECK(shared.bytes[1] == 2);
   typedef half Pair __attribute__((ext_vector_type(2)));
-  CHECK(is_same_v<Bytes, uchar4> && is_same_v<Packed<float, 3>, packed_float3> &&
-        Pair(1, 2).yx.x == 2);
+  CHECK(is_same_v<Bytes, uchar4> && Pair(1, 2).yx.x == 2);
   CHECK(sizeof(MTLDispatchThreadgroupsIndirectArguments) == 12 &&
         sizeof(MTLQuadTessellationFactorsHalf) == 12 &&
         sizeof(MTLTriangleTessellationFactorsHalf) == 8);

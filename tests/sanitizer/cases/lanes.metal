@@ -28,10 +28,10 @@ kernel void overlapping_and_equal(device const float* x, device float* o, LANE) 
   *(device packed_float4*)(o + l) = *(device const packed_float4*)(x + l);
 }
 
-// run: o=zeros:4 --threads 4 --expect o=1,2,3,4
+// run: o=zeros:1 --threads 4 --expect o=1,2,3,4
 kernel void own_component(device float4* o, LANE) { o[0][l] += l + 1; }
 
-// run: o=zeros:4 --threads 64 --group-size 64 --expect o=1,2,0,0
+// run: o=zeros:1 --threads 64 --group-size 64 --expect o=1,2,0,0
 kernel void own_swizzle(device float4* o, LANE) {
   if (l == 0) o->x += 1;
   if (l == 40) o->y += 2;

@@ -1,22 +1,26 @@
-// narrow-stores: makes an assignment to a vector's components write only those components.
+// narrow-accesses: makes a use of a vector's components touch only those components.
 //
 //   store (insertelement (load %p), %x, 1), %p  ->  store %x, (getelementptr %p, 0, 1)
+//   extractelement (load %p), 1                 ->  load (getelementptr %p, 0, 1)
 //
 // Clang rewrites the whole vector, which would undo what other threads store in the rest of it. In
 // its own IR, nothing but such an assignment has this shape.
 #include "ir/build.h"
 #include "passes/passes.h"
 
-static void store_component(gv_ir_t* ir, LLVMValueRef store, LLVMValueRef value,
-                            LLVMValueRef index) {
-  LLVMTypeRef vector = gv_ir_accessed_type(store);
+// Stores `value` in one component of what `whole` accesses, or loads that if `value` is NULL.
+static LLVMValueRef access_component(gv_ir_t* ir, LLVMValueRef whole, LLVMValueRef value,
+                                     LLVMValueRef index) {
+  LLVMTypeRef vector = gv_ir_accessed_type(whole);
   LLVMValueRef indices[] = {gv_ir_i32(ir, 0), index};
-  LLVMValueRef address = LLVMBuildGEP2(ir->b, vector, gv_ir_address(store), indices, 2, "");
-  LLVMValueRef narrow = LLVMBuildStore(ir->b, value, address);
-  LLVMSetVolatile(narrow, LLVMGetVolatile(store));
-  if (LLVMGetAlignment(store) < LLVMGetAlignment(narrow)) {
-    LLVMSetAlignment(narrow, LLVMGetAlignment(store));
+  LLVMValueRef address = LLVMBuildGEP2(ir->b, vector, gv_ir_address(whole), indices, 2, "");
+  LLVMValueRef narrow = value ? LLVMBuildStore(ir->b, value, address)
+                              : LLVMBuildLoad2(ir->b, LLVMGetElementType(vector), address, "");
+  LLVMSetVolatile(narrow, LLVMGetVolatile(whole));
+  if (LLVMGetAlignment(whole) < LLVMGetAlignment(narrow)) {
+    LLVMSetAlignment(narrow, LLVMGetAlignment(whole));
   }
+  return narrow;
 }
 
 static void store_swizzle(gv_ir_t* ir, LLVMValueRef store, LLVMValueRef shuffle) {
@@ -26,7 +30,7 @@ static void store_swizzle(gv_ir_t* ir, LLVMValueRef store, LLVMValueRef shuffle)
     if (from < 0) continue;
     LLVMValueRef value =
         LLVMBuildExtractElement(ir->b, LLVMGetOperand(shuffle, 1), gv_ir_i32(ir, from), "");
-    store_component(ir, store, value, gv_ir_i32(ir, i));
+    access_component(ir, store, value, gv_ir_i32(ir, i));
   }
 }
 
@@ -54,8 +58,27 @@ static void erase_if_unused(LLVMValueRef instruction) {
   if (!LLVMGetFirstUse(instruction)) gv_ir_replace(instruction, NULL);
 }
 
-void gv_pass_narrow_stores(gv_ir_kernel_t* kernel) {
+// The index can be computed after the load, by code that stores nothing.
+static void narrow_load(gv_ir_t* ir, LLVMValueRef load) {
+  gv_values_t users = gv_ir_users(load);
+  if (users.count != 1 || !LLVMIsAExtractElementInst(users.items[0])) return;
+  for (LLVMValueRef each = load; each != users.items[0]; each = LLVMGetNextInstruction(each)) {
+    if (!each || LLVMIsAStoreInst(each) || LLVMIsACallInst(each)) return;
+  }
+  gv_ir_before(ir, users.items[0]);
+  gv_ir_replace(users.items[0], access_component(ir, load, NULL, LLVMGetOperand(users.items[0], 1)));
+  gv_ir_replace(load, NULL);
+}
+
+void gv_pass_narrow_accesses(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
+  gv_values_t loads = {0};
+  GV_EACH (load, gv_ir_all_instructions(kernel->module)) {
+    if (LLVMIsALoadInst(load) && gv_ir_space(gv_ir_address(load)) != GV_IR_THREAD) {
+      gv_values_add(&loads, load);
+    }
+  }
+  GV_EACH (load, loads) narrow_load(ir, load);
   gv_values_t stores = {0};
   GV_EACH (store, gv_ir_all_instructions(kernel->module)) {
     if (!LLVMIsAStoreInst(store) || gv_ir_space(gv_ir_address(store)) == GV_IR_THREAD) continue;
@@ -66,7 +89,7 @@ void gv_pass_narrow_stores(gv_ir_kernel_t* kernel) {
     LLVMValueRef old = LLVMGetOperand(changed, 0);
     gv_ir_before(ir, store);
     if (LLVMIsAInsertElementInst(changed)) {
-      store_component(ir, store, LLVMGetOperand(changed, 1), LLVMGetOperand(changed, 2));
+      access_component(ir, store, LLVMGetOperand(changed, 1), LLVMGetOperand(changed, 2));
     } else {
       store_swizzle(ir, store, changed);
     }

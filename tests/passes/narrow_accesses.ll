@@ -1,4 +1,4 @@
-; RUN: narrow-stores
+; RUN: narrow-accesses
 
 ; CHECK-LABEL: @subscript(
 ; CHECK-NEXT: [[AT:%.*]] = getelementptr <4 x float>, ptr addrspace(1) %p, i32 0, i32 %i
@@ -33,4 +33,14 @@ define void @exchange(ptr addrspace(1) %p) {
   %new = shufflevector <2 x i32> %old, <2 x i32> poison, <2 x i32> <i32 1, i32 0>
   store <2 x i32> %new, ptr addrspace(1) %p
   ret void
+}
+
+; CHECK-LABEL: @reads_a_component(
+; CHECK-NEXT: [[AT:%.*]] = getelementptr <4 x float>, ptr addrspace(1) %p, i32 0, i32 %i
+; CHECK-NEXT: load float, ptr addrspace(1) [[AT]], align 4
+; CHECK-NEXT: ret float
+define float @reads_a_component(ptr addrspace(1) %p, i32 %i) {
+  %whole = load <4 x float>, ptr addrspace(1) %p, align 16
+  %part = extractelement <4 x float> %whole, i32 %i
+  ret float %part
 }
