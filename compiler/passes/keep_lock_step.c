@@ -4,7 +4,8 @@
 //
 // LLVM sees one thread, for which s[i + 8] does not depend on the store to s[i]. In a SIMD-group,
 // whose lanes run in step, it does. The pass marks the accesses of each buffer or threadgroup
-// variable that is both read and written, unless one block has them all, with one address that it computes.
+// variable that is both read and written, unless one block has them all, with one address that it
+// computes.
 #include "ir/build.h"
 #include "llvm/bridge.h"
 #include "passes/passes.h"

@@ -66,7 +66,8 @@ static void narrow_load(gv_ir_t* ir, LLVMValueRef load) {
     if (!each || LLVMIsAStoreInst(each) || LLVMIsACallInst(each)) return;
   }
   gv_ir_before(ir, users.items[0]);
-  gv_ir_replace(users.items[0], access_component(ir, load, NULL, LLVMGetOperand(users.items[0], 1)));
+  gv_ir_replace(users.items[0],
+                access_component(ir, load, NULL, LLVMGetOperand(users.items[0], 1)));
   gv_ir_replace(load, NULL);
 }
 

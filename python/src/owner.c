@@ -4,7 +4,6 @@
 // interpreter may be gone. So it leaves the reference on a list, for a Python thread to drop.
 #include <pthread.h>
 #include <stdatomic.h>
-
 #include <stdlib.h>
 
 #include "core.h"

@@ -64,15 +64,15 @@ struct packed_vec {
   constexpr packed_vec(T x, T y, T z) : __elements{x, y, z} {}
   constexpr packed_vec(T x, T y, T z, T w) : __elements{x, y, z, w} {}
 
-#define __METAL_UNPACK(qualifiers)                    \
-  constexpr operator vec<T, N>() qualifiers {         \
-    if constexpr (N == 2) {                           \
-      return {__elements[0], __elements[1]};          \
-    } else if constexpr (N == 3) {                    \
-      return {__elements[0], __elements[1], __elements[2]}; \
-    } else {                                          \
+#define __METAL_UNPACK(qualifiers)                                         \
+  constexpr operator vec<T, N>() qualifiers {                              \
+    if constexpr (N == 2) {                                                \
+      return {__elements[0], __elements[1]};                               \
+    } else if constexpr (N == 3) {                                         \
+      return {__elements[0], __elements[1], __elements[2]};                \
+    } else {                                                               \
       return {__elements[0], __elements[1], __elements[2], __elements[3]}; \
-    }                                                 \
+    }                                                                      \
   }
   __METAL_UNPACK(const thread)
   __METAL_UNPACK(const device)
@@ -85,12 +85,12 @@ struct packed_vec {
 
 }  // namespace metal
 
-#define __METAL_VECTOR(T, N)                   \
-  typedef metal::vec<T, N> T##N;               \
+#define __METAL_VECTOR(T, N)                     \
+  typedef metal::vec<T, N> T##N;                 \
   typedef metal::packed_vec<T, N> packed_##T##N; \
-  namespace metal {                            \
-  using ::packed_##T##N;                       \
-  using ::T##N;                                \
+  namespace metal {                              \
+  using ::packed_##T##N;                         \
+  using ::T##N;                                  \
   }
 #define __METAL_VECTORS(T) __METAL_VECTOR(T, 2) __METAL_VECTOR(T, 3) __METAL_VECTOR(T, 4)
 __METAL_VECTORS(bool)

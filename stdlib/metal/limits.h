@@ -73,10 +73,18 @@ struct vector_limits : Element {
 
 namespace metal {
 
-template <class T>
-struct numeric_limits
+// Apple's private names, through which candle and MLX give limits to their own types.
+template <class T, class = void>
+struct _numeric_limits_impl
     : __galvan::choose<__is_integral(T), __galvan::integer_limits<T>, __galvan::absent_limits<T>> {
 };
+struct _fp_numeric_limits_impl_base {
+  static constexpr constant bool is_specialized = true, is_integer = false, is_exact = false;
+  static constexpr constant bool is_signed = true, has_infinity = true, has_quiet_NaN = true;
+};
+
+template <class T>
+struct numeric_limits : _numeric_limits_impl<T> {};
 template <class T>
 struct numeric_limits<const T> : numeric_limits<T> {};
 template <class T>

@@ -35,6 +35,8 @@ using bool_constant = integral_constant<bool, Value>;
 typedef bool_constant<true> true_type;
 typedef bool_constant<false> false_type;
 
+typedef decltype(nullptr) nullptr_t;
+
 template <class T>
 T&& declval();
 

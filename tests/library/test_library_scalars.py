@@ -6,7 +6,15 @@ import numpy as np
 import pytest
 from support.msl_types import INTEGERS
 
-from .expression_table import NAMES, Table, all_values, bfloat, half, identical, single, unless_flushed
+from .expression_table import (
+    NAMES,
+    Table,
+    all_values,
+    bfloat,
+    half,
+    single,
+    unless_flushed,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 

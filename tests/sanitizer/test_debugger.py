@@ -38,7 +38,17 @@ def debug(galvan, tmp_path):
         script = [f"--eval-command={command}" for command in (*start, *commands)]
         program = [galvan.path, "run", "k.metal", "k", "o=zeros:4", "n=7", "--threads=4"]
         result = subprocess.run(
-            ["gdb", "--batch", "--nx", *script, "--args", *program, "--device=cpu", "--debug", *options],
+            [
+                "gdb",
+                "--batch",
+                "--nx",
+                *script,
+                "--args",
+                *program,
+                "--device=cpu",
+                "--debug",
+                *options,
+            ],
             cwd=tmp_path,
             env=os.environ | {"TMPDIR": str(tmp_path)},
             capture_output=True,
@@ -66,7 +76,9 @@ def test_next_goes_from_line_to_line(debug):
 def test_step_enters_the_sources_functions_and_not_the_librarys(debug):
     output = debug(11, *["step"] * 4, "backtrace 2", "print value[1]")
     assert lines_in(output) == [12, 13, 14, 5]
-    assert re.search(r"#0 .*twice .*k\.metal:5\n#1 .*\bk .*k\.metal:14\n\$1 = 1\.5\n", output), output
+    assert re.search(r"#0 .*twice .*k\.metal:5\n#1 .*\bk .*k\.metal:14\n\$1 = 1\.5\n", output), (
+        output
+    )
 
 
 @pytest.mark.parametrize("options", [[], ["--sanitize"]], ids=["plain", "checked"])

@@ -196,9 +196,7 @@ def test_a_report_names_the_place_the_threads_and_the_count(check):
     assert text.count("uninitialized read") == 1
     assert "64 times" in text
 
-    assert (
-        "at index 4 of an array of 4 in 'local'" in check(KINDS, arguments_of(4)).stderr
-    )
+    assert "at index 4 of an array of 4 in 'local'" in check(KINDS, arguments_of(4)).stderr
 
 
 @pytest.mark.parametrize(
@@ -219,7 +217,9 @@ def test_a_report_uses_the_sources_names(check, file, kernel, message):
 
 
 def test_a_report_quotes_the_header_that_has_the_fault(check, tmp_path):
-    (tmp_path / "put.h").write_bytes(b"// \xc3\xa9\r\nvoid put(device int* to) {\r\n\tto[1] = 0;\r\n}")
+    (tmp_path / "put.h").write_bytes(
+        b"// \xc3\xa9\r\nvoid put(device int* to) {\r\n\tto[1] = 0;\r\n}"
+    )
     path = tmp_path / "k.metal"
     path.write_text('#include "put.h"\nkernel void k(device int* o) { put(o); }')
     text = check(path, "k o=0 --threads 1").stderr

@@ -15,12 +15,15 @@ struct Spaces {
   bool has_any = false;
 };
 
-// Notes the spaces among `attributes`, and has Clang pass over `thread`.
+// Notes the spaces among `attributes`, and has Clang pass over `thread`. Beside another space, as
+// in `thread const device T* p`, it says only where the variable is.
 void take_spaces(const ParsedAttributesView& attributes, Spaces& spaces) {
+  bool has_other = false;
   for (const ParsedAttr& attribute : attributes) {
     bool is_thread = attribute.getKind() == ParsedAttr::AT_OpenCLPrivateAddressSpace;
     if (is_thread) attribute.setInvalid();
-    spaces.has_thread |= is_thread;
+    has_other |= !is_thread && attribute.asOpenCLLangAS() != LangAS::Default;
+    spaces.has_thread = (spaces.has_thread || is_thread) && !has_other;
     spaces.has_any |= attribute.asOpenCLLangAS() != LangAS::Default ||
                       attribute.getKind() == ParsedAttr::AT_AddressSpace;
   }
@@ -31,7 +34,8 @@ bool may_have_space(const DeclSpec& specifiers) {
   DeclSpec::TST kind = specifiers.getTypeSpecType();
   if (kind != DeclSpec::TST_typename) {
     return specifiers.hasAutoTypeSpec() || DeclSpec::isTransformTypeTrait(kind) ||
-           llvm::is_contained({DeclSpec::TST_error, DeclSpec::TST_decltype, DeclSpec::TST_typeofExpr}, kind);
+           llvm::is_contained(
+               {DeclSpec::TST_error, DeclSpec::TST_decltype, DeclSpec::TST_typeofExpr}, kind);
   }
   QualType type = Sema::GetTypeFromParser(specifiers.getRepAsType());
   if (type.isNull() || type->isDependentType() || type.hasAddressSpace()) return true;
@@ -146,7 +150,8 @@ GV_HOOK(ParmVarDecl*, check_parameter,
   return clang_check_parameter(sema, owner, start, location, name, type, info, storage);
 }
 
-GV_HOOK(QualType, get_string_type, "_ZNK5clang10ASTContext25getStringLiteralArrayTypeENS_8QualTypeEj",
+GV_HOOK(QualType, get_string_type,
+        "_ZNK5clang10ASTContext25getStringLiteralArrayTypeENS_8QualTypeEj",
         const ASTContext& context, QualType character, unsigned length) {
   return clang_get_string_type(context, context.getAddrSpaceQualType(character, space::constant),
                                length);

@@ -1,5 +1,6 @@
 // Apple's compiler does not look at the condition of an `assert`, so kernels ship with conditions
-// that do not compile. Those assertions are left out, and language/diagnostics.cpp drops the errors.
+// that do not compile. Those assertions are left out, and language/diagnostics.cpp drops the
+// errors.
 #include "frontend/hooks/hook.h"
 
 namespace galvan {

@@ -44,8 +44,8 @@ bool is_ours(Sema& sema, QualType target, const InitializationKind& kind, MultiE
   if (pieces.size() > 1) return true;
   if (sema.Context.hasSameUnqualifiedType(from, target)) return false;
   if (is_vector_like(from)) {
-    return !is_copy && !(as_vector(from) && sema.Context.hasSameType(find_value_type(from),
-                                                                     find_value_type(target)));
+    return !is_copy && !(as_vector(from) &&
+                         sema.Context.hasSameType(find_value_type(from), find_value_type(target)));
   }
   return from->isArithmeticType() || (!is_copy && from->isEnumeralType());
 }

@@ -24,11 +24,10 @@
   GV_REPLACE(result, name, symbol, __VA_ARGS__)
 
 // Turns on one of Clang's languages until the end of the block, to borrow a rule of it.
-#define GV_BORROW_LANGUAGE(context, option)                                 \
-  auto& borrowed_options = const_cast<LangOptions&>((context).getLangOpts()); \
-  auto restore_options = llvm::scope_exit([&, was = bool(borrowed_options.option)] { \
-    borrowed_options.option = was;                                          \
-  });                                                                       \
+#define GV_BORROW_LANGUAGE(context, option)                                         \
+  auto& borrowed_options = const_cast<LangOptions&>((context).getLangOpts());       \
+  auto restore_options = llvm::scope_exit(                                          \
+      [&, was = bool(borrowed_options.option)] { borrowed_options.option = was; }); \
   borrowed_options.option = true
 
 namespace galvan {

@@ -61,8 +61,9 @@ class MathPragma final : public PragmaHandler {
       mark.setAnnotationValue(reinterpret_cast<void*>(first_setting + (setting - settings)));
     }
     if (words.empty() || marks->size() * 4 != words.size()) {
-      refuse(Session::current->sema(), name.getLocation(),
-             "'#pragma METAL fp' takes math_mode(safe, relaxed or fast) or contract(off, on or fast)");
+      refuse(
+          Session::current->sema(), name.getLocation(),
+          "'#pragma METAL fp' takes math_mode(safe, relaxed or fast) or contract(off, on or fast)");
     }
     preprocessor.EnterTokenStream(*marks, true, false);
   }

@@ -73,7 +73,8 @@ GV_HOOK(ExprResult, build_subscript,
         "_ZN5clang4Sema31CreateBuiltinArraySubscriptExprEPNS_4ExprENS_14SourceLocationES2_S3_",
         Sema& sema, Expr* base, SourceLocation open, Expr* index, SourceLocation close) {
   auto* swizzle = dyn_cast<ExtVectorElementExpr>(base->IgnoreParens());
-  if (!swizzle || !as_vector(base->getType()) || !index->getType()->isIntegralOrUnscopedEnumerationType()) {
+  if (!swizzle || !as_vector(base->getType()) ||
+      !index->getType()->isIntegralOrUnscopedEnumerationType()) {
     return clang_build_subscript(sema, base, open, index, close);
   }
   SmallVector<uint32_t, 4> components;

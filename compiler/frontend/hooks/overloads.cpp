@@ -1,5 +1,6 @@
 // Overloads that Clang would accept and Metal does not: a method for another address space on an
-// object in `thread` memory, and a `bfloat` parameter for another floating type.
+// object in `thread` memory, a reference in such a space for a temporary, and a `bfloat` parameter
+// for another floating type.
 #include "frontend/hooks/hook.h"
 
 namespace galvan {
@@ -12,11 +13,21 @@ bool takes_object(const CXXMethodDecl& method, QualType object) {
   return (object->isPointerType() ? object->getPointeeType() : object).hasAddressSpace();
 }
 
-bool narrows_to_bfloat(const ImplicitConversionSequence& conversion) {
+// The type of the parameter that a candidate's conversion is for. Null for the object.
+QualType find_parameter(const FunctionDecl& function, size_t conversion) {
+  size_t index = conversion - (isa<CXXMethodDecl>(function) && !isa<CXXConstructorDecl>(function));
+  return index < function.getNumParams() ? function.getParamDecl(index)->getType() : QualType();
+}
+
+bool is_refused(const ImplicitConversionSequence& conversion, QualType parameter) {
   if (!conversion.isInitialized()) return false;
   if (!conversion.isStandard() && !conversion.isUserDefined()) return false;
   const StandardConversionSequence& last =
       conversion.isStandard() ? conversion.Standard : conversion.UserDefined.After;
+  if (parameter->isReferenceType() && last.BindsToRvalue) {
+    LangAS wanted = parameter.getNonReferenceType().getAddressSpace();
+    if (wanted != space::thread && wanted != space::any) return true;
+  }
   return last.Second == ICK_Floating_Conversion && needs_cast(last.getToType(0), last.getToType(1));
 }
 
@@ -54,10 +65,12 @@ GV_HOOK(OverloadingResult, choose_overload,
         OverloadCandidateSet::iterator& best) {
   for (OverloadCandidate& candidate : candidates) {
     if (!candidate.Viable || !candidate.Function) continue;
-    for (ImplicitConversionSequence& conversion : candidate.Conversions) {
-      if (!narrows_to_bfloat(conversion)) continue;
-      conversion.setBad(BadConversionSequence::no_conversion, sema.Context.FloatTy,
-                        sema.Context.BFloat16Ty);
+    for (auto [index, conversion] : llvm::enumerate(candidate.Conversions)) {
+      QualType parameter = find_parameter(*candidate.Function, index);
+      if (parameter.isNull() || !is_refused(conversion, parameter)) continue;
+      QualType from = conversion.isStandard() ? conversion.Standard.getFromType()
+                                              : conversion.UserDefined.After.getFromType();
+      conversion.setBad(BadConversionSequence::no_conversion, from, parameter);
       candidate.Viable = false;
       candidate.FailureKind = ovl_fail_bad_conversion;
     }

@@ -44,7 +44,8 @@ Expr* unpack(Sema& sema, Expr* value) {
   QualType type = vector.get()->getType();
   SourceLocation location = value->getBeginLoc();
   return CStyleCastExpr::Create(sema.Context, type, VK_PRValue, CK_NoOp, vector.get(), nullptr, {},
-                                sema.Context.getTrivialTypeSourceInfo(type, location), location, location);
+                                sema.Context.getTrivialTypeSourceInfo(type, location), location,
+                                location);
 }
 
 GV_HOOK(ExprResult, build_overloaded_binary,
@@ -53,8 +54,8 @@ GV_HOOK(ExprResult, build_overloaded_binary,
         Sema& sema, SourceLocation location, BinaryOperatorKind kind,
         const UnresolvedSetImpl& functions, Expr* left, Expr* right, bool uses_arguments,
         bool rewrites, FunctionDecl* defaulted) {
-  bool copies = kind == BO_Assign && sema.Context.hasSameUnqualifiedType(left->getType(),
-                                                                         right->getType());
+  bool copies =
+      kind == BO_Assign && sema.Context.hasSameUnqualifiedType(left->getType(), right->getType());
   if ((is_packed(left) || is_packed(right)) && is_built_in_operand(left) &&
       is_built_in_operand(right) && kind != BO_Comma && !copies) {
     left = BinaryOperator::isAssignmentOp(kind) ? view(sema, left) : unpack(sema, left);

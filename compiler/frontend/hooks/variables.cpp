@@ -38,8 +38,11 @@ GV_HOOK(void, leave_uninitialized, "_ZN5clang4Sema22ActOnUninitializedDeclEPNS_4
     variable->setConstexpr(false);
     return;
   }
-  // OpenCL would want a second initializer where a `constant` member is declared again.
-  if (variable->isStaticDataMember() && variable->getAnyInitializer()) return;
+  // OpenCL would want an initializer at each declaration of a `constant` member.
+  if (variable->isStaticDataMember() &&
+      (variable->getAnyInitializer() || !variable->isOutOfLine())) {
+    return;
+  }
   QualType type = variable->getType();
   if (is_threadgroup_variable(*variable) && !type->isDependentType() &&
       sema.isCompleteType(variable->getLocation(), type) && !has_threadgroup_constructor(type)) {

@@ -22,7 +22,8 @@ std::string entry_name(const FunctionDecl& function) {
 }
 
 StringRef string_argument(const AnnotateAttr& attribute) {
-  const auto* folded = attribute.args_size() ? dyn_cast<ConstantExpr>(*attribute.args_begin()) : nullptr;
+  const auto* folded =
+      attribute.args_size() ? dyn_cast<ConstantExpr>(*attribute.args_begin()) : nullptr;
   if (!folded || !folded->getAPValueResult().isLValue()) return "";
   const auto* base = folded->getAPValueResult().getLValueBase().dyn_cast<const Expr*>();
   const auto* literal = dyn_cast_or_null<StringLiteral>(base);
@@ -31,12 +32,15 @@ StringRef string_argument(const AnnotateAttr& attribute) {
 
 Expr* constant_argument(const AnnotateAttr& function_constant) {
   if (function_constant.args_size() == 0) return nullptr;
-  auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>((*function_constant.args_begin())->IgnoreImplicit());
+  auto* size =
+      dyn_cast<UnaryExprOrTypeTraitExpr>((*function_constant.args_begin())->IgnoreImplicit());
   return size && !size->isArgumentType() ? size->getArgumentExpr()->IgnoreParenImpCasts() : nullptr;
 }
 
-uint32_t number_argument(Sema& sema, const AnnotateAttr& attribute, size_t index, uint32_t greatest) {
-  const Expr* argument = attribute.getAnnotation() == "function_constant" ? constant_argument(attribute)
+uint32_t number_argument(Sema& sema, const AnnotateAttr& attribute, size_t index,
+                         uint32_t greatest) {
+  const Expr* argument = attribute.getAnnotation() == "function_constant"
+                             ? constant_argument(attribute)
                          : index < attribute.args_size() ? attribute.args_begin()[index]
                                                          : nullptr;
   Expr::EvalResult result;

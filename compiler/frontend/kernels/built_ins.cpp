@@ -26,8 +26,10 @@ constexpr BuiltIn built_ins[] = {
     {"thread_execution_width", BuiltIn::constant, "", 32},
     {"simdgroups_per_threadgroup", BuiltIn::groups_of, "threads_per_threadgroup", 32},
     {"quadgroups_per_threadgroup", BuiltIn::groups_of, "threads_per_threadgroup", 4},
-    {"dispatch_simdgroups_per_threadgroup", BuiltIn::groups_of, "dispatch_threads_per_threadgroup", 32},
-    {"dispatch_quadgroups_per_threadgroup", BuiltIn::groups_of, "dispatch_threads_per_threadgroup", 4},
+    {"dispatch_simdgroups_per_threadgroup", BuiltIn::groups_of, "dispatch_threads_per_threadgroup",
+     32},
+    {"dispatch_quadgroups_per_threadgroup", BuiltIn::groups_of, "dispatch_threads_per_threadgroup",
+     4},
 };
 
 }  // namespace
@@ -55,10 +57,11 @@ void check_built_ins(Sema& sema, ArrayRef<const DeclaratorDecl*> declarations) {
                  (has_axes ? ", or a vector of 2 or 3 of them" : "") + ", and cannot be '" +
                  spell(declaration->getType()) + "'");
     } else if (has_axes && first_length && length != first_length) {
-      refuse(sema, declaration->getLocation(),
-             "a kernel's positions and sizes must all be scalars, or all be vectors of one length; '" +
-                 built_in.name + "' has " + Twine(length) + " where an earlier input has " +
-                 Twine(first_length));
+      refuse(
+          sema, declaration->getLocation(),
+          "a kernel's positions and sizes must all be scalars, or all be vectors of one length; '" +
+              built_in.name + "' has " + Twine(length) + " where an earlier input has " +
+              Twine(first_length));
     } else if (has_axes) {
       first_length = length;
     }

@@ -2,6 +2,7 @@
 //
 // To Clang a function constant is defined elsewhere, so a variable that reads one gets a static
 // constructor. Those are run here, and do not reach kernel IR.
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,7 +10,6 @@
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Evaluator.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 
 #include "frontend/kernels/kernel.h"
 
@@ -19,7 +19,8 @@ namespace {
 constexpr uint32_t max_constant_index = 65535;
 constexpr size_t max_inlined_calls = 10000;
 
-// Whether the source has `is_function_constant_defined(name)`, which is `__metal_is_defined(&(name))`.
+// Whether the source has `is_function_constant_defined(name)`, which is
+// `__metal_is_defined(&(name))`.
 bool is_tested(const Session& session, const VarDecl& variable) {
   const IdentifierInfo* test = &variable.getASTContext().Idents.get("__metal_is_defined");
   bool is_in_test = false;
@@ -48,10 +49,9 @@ const galvan_constant_info_t* describe_constant(Session& session, const VarDecl&
 
 void define(llvm::GlobalVariable& variable, const galvan_backend_constant_t* value) {
   galvan_backend_constant_t given = value ? *value : galvan_backend_constant_t{};
-  llvm::Constant* bytes = llvm::ConstantDataArray::get(
-      variable.getContext(), given.value);
-  variable.setInitializer(llvm::ConstantFoldLoadFromConst(bytes, variable.getValueType(),
-                                                          variable.getDataLayout()));
+  llvm::Constant* bytes = llvm::ConstantDataArray::get(variable.getContext(), given.value);
+  variable.setInitializer(
+      llvm::ConstantFoldLoadFromConst(bytes, variable.getValueType(), variable.getDataLayout()));
   variable.setConstant(true);
 }
 
@@ -60,7 +60,8 @@ bool try_to_run(llvm::Function& constructor) {
   llvm::TargetLibraryInfo library(no_library);
   llvm::Evaluator evaluator(constructor.getDataLayout(), &library);
   llvm::Constant* result = nullptr;
-  if (!evaluator.EvaluateFunction(&constructor, result, SmallVector<llvm::Constant*, 0>())) return false;
+  if (!evaluator.EvaluateFunction(&constructor, result, SmallVector<llvm::Constant*, 0>()))
+    return false;
   for (auto [variable, value] : evaluator.getMutatedInitializers()) variable->setInitializer(value);
   return true;
 }
@@ -81,11 +82,13 @@ void simplify(llvm::Function& constructor, llvm::GlobalVariable& variable) {
   llvm::Value* local = builder.CreateAlloca(variable.getValueType());
   builder.CreateStore(variable.getInitializer(), local);
   llvm::convertUsersOfConstantsToInstructions(&variable, &constructor);
-  variable.replaceUsesWithIf(builder.CreateAddrSpaceCast(local, variable.getType()), [&](llvm::Use& use) {
-    const auto* user = dyn_cast<llvm::Instruction>(use.getUser());
-    return user && user->getFunction() == &constructor;
-  });
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(constructor))) {
+  variable.replaceUsesWithIf(builder.CreateAddrSpaceCast(local, variable.getType()),
+                             [&](llvm::Use& use) {
+                               const auto* user = dyn_cast<llvm::Instruction>(use.getUser());
+                               return user && user->getFunction() == &constructor;
+                             });
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::instructions(constructor))) {
     const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction);
     if (intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::invariant_start) {
       instruction.eraseFromParent();
@@ -94,11 +97,12 @@ void simplify(llvm::Function& constructor, llvm::GlobalVariable& variable) {
       builder.CreateStore(builder.CreateLoad(variable.getValueType(), local), &variable);
     }
   }
-  LLVMConsumeError(LLVMRunPassesOnFunction(
-      llvm::wrap(&constructor),
-      "sroa,sccp,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate,indvars,loop-unroll-full),"
-      "sroa,gvn,sccp,instcombine<no-verify-fixpoint>,simplifycfg",
-      nullptr, LLVMCreatePassBuilderOptions()));
+  LLVMConsumeError(
+      LLVMRunPassesOnFunction(llvm::wrap(&constructor),
+                              "sroa,sccp,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-"
+                              "rotate,indvars,loop-unroll-full),"
+                              "sroa,gvn,sccp,instcombine<no-verify-fixpoint>,simplifycfg",
+                              nullptr, LLVMCreatePassBuilderOptions()));
 }
 
 bool is_constructor(const llvm::Function& function) {
@@ -109,7 +113,7 @@ bool is_constructor(const llvm::Function& function) {
 llvm::Function* find_constructor(llvm::Value& value, const llvm::DenseSet<llvm::Function*>& taken) {
   for (llvm::User* user : value.users()) {
     auto* instruction = dyn_cast<llvm::Instruction>(user);
-    llvm::Function* found = instruction ? instruction->getFunction()
+    llvm::Function* found = instruction                     ? instruction->getFunction()
                             : isa<llvm::ConstantExpr>(user) ? find_constructor(*user, taken)
                                                             : nullptr;
     if (found && is_constructor(*found) && !taken.contains(found)) return found;
@@ -128,7 +132,8 @@ void run_constructors(Kernel& kernel) {
     }
   }
   for (auto [global, constructor] : llvm::reverse(constructors)) {
-    if (!try_to_run(*constructor) && (simplify(*constructor, *global->variable), !try_to_run(*constructor))) {
+    if (!try_to_run(*constructor) &&
+        (simplify(*constructor, *global->variable), !try_to_run(*constructor))) {
       refuse(kernel.session.sema(), global->declaration->getLocation(),
              "the value of '" + global->declaration->getName() +
                  "' cannot be computed before the kernel runs; Metal has no global constructors");
@@ -167,8 +172,9 @@ void find_function_constants(Kernel& kernel, ArrayRef<galvan_backend_constant_t>
     }
     if (global.value || global.constant->is_optional) continue;
     refuse(kernel.session.sema(), variable->getLocation(),
-           Twine("kernel '") + kernel.signature.info.name + "' needs a value for the function constant '" +
-               variable->getName() + "' (index " + Twine(global.constant->index) + ")");
+           Twine("kernel '") + kernel.signature.info.name +
+               "' needs a value for the function constant '" + variable->getName() + "' (index " +
+               Twine(global.constant->index) + ")");
   }
   llvm::sort(constants, [](const auto* a, const auto* b) { return a->index < b->index; });
   kernel.signature.info.constant_count = constants.size();
@@ -184,11 +190,11 @@ void set_constants(Kernel& kernel) {
   answer_calls(*kernel.module, "metal.is_defined", [&](const llvm::CallBase& call) {
     return defined.contains(call.getArgOperand(0)->stripPointerCasts());
   });
-  answer_calls(*kernel.module, "metal.fast_math", [&](const llvm::CallBase&) {
-    return kernel.options.math != GALVAN_MATH_SAFE;
-  });
+  answer_calls(*kernel.module, "metal.fast_math",
+               [&](const llvm::CallBase&) { return kernel.options.math != GALVAN_MATH_SAFE; });
   for (llvm::GlobalObject& object : kernel.module->global_objects()) {
-    if (object.isDeclaration() || object.hasAppendingLinkage() || object.hasLocalLinkage()) continue;
+    if (object.isDeclaration() || object.hasAppendingLinkage() || object.hasLocalLinkage())
+      continue;
     object.setComdat(nullptr);
     object.setLinkage(llvm::GlobalValue::InternalLinkage);
   }

@@ -1,7 +1,8 @@
 // Turns the kernel's function into kernel IR's entry point, which takes only the bound pointers.
 //
 //   void @_Z3add(ptr addrspace(1) %x, i32 %i)  ->  void @kernel(ptr addrspace(1) %x)
-//                                                   %i = call @metal.input.thread_position_in_grid(0)
+//                                                   %i = call
+//                                                   @metal.input.thread_position_in_grid(0)
 //
 // A built-in input at program scope becomes a local variable of each function that reads it.
 #include <clang/AST/RecordLayout.h>
@@ -40,8 +41,8 @@ class InputBuilder {
 
  private:
   llvm::Value* allocate(QualType type) {
-    llvm::AllocaInst* memory = builder_.CreateAlloca(
-        llvm::ArrayType::get(builder_.getInt8Ty(), context_.getTypeSizeInChars(type).getQuantity()));
+    llvm::AllocaInst* memory = builder_.CreateAlloca(llvm::ArrayType::get(
+        builder_.getInt8Ty(), context_.getTypeSizeInChars(type).getQuantity()));
     memory->setAlignment(context_.getTypeAlignInChars(type).getAsAlign());
     return memory;
   }
@@ -58,7 +59,8 @@ class InputBuilder {
   llvm::Value* call(StringRef name, ArrayRef<llvm::Value*> axis = {}) {
     SmallVector<llvm::Type*, 1> parameters(axis.size(), builder_.getInt32Ty());
     auto* type = llvm::FunctionType::get(builder_.getInt32Ty(), parameters, false);
-    return builder_.CreateCall(module_.getOrInsertFunction(("metal.input." + name).str(), type), axis);
+    return builder_.CreateCall(module_.getOrInsertFunction(("metal.input." + name).str(), type),
+                               axis);
   }
 
   llvm::Value* build_axis(const BuiltIn& built_in, unsigned axis) {
@@ -72,7 +74,8 @@ class InputBuilder {
       case BuiltIn::groups_of: {
         llvm::Value* threads = along(0);
         for (unsigned index : {1, 2}) threads = builder_.CreateMul(threads, along(index));
-        return builder_.CreateUDiv(builder_.CreateAdd(threads, builder_.getInt32(built_in.number - 1)), number);
+        return builder_.CreateUDiv(
+            builder_.CreateAdd(threads, builder_.getInt32(built_in.number - 1)), number);
       }
       default: return call(built_in.source);
     }
@@ -80,11 +83,14 @@ class InputBuilder {
 
   llvm::Value* build_built_in(const BuiltIn& built_in, QualType type) {
     const ExtVectorType* vector = as_vector(type);
-    llvm::Type* element = builder_.getIntNTy(context_.getTypeSize(vector ? vector->getElementType() : type));
+    llvm::Type* element =
+        builder_.getIntNTy(context_.getTypeSize(vector ? vector->getElementType() : type));
     if (!vector) return builder_.CreateTrunc(build_axis(built_in, 0), element);
-    llvm::Value* value = llvm::Constant::getNullValue(llvm::FixedVectorType::get(element, vector->getNumElements()));
+    llvm::Value* value =
+        llvm::Constant::getNullValue(llvm::FixedVectorType::get(element, vector->getNumElements()));
     for (unsigned axis = 0; axis < vector->getNumElements(); axis++) {
-      value = builder_.CreateInsertElement(value, builder_.CreateTrunc(build_axis(built_in, axis), element), axis);
+      value = builder_.CreateInsertElement(
+          value, builder_.CreateTrunc(build_axis(built_in, axis), element), axis);
     }
     return value;
   }
@@ -100,7 +106,8 @@ llvm::Function* declare_entry(Kernel& kernel) {
   std::vector<llvm::Type*> pointers;
   for (const Input* input : kernel.signature.bound) {
     LangAS lives_in = input->declaration->getType()->getPointeeType().getAddressSpace();
-    pointers.push_back(llvm::PointerType::get(context, kernel.session.context().getTargetAddressSpace(lives_in)));
+    pointers.push_back(
+        llvm::PointerType::get(context, kernel.session.context().getTargetAddressSpace(lives_in)));
   }
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), pointers, false);
   llvm::Function* entry = llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage,
@@ -126,7 +133,8 @@ void localize(Kernel& kernel, const Global& global) {
 
 void build_entry(Kernel& kernel) {
   llvm::ValueToValueMapTy unused;
-  llvm::Function* body = kernel.entry->use_empty() ? kernel.entry : llvm::CloneFunction(kernel.entry, unused);
+  llvm::Function* body =
+      kernel.entry->use_empty() ? kernel.entry : llvm::CloneFunction(kernel.entry, unused);
   kernel.entry = declare_entry(kernel);
   kernel.entry->splice(kernel.entry->end(), body);
   kernel.entry->setSubprogram(body->getSubprogram());

@@ -14,10 +14,12 @@ constexpr unsigned threadgroup_memory_flag = 2;
 // To Clang a `threadgroup` variable is static, and a guard lets only the first thread initialize
 // it. Here every thread does, and a barrier follows.
 void remove_guard(llvm::Module& module, const llvm::GlobalVariable& variable) {
-  llvm::GlobalVariable* guard = module.getNamedGlobal(("_ZGV" + variable.getName().drop_front(2)).str());
+  llvm::GlobalVariable* guard =
+      module.getNamedGlobal(("_ZGV" + variable.getName().drop_front(2)).str());
   if (!guard) return;
   llvm::IRBuilder<> builder(module.getContext());
-  llvm::FunctionCallee barrier = module.getOrInsertFunction("metal.barrier", builder.getVoidTy(), builder.getInt32Ty());
+  llvm::FunctionCallee barrier =
+      module.getOrInsertFunction("metal.barrier", builder.getVoidTy(), builder.getInt32Ty());
   for (llvm::User* user : llvm::make_early_inc_range(guard->users())) {
     auto* access = cast<llvm::Instruction>(user);
     builder.SetInsertPoint(access);
@@ -74,7 +76,8 @@ void finish_instruction(llvm::Instruction& instruction) {
 
 void finish_function(llvm::Function& function) {
   // A debugger would show the mangled name's types, with OpenCL's address spaces.
-  if (llvm::DISubprogram* described = function.getSubprogram()) described->replaceLinkageName(nullptr);
+  if (llvm::DISubprogram* described = function.getSubprogram())
+    described->replaceLinkageName(nullptr);
   llvm::AttributeSet attributes = function.getAttributes().getFnAttrs();
   for (llvm::Attribute attribute : attributes) {
     if (attribute.isStringAttribute()) function.removeFnAttr(attribute.getKindAsString());
@@ -83,7 +86,8 @@ void finish_function(llvm::Function& function) {
     finish_instruction(instruction);
   }
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (isa<llvm::AddrSpaceCastInst>(instruction) && instruction.use_empty()) instruction.eraseFromParent();
+    if (isa<llvm::AddrSpaceCastInst>(instruction) && instruction.use_empty())
+      instruction.eraseFromParent();
   }
 }
 
@@ -95,7 +99,8 @@ void finish_module(Kernel& kernel) {
   for (StringRef list : {"llvm.used", "llvm.compiler.used"}) {
     if (llvm::GlobalVariable* kept = module.getNamedGlobal(list)) kept->eraseFromParent();
   }
-  LLVMConsumeError(LLVMRunPasses(llvm::wrap(&module), "globaldce", nullptr, LLVMCreatePassBuilderOptions()));
+  LLVMConsumeError(
+      LLVMRunPasses(llvm::wrap(&module), "globaldce", nullptr, LLVMCreatePassBuilderOptions()));
   for (llvm::Function& function : module) finish_function(function);
   module.setTargetTriple({});
 }

@@ -68,7 +68,8 @@ void generate(Kernel& kernel) {
 
   auto* llvm_context = new llvm::LLVMContext;
   llvm_context->setDiscardValueNames(!kernel.options.debug);
-  CodeGenerator& generator = *CreateLLVMCodeGen(compiler, kernel.signature.info.name, *llvm_context).release();
+  CodeGenerator& generator =
+      *CreateLLVMCodeGen(compiler, kernel.signature.info.name, *llvm_context).release();
   generator.Initialize(context);
   for (VarDecl* variable : kernel.reach.variables) {
     if (variable->isFileVarDecl()) generator.HandleTopLevelDecl(DeclGroupRef(variable));

@@ -13,12 +13,14 @@ ArrayRef<Token> find_declaration(ArrayRef<Token> tokens, const Token* name) {
     if (depth == 0 && before.is(tok::comma)) break;
     bool groups_name = before.is(tok::l_paren) && begin->isOneOf(tok::amp, tok::star);
     if (depth == 0 && before.is(tok::l_paren) && !groups_name) break;
-    depth += before.isOneOf(tok::r_paren, tok::r_square, tok::greater) + 2 * before.is(tok::greatergreater);
+    depth += before.isOneOf(tok::r_paren, tok::r_square, tok::greater) +
+             2 * before.is(tok::greatergreater);
     depth -= !groups_name && before.isOneOf(tok::l_paren, tok::l_square, tok::less);
   }
   const Token* end = begin;
   for (int depth = 0; end < tokens.end(); end++) {
-    if (end >= name && depth <= 0 && end->isOneOf(tok::comma, tok::r_paren, tok::semi, tok::equal)) break;
+    if (end >= name && depth <= 0 && end->isOneOf(tok::comma, tok::r_paren, tok::semi, tok::equal))
+      break;
     depth += end->isOneOf(tok::l_paren, tok::l_square) - end->isOneOf(tok::r_paren, tok::r_square);
   }
   return {begin, end};
@@ -50,7 +52,8 @@ std::string spell_declared_type(Session& session, const DeclaratorDecl& declarat
 const DeclaratorDecl& find_written(const FunctionDecl& kernel, const DeclaratorDecl& declaration) {
   const auto* parameter = dyn_cast<ParmVarDecl>(&declaration);
   const FunctionDecl* pattern = kernel.getTemplateInstantiationPattern();
-  if (!parameter || !pattern || pattern->getNumParams() != kernel.getNumParams()) return declaration;
+  if (!parameter || !pattern || pattern->getNumParams() != kernel.getNumParams())
+    return declaration;
   return *pattern->getParamDecl(parameter->getFunctionScopeIndex());
 }
 
@@ -61,7 +64,8 @@ void describe_parameters(Kernel& kernel) {
   for (const Input* input : kernel.signature.bound) {
     const DeclaratorDecl& written = find_written(*kernel.function, *input->declaration);
     input->bound->declared_type = keep(spell_declared_type(kernel.session, written));
-    input->bound->type = reflect_type(kernel.session.sema(), input->declaration->getType()->getPointeeType());
+    input->bound->type =
+        reflect_type(kernel.session.sema(), input->declaration->getType()->getPointeeType());
     parameters.push_back(input->bound);
   }
   galvan_kernel_info_t& info = kernel.signature.info;

@@ -1,4 +1,5 @@
-// Decides which of a file's errors concern a kernel, so that a sound kernel runs beside a broken one.
+// Decides which of a file's errors concern a kernel, so that a sound kernel runs beside a broken
+// one.
 //
 // An error belongs to the innermost declaration that holds it. It concerns a kernel that reaches
 // that declaration. Clang drops a declaration that it cannot make sense of, or replaces its type
@@ -37,8 +38,9 @@ class Owners {
   void add_words(SourceRange range) {
     if (range.isInvalid() || is_in_library(sources_, range.getBegin())) return;
     ArrayRef<Token> tokens = session_.tokens.written;
-    const Token* at = llvm::partition_point(
-        tokens, [&](const Token& token) { return is_before(token.getLocation(), range.getBegin()); });
+    const Token* at = llvm::partition_point(tokens, [&](const Token& token) {
+      return is_before(token.getLocation(), range.getBegin());
+    });
     for (; at < tokens.end() && !is_before(range.getEnd(), at->getLocation()); at++) {
       if (at->isNot(tok::identifier) || !words_.insert(at->getIdentifierInfo()).second) continue;
       IdentifierResolver& names = session_.sema().IdResolver;

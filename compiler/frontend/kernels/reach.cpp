@@ -26,7 +26,8 @@ galvan_features_t features_of_named_type(const ASTContext& context, QualType typ
   if (const auto* atomic = as_library_class(type, "atomic")) {
     QualType held = atomic->getTemplateArgs()[0].getAsType();
     if (held->isFloatingType()) return GALVAN_FEATURE_FLOAT_ATOMICS;
-    return context.getTypeSize(held) == 64 ? GALVAN_FEATURE_INT64_ATOMICS | GALVAN_FEATURE_INT64 : 0;
+    return context.getTypeSize(held) == 64 ? GALVAN_FEATURE_INT64_ATOMICS | GALVAN_FEATURE_INT64
+                                           : 0;
   }
   if (QualType vector = unpacked_type(type); !vector.isNull()) type = vector;
   if (const ExtVectorType* vector = as_vector(type)) type = vector->getElementType();
@@ -65,8 +66,8 @@ FunctionDecl* find_private_function(ASTContext& context, const FunctionDecl* dec
 
 bool is_operation(const FunctionDecl* function) {
   const auto* label = function->getAttr<AsmLabelAttr>();
-  return function->getBuiltinID() ||
-         (label && (label->getLabel().starts_with("metal.") || label->getLabel().starts_with("llvm.")));
+  return function->getBuiltinID() || (label && (label->getLabel().starts_with("metal.") ||
+                                                label->getLabel().starts_with("llvm.")));
 }
 
 }  // namespace
@@ -78,8 +79,8 @@ SourceLocation Reach::nearer(SourceLocation location, SourceLocation use) const 
 void Reach::read_marks(const Decl* declaration, SourceLocation use) {
   const AnnotateAttr* mark = find_attribute(declaration, "unsupported");
   if (!mark) return;
-  unsupported.push_back({use, "'" + cast<NamedDecl>(declaration)->getNameAsString() + "': " +
-                                  string_argument(*mark).str() +
+  unsupported.push_back({use, "'" + cast<NamedDecl>(declaration)->getNameAsString() +
+                                  "': " + string_argument(*mark).str() +
                                   " are supported only on Apple GPUs"});
 }
 
@@ -105,11 +106,13 @@ void Reach::add(Decl* declaration, SourceLocation use) {
 
 void Reach::add_function(FunctionDecl* function, SourceLocation use) {
   // Each instance is made on its own, so Clang's limit never sees how deep they go.
-  llvm::SaveAndRestore depth(instance_depth_, instance_depth_ + function->isTemplateInstantiation());
+  llvm::SaveAndRestore depth(instance_depth_,
+                             instance_depth_ + function->isTemplateInstantiation());
   if (instance_depth_ > sema_.getLangOpts().InstantiationDepth && !is_too_deep_) {
     is_too_deep_ = has_errors = true;
-    refuse(sema_, use, "instances of '" + function->getNameAsString() + "' nest more than " +
-                           Twine(sema_.getLangOpts().InstantiationDepth) + " deep");
+    refuse(sema_, use,
+           "instances of '" + function->getNameAsString() + "' nest more than " +
+               Twine(sema_.getLangOpts().InstantiationDepth) + " deep");
   }
   if (is_too_deep_) return;
   if (!function->isDefined() && function->isImplicitlyInstantiable()) {
@@ -119,7 +122,8 @@ void Reach::add_function(FunctionDecl* function, SourceLocation use) {
   if (!definition) definition = find_private_function(sema_.Context, function);
   has_errors |= function->isInvalidDecl();
   if (!definition && !is_operation(function) && !function->isTrivial()) {
-    undefined.push_back({use, "'" + function->getNameAsString() + "' is declared but never defined"});
+    undefined.push_back(
+        {use, "'" + function->getNameAsString() + "' is declared but never defined"});
   }
   if (definition != function) return add(definition, use);
   use = nearer(function->getLocation(), use);
@@ -134,14 +138,17 @@ void Reach::add_function(FunctionDecl* function, SourceLocation use) {
 
 void Reach::add_variable(VarDecl* variable, SourceLocation use) {
   if (isa<ParmVarDecl>(variable)) return;
-  if (!variable->getDefinition() && isTemplateInstantiation(variable->getTemplateSpecializationKind())) {
+  if (!variable->getDefinition() &&
+      isTemplateInstantiation(variable->getTemplateSpecializationKind())) {
     sema_.InstantiateVariableDefinition(use, variable);
   }
   VarDecl* definition = variable->getDefinition();
   if (definition && definition != variable) return add(definition, use);
   if (!is_in_library(sema_.SourceMgr, variable->getLocation())) check_variable(sema_, *variable);
-  if (!definition && !variable->getAnyInitializer() && !find_attribute(variable, "function_constant")) {
-    undefined.push_back({use, "'" + variable->getNameAsString() + "' is declared but never defined"});
+  if (!definition && !variable->getAnyInitializer() &&
+      !find_attribute(variable, "function_constant")) {
+    undefined.push_back(
+        {use, "'" + variable->getNameAsString() + "' is declared but never defined"});
   }
   add_statement(variable->getInit(), use);
   if (const auto* parts = dyn_cast<DecompositionDecl>(variable)) {
@@ -152,12 +159,14 @@ void Reach::add_variable(VarDecl* variable, SourceLocation use) {
 
 void Reach::add_record(CXXRecordDecl* record, SourceLocation use) {
   if (auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(record)) {
-    if (!record->hasDefinition()) read_marks(instance->getSpecializedTemplate()->getTemplatedDecl(), use);
+    if (!record->hasDefinition())
+      read_marks(instance->getSpecializedTemplate()->getTemplatedDecl(), use);
   }
   if (record->getDefinition() != record) return add(record->getDefinition(), use);
   for (const CXXBaseSpecifier& base : record->bases()) add_type(base.getType(), use);
   for (FieldDecl* field : record->fields()) add(field, use);
-  if (!record->hasTrivialDestructor() && record->getDestructor() && record->getDestructor()->isUsed()) {
+  if (!record->hasTrivialDestructor() && record->getDestructor() &&
+      record->getDestructor()->isUsed()) {
     add(record->getDestructor(), use);
   }
 }
@@ -165,8 +174,8 @@ void Reach::add_record(CXXRecordDecl* record, SourceLocation use) {
 void Reach::add_type(QualType type, SourceLocation use) {
   if (type.isNull()) return;
   if (isTargetAddressSpace(type.getAddressSpace())) {
-    unsupported.push_back({use, "the address space of '" + spell(type) +
-                                    "' is supported only on Apple GPUs"});
+    unsupported.push_back(
+        {use, "the address space of '" + spell(type) + "' is supported only on Apple GPUs"});
   }
   const Type* plain = type.getCanonicalType().getTypePtr();
   if (!types_.insert(plain).second) return;

@@ -84,7 +84,8 @@ class MemberLister {
     const ASTRecordLayout& layout = sema_.Context.getASTRecordLayout(record);
     for (const CXXBaseSpecifier& base : record->bases()) {
       const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
-      if (!parent->isEmpty()) add_record(parent, offset + layout.getBaseClassOffset(parent).getQuantity());
+      if (!parent->isEmpty())
+        add_record(parent, offset + layout.getBaseClassOffset(parent).getQuantity());
     }
     for (auto field = record->field_begin(); field != record->field_end();) {
       uint64_t at = offset + layout.getFieldOffset(field->getFieldIndex()) / 8;
@@ -92,7 +93,8 @@ class MemberLister {
         add_field(*field++, at);
         continue;
       }
-      // Bit-fields have no offset in bytes, so a run of them is one array of bytes, up to the next member.
+      // Bit-fields have no offset in bytes, so a run of them is one array of bytes, up to the next
+      // member.
       std::vector<StringRef> names;
       for (; field != record->field_end() && field->isBitField(); ++field) {
         if (!field->isUnnamedBitField()) names.push_back(field->getName());
@@ -120,7 +122,8 @@ class MemberLister {
     if (const AnnotateAttr* id = find_attribute(field, "id")) {
       uint32_t wanted = number_argument(sema_, *id, 0, INT32_MAX);
       if (wanted < next_id && !find_attribute(field, "function_constant")) {
-        refuse(sema_, id->getLocation(), "'" + field->getName() + "' needs an [[id]] of at least " + Twine(next_id));
+        refuse(sema_, id->getLocation(),
+               "'" + field->getName() + "' needs an [[id]] of at least " + Twine(next_id));
       }
       next_id = wanted;
     }
@@ -139,7 +142,9 @@ class MemberLister {
 void describe_struct(Sema& sema, const CXXRecordDecl* record, Described& out) {
   MemberLister lister(sema);
   lister.add_record(record, 0);
-  const NamedDecl* named = record->getIdentifier() ? record : static_cast<const NamedDecl*>(record->getTypedefNameForAnonDecl());
+  const NamedDecl* named = record->getIdentifier()
+                               ? record
+                               : static_cast<const NamedDecl*>(record->getTypedefNameForAnonDecl());
   out.type.kind = GALVAN_TYPE_STRUCT;
   out.type.name = named ? keep(named->getName()) : "struct";
   out.type.count = lister.members.size();
@@ -166,7 +171,8 @@ void describe_complete(Sema& sema, QualType type, Described& out) {
   } else if (type->isPointerOrReferenceType()) {
     describe_pointer(sema, type->getPointeeType(), out);
   } else if (const ExtVectorType* vector = as_vector(type)) {
-    describe_sequence(sema, GALVAN_TYPE_VECTOR, vector->getElementType(), vector->getNumElements(), out);
+    describe_sequence(sema, GALVAN_TYPE_VECTOR, vector->getElementType(), vector->getNumElements(),
+                      out);
   } else if (const ConstantArrayType* array = sema.Context.getAsConstantArrayType(type)) {
     describe_sequence(sema, GALVAN_TYPE_ARRAY, array->getElementType(), array->getZExtSize(), out);
   } else if (const CXXRecordDecl* record = type->getAsCXXRecordDecl()) {

@@ -21,9 +21,9 @@ class SignatureReader {
     if (input.built_in) {
       built_ins.push_back(declaration);
     } else if (const AnnotateAttr* resource = find_resource(declaration)) {
-      report_unsupported(sema_, resource->getLocation(),
-                         "'" + resource->getAnnotation() +
-                             "' arguments are supported only on Apple GPUs");
+      report_unsupported(
+          sema_, resource->getLocation(),
+          "'" + resource->getAnnotation() + "' arguments are supported only on Apple GPUs");
     } else if (type->isPointerOrReferenceType()) {
       read_binding(input);
     } else if (const CXXRecordDecl* record = find_struct_of_inputs(type)) {
@@ -53,7 +53,8 @@ class SignatureReader {
     for (Input* input : inputs) {
       if (input->has_index) continue;
       input->bound->index = llvm::countr_one(taken);
-      if (input->bound->index == slot_count) return complain(*input, "finds none of the 31 indices free");
+      if (input->bound->index == slot_count)
+        return complain(*input, "finds none of the 31 indices free");
       taken |= 1u << input->bound->index;
     }
   }
@@ -85,7 +86,8 @@ class SignatureReader {
   }
 
   void complain(const Input& input, const Twine& message) {
-    refuse(sema_, input.declaration->getLocation(), "'" + input.declaration->getName() + "' " + message);
+    refuse(sema_, input.declaration->getLocation(),
+           "'" + input.declaration->getName() + "' " + message);
   }
 
   void read_condition(Input& input) {
@@ -121,7 +123,8 @@ class SignatureReader {
     const AnnotateAttr* other = find_attribute(input.declaration, "threadgroup");
     if (is_threadgroup) std::swap(index, other);
     if (other) {
-      refuse(sema_, other->getLocation(), "'" + other->getAnnotation() + "' does not suit this address space");
+      refuse(sema_, other->getLocation(),
+             "'" + other->getAnnotation() + "' does not suit this address space");
     }
     input.has_index = index;
     if (index) input.bound->index = number_argument(sema_, *index, 0, slot_count - 1);
@@ -133,7 +136,8 @@ class SignatureReader {
 
 void read_sizes(Sema& sema, const FunctionDecl& kernel, galvan_kernel_info_t& info) {
   const AnnotateAttr* most = find_attribute(&kernel, "max_total_threads_per_threadgroup");
-  info.max_threads_per_threadgroup = most ? number_argument(sema, *most, 0, UINT32_MAX) : max_threads;
+  info.max_threads_per_threadgroup =
+      most ? number_argument(sema, *most, 0, UINT32_MAX) : max_threads;
   info.simd_width = simd_width;
   const AnnotateAttr* required = find_attribute(&kernel, "required_threads_per_threadgroup");
   if (!required) return;

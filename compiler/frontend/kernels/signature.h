@@ -52,7 +52,8 @@ std::string entry_name(const FunctionDecl& function);
 StringRef string_argument(const AnnotateAttr& attribute);
 Expr* constant_argument(const AnnotateAttr& function_constant);
 // Reports an argument that is missing or not from 0 to `greatest`, and then gives 0.
-uint32_t number_argument(Sema& sema, const AnnotateAttr& attribute, size_t index, uint32_t greatest);
+uint32_t number_argument(Sema& sema, const AnnotateAttr& attribute, size_t index,
+                         uint32_t greatest);
 
 // reflection.cpp. Results are never freed.
 const galvan_type_t* reflect_type(Sema& sema, QualType type);

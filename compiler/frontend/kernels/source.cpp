@@ -83,7 +83,8 @@ galvan_status_t analyze(Kernel& kernel, StringRef name) {
   SourceLocation location = kernel.function->getLocation();
   if (StringRef stage = stage_of(kernel.function); stage != "kernel") {
     session.diagnostics.problems.clear();
-    report_unsupported(sema, location, "'" + name + "': " + stage + " functions are supported only on Apple GPUs");
+    report_unsupported(sema, location,
+                       "'" + name + "': " + stage + " functions are supported only on Apple GPUs");
     return session.status();
   }
   kernel.reach.add(kernel.function, location);
@@ -102,7 +103,8 @@ galvan_status_t analyze(Kernel& kernel, StringRef name) {
 }  // namespace
 }  // namespace galvan
 
-gv_frontend_t* gv_frontend_parse(const gv_preprocess_input_t* input, const gv_ir_options_t* options) {
+gv_frontend_t* gv_frontend_parse(const gv_preprocess_input_t* input,
+                                 const gv_ir_options_t* options) {
   llvm::StringRef library(gv_precompiled_begin, gv_precompiled_end - gv_precompiled_begin);
   auto* source = new gv_frontend_t{{input, library}, *options};
   source->session.parse(source->session.tokens.declarations);
@@ -128,8 +130,8 @@ galvan_status_t gv_frontend_check(gv_frontend_t* source) {
 }
 
 galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
-                               const galvan_backend_constant_t* constants, size_t constant_count,
-                               gv_ir_kernel_t* out_kernel) {
+                                 const galvan_backend_constant_t* constants, size_t constant_count,
+                                 gv_ir_kernel_t* out_kernel) {
   using namespace galvan;
   Session& session = source->session;
   Kernel& kernel = *new Kernel{session, source->options, Reach(session.sema())};

@@ -25,14 +25,16 @@ std::string format_remark(const SourceManager& sources, const Remark& remark, co
   PresumedLoc place = sources.getPresumedLoc(location);
   bool is_renumbered = place.getLine() != sources.getSpellingLineNumber(location);
   StringRef text = is_renumbered ? StringRef() : sources.getBufferData(sources.getFileID(location));
-  galvan_blob_t line = gv_frontend_format({place.getFilename(), text.data(), text.size()},
-                                          place.getLine(), place.getColumn(), level, message.c_str());
+  galvan_blob_t line =
+      gv_frontend_format({place.getFilename(), text.data(), text.size()}, place.getLine(),
+                         place.getColumn(), level, message.c_str());
   std::string result(line.data, line.size);
   galvan_blob_free(&line);
   return result;
 }
 
-// An error inside the library, or inside one of its macros, moves to the user's line that led there.
+// An error inside the library, or inside one of its macros, moves to the user's line that led
+// there.
 std::string format_problem(const SourceManager& sources, const Problem& problem) {
   Remark error = problem.error;
   std::vector<Remark> notes;

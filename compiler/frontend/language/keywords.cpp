@@ -2,7 +2,8 @@
 // C++ that Metal lacks.
 //
 //   kernel void f(device int* p [[buffer(0)]])
-//     ->  __attribute__((annotate("kernel"))) void f(__global int* p __attribute__((annotate("buffer", 0))))
+//     ->  __attribute__((annotate("kernel"))) void f(__global int* p
+//     __attribute__((annotate("buffer", 0))))
 //
 // Every new token has the position of the one that it stands for.
 #include "frontend/language/tokens.h"
@@ -13,12 +14,26 @@ namespace {
 // The attributes that mean something to a kernel, beside its built-in inputs. Those of other
 // stages, and unknown ones, are dropped.
 constexpr StringRef annotations[] = {
-    "buffer", "threadgroup", "id", "function_constant", "host_name", "kernel",
-    "max_total_threads_per_threadgroup", "required_threads_per_threadgroup", "texture", "sampler",
-    "stage_in", "vertex", "fragment", "mesh", "object", "intersection", "visible", "stitchable",
+    "buffer",
+    "threadgroup",
+    "id",
+    "function_constant",
+    "host_name",
+    "kernel",
+    "max_total_threads_per_threadgroup",
+    "required_threads_per_threadgroup",
+    "texture",
+    "sampler",
+    "stage_in",
+    "vertex",
+    "fragment",
+    "mesh",
+    "object",
+    "intersection",
+    "visible",
+    "stitchable",
 };
-constexpr StringRef input_prefixes[] = {"thread",    "dispatch_", "simdgroup",
-                                        "quadgroup", "grid_"};
+constexpr StringRef input_prefixes[] = {"thread", "dispatch_", "simdgroup", "quadgroup", "grid_"};
 constexpr StringRef standard_attributes[] = {"noreturn", "likely", "unlikely"};
 constexpr StringRef stages[] = {"kernel", "vertex", "fragment"};
 
@@ -124,8 +139,8 @@ class Translator {
     if (is_ours) name = word_of((attribute = attribute.drop_front(2))[0]);
     if (is_ours || llvm::is_contained(annotations, name) ||
         llvm::any_of(input_prefixes, [&](StringRef prefix) { return name.starts_with(prefix); })) {
-      add_annotation(name, attribute.size() > 3 ? attribute.drop_front(2).drop_back()
-                                                : ArrayRef<Token>());
+      add_annotation(
+          name, attribute.size() > 3 ? attribute.drop_front(2).drop_back() : ArrayRef<Token>());
     } else if (has_scope || llvm::is_contained(standard_attributes, name)) {
       add(tok::l_square), add(tok::l_square);
       llvm::append_range(out_, attribute);
@@ -148,7 +163,8 @@ class Translator {
     size_t end = skip_brackets(0);
     if (!end) return refuse(sema_, location_, "this attribute has no ']]'"), 2;
     size_t used = end;
-    while (next_is(used, tok::l_square) && !next_is(used + 1, tok::l_square) && skip_brackets(used)) {
+    while (next_is(used, tok::l_square) && !next_is(used + 1, tok::l_square) &&
+           skip_brackets(used)) {
       used = skip_brackets(used);
     }
     translate_tokens(sema_, rest_.slice(end, used - end), out_);

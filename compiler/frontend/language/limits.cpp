@@ -34,8 +34,10 @@ bool check_nesting(Sema& sema, ArrayRef<Token> written) {
       Bracket closed = open.back();
       open.pop_back();
       bool ends_statement = token.is(tok::r_brace) && !closed.holds_a_list && !continues;
-      depth = ends_statement ? open.back().depth : closed.depth - written[at + 1].isNot(tok::l_paren);
-    } else if (token.is(tok::semi) ? !continues : token.is(tok::comma) && open.back().holds_a_list) {
+      depth =
+          ends_statement ? open.back().depth : closed.depth - written[at + 1].isNot(tok::l_paren);
+    } else if (token.is(tok::semi) ? !continues
+                                   : token.is(tok::comma) && open.back().holds_a_list) {
       depth = open.back().depth;
     } else if (token.isNot(tok::identifier) && !token.isLiteral()) {
       depth++;

@@ -12,21 +12,53 @@ namespace {
 constexpr const char* precompiled_path = "/prelude.pch";
 
 constexpr const char* clang_arguments[] = {
-    "-triple", "unknown-unknown-unknown", "-x", "c++", "-std=c++17", "-fgnuc-version=4.2.1",
-    "-nostdsysteminc", "-nobuiltininc", "-fno-builtin", "-fno-rtti", "-fno-threadsafe-statics",
-    "-fnative-half-type", "-fnative-half-arguments-and-returns", "-flax-vector-conversions=none",
-    "-fbfloat16-excess-precision=none", "-fconvergent-functions", "-ffp-contract=off",
+    "-triple",
+    "unknown-unknown-unknown",
+    "-x",
+    "c++",
+    "-std=c++17",
+    "-fgnuc-version=4.2.1",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-fno-builtin",
+    "-fno-rtti",
+    "-fno-threadsafe-statics",
+    "-fnative-half-type",
+    "-fnative-half-arguments-and-returns",
+    "-flax-vector-conversions=none",
+    "-fbfloat16-excess-precision=none",
+    "-fconvergent-functions",
+    "-ffp-contract=off",
     // `packed` applies to members that are classes, as packed vectors are.
     "-fclang-abi-compat=15",
     // What C++ leaves undefined, kernels get away with.
-    "-fno-strict-float-cast-overflow", "-relaxed-aliasing", "-fwrapv", "-fwrapv-pointer",
-    "-fno-strict-return", "-fno-finite-loops", "-fno-delete-null-pointer-checks",
+    "-fno-strict-float-cast-overflow",
+    "-relaxed-aliasing",
+    "-fwrapv",
+    "-fwrapv-pointer",
+    "-fno-strict-return",
+    "-fno-finite-loops",
+    "-fno-delete-null-pointer-checks",
     "-no-enable-noundef-analysis",
     // Code for an optimiser, which runs later.
-    "-O2", "-disable-llvm-passes", "-mframe-pointer=none", "-fdebug-compilation-dir=.",
-    "-w", "-Wno-invalid-constexpr", "-Wno-static-float-init", "-Wno-elaborated-enum-base", "-Wno-vec-elem-size", "-fno-spell-checking",
-    "-ferror-limit", "0", "-ftemplate-depth=1024", "-fbracket-depth", "1024",
-    "-ftemplate-backtrace-limit=6", "-fconstexpr-backtrace-limit=4", "-fshow-overloads=best",
+    "-O2",
+    "-disable-llvm-passes",
+    "-mframe-pointer=none",
+    "-fdebug-compilation-dir=.",
+    "-w",
+    "-Wno-invalid-constexpr",
+    "-Wno-static-float-init",
+    "-Wno-elaborated-enum-base",
+    "-Wno-vec-elem-size",
+    "-fno-spell-checking",
+    "-ferror-limit",
+    "0",
+    "-ftemplate-depth=1024",
+    "-fbracket-depth",
+    "1024",
+    "-ftemplate-backtrace-limit=6",
+    "-fconstexpr-backtrace-limit=4",
+    "-fshow-overloads=best",
 };
 
 std::string define_macros(const galvan_library_options_t& options) {
@@ -56,9 +88,10 @@ void configure(CompilerInstance& compiler, Diagnostics& diagnostics, StringRef p
 
 std::unique_ptr<ASTConsumer> create_writer(CompilerInstance& compiler,
                                            std::shared_ptr<PCHBuffer> buffer) {
-  return std::make_unique<PCHGenerator>(compiler.getPreprocessor(), compiler.getModuleCache(),
-                                        precompiled_path, "", std::move(buffer),
-                                        compiler.getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>(), false, false);
+  return std::make_unique<PCHGenerator>(
+      compiler.getPreprocessor(), compiler.getModuleCache(), precompiled_path, "",
+      std::move(buffer), compiler.getCodeGenOpts(),
+      ArrayRef<std::shared_ptr<ModuleFileExtension>>(), false, false);
 }
 
 // Ends the parser's input. It may look a few tokens past the first of these.
@@ -82,8 +115,9 @@ Session::Session(const gv_preprocess_input_t* user_input, StringRef precompiled)
   current = this;
   configure(compiler, diagnostics, precompiled);
   SourceManager& sources = compiler.getSourceManager();
-  OptionalFileEntryRef main = add_file(
-      input ? gv_frontend_main_file(input) : gv_frontend_library_file(GV_LIBRARY_FOLDER "prelude.h"));
+  OptionalFileEntryRef main =
+      add_file(input ? gv_frontend_main_file(input)
+                     : gv_frontend_library_file(GV_LIBRARY_FOLDER "prelude.h"));
   sources.setMainFileID(sources.createFileID(*main, SourceLocation(), SrcMgr::C_User));
 
   compiler.createPreprocessor(input ? TU_Complete : TU_Prefix);
@@ -128,8 +162,8 @@ void Session::parse(ArrayRef<Token> declarations) {
     parser->Initialize();
     if (input) set_math_mode(sema(), gv_frontend_options(input)->math);
   }
-  EnterExpressionEvaluationContext evaluated(sema(),
-                                             Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+  EnterExpressionEvaluationContext evaluated(
+      sema(), Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
   auto imports = Sema::ModuleImportState::NotACXX20Module;
   for (Parser::DeclGroupPtrTy group; parser->getCurToken().isNot(tok::eof);) {
     parser->ParseTopLevelDecl(group, imports);

@@ -7,7 +7,8 @@ namespace {
 
 // The name in a statement's `host_name("a" "b")`, if it is made of literals.
 std::optional<std::string> find_host_name(Preprocessor& preprocessor, ArrayRef<Token> statement) {
-  statement = statement.drop_until([](const Token& token) { return word_of(token) == "host_name"; });
+  statement =
+      statement.drop_until([](const Token& token) { return word_of(token) == "host_name"; });
   if (statement.size() < 4) return std::nullopt;
   statement = statement.drop_front(2);
   ArrayRef<Token> strings =

@@ -37,7 +37,8 @@ static void add_constant(job_t* job, const char* text) {
 
 static bool read_options(int argc, char** argv, job_t* job) {
   galvan_library_options_t* library = &job->library_options;
-  *library = (galvan_library_options_t){.include_directories = job->folders, .defines = job->defines};
+  *library =
+      (galvan_library_options_t){.include_directories = job->folders, .defines = job->defines};
   if (argc > MAX_REPEATS) return false;
   for (int option; (option = getopt(argc, argv, "I:D:c:sgl")) != -1;) {
     switch (option) {
@@ -65,18 +66,21 @@ static void print_type(const galvan_type_t* type, int depth) {
   printf("%s, %" PRIu64 " bytes\n", type->name, type->size);
   for (uint32_t i = 0; type->kind == GALVAN_TYPE_STRUCT && i < type->count; i++) {
     const galvan_member_t* member = type->members[i];
-    printf("; %*s%s at %" PRIu64 ", id %u: ", 2 * depth, "", member->name, member->offset, member->id);
+    printf("; %*s%s at %" PRIu64 ", id %u: ", 2 * depth, "", member->name, member->offset,
+           member->id);
     print_type(member->type, depth + 1);
   }
 }
 
 static void print_info(const galvan_kernel_info_t* info) {
-  printf("; kernel %s at %s:%u, %u threads, %u bytes of threadgroup memory, features %#" PRIx64 "\n",
+  printf("; kernel %s at %s:%u, %u threads, %u bytes of threadgroup memory, features %#" PRIx64
+         "\n",
          info->name, info->file, info->line, info->max_threads_per_threadgroup,
          info->static_threadgroup_memory, info->features);
   for (uint32_t i = 0; i < info->constant_count; i++) {
     const galvan_constant_info_t* constant = info->constants[i];
-    printf("; constant %u %s%s\n", constant->index, constant->name, constant->is_optional ? ", optional" : "");
+    printf("; constant %u %s%s\n", constant->index, constant->name,
+           constant->is_optional ? ", optional" : "");
   }
   for (uint32_t i = 0; i < info->parameter_count; i++) {
     const galvan_parameter_t* parameter = info->parameters[i];
@@ -105,10 +109,11 @@ static galvan_status_t run(job_t* job, const char* name) {
 
 int main(int argc, char** argv) {
   static job_t job;
-  galvan_status_t status = read_options(argc, argv, &job)
-                               ? run(&job, argv[optind + 1])
-                               : galvan_status_create(GALVAN_INVALID_ARGUMENT,
-                                                      "usage: galvan-frontend [OPTION]... FILE [KERNEL]");
+  galvan_status_t status =
+      read_options(argc, argv, &job)
+          ? run(&job, argv[optind + 1])
+          : galvan_status_create(GALVAN_INVALID_ARGUMENT,
+                                 "usage: galvan-frontend [OPTION]... FILE [KERNEL]");
   if (status) fprintf(stderr, "%s\n", galvan_status_message(status));
   return status != NULL;
 }

@@ -55,6 +55,10 @@ struct __GALVAN_RAYS intersector {
   __GALVAN_STUB(void, accept_any_intersection)
 };
 
+struct __GALVAN_RAYS intersection_params {
+  __GALVAN_STUB_CONSTRUCTOR(intersection_params)
+};
+
 template <class... Tag>
 struct __GALVAN_RAYS intersection_query {
   __GALVAN_STUB_CONSTRUCTOR(intersection_query)

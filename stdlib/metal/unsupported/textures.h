@@ -4,7 +4,7 @@
 namespace metal {
 
 enum class access { sample, read, write, read_write };
-enum class memory_coherence { memory_coherence_threadgroup, memory_coherence_device };
+enum memory_coherence { memory_coherence_threadgroup, memory_coherence_device };
 enum class component { x, y, z, w };
 
 enum class coord { normalized, pixel };
