@@ -36,7 +36,11 @@ ALLOWED = {
     "compiler/ir": IR_NEEDS,
     "compiler/frontend": [*IR_NEEDS, "src/msl"],
     "compiler/passes": [*IR_NEEDS, "compiler/sanitize/sanitize.h"],
-    "compiler/sanitize": [*IR_NEEDS, "src/drivers/cpu/sanitizer/sites.h"],
+    "compiler/sanitize": [
+        *IR_NEEDS,
+        "compiler/passes/passes.h",
+        "src/drivers/cpu/sanitizer/sites.h",
+    ],
     "compiler/cpu": [*BACK_END_NEEDS, "src/drivers/cpu/abi.h"],
     "compiler/cuda": [*BACK_END_NEEDS, "src/drivers/cuda/abi.h"],
     "compiler/opt": [*BACK_END_NEEDS, *BACK_ENDS],

@@ -71,7 +71,7 @@ class Array(_core.Memory):
         array._unseen = None
         view = View(None, device._place, dtype, shape, None, like is not None and like.read_only)
         view.peer = like.peer if like is not None and device._place != HOST else None
-        view.origin = like and like.origin
+        view.origin = None if like is None else like.origin
         array._view = view
         if view.peer is None:  # Otherwise each call must be ordered against the peer.
             elements = view.size, shape[-1] if shape else 1, _dtypes.scalar_of(dtype)

@@ -1,4 +1,4 @@
-"""Each .ll file here goes through the passes that its RUN lines name, and FileCheck reads the result.
+"""Each .ll file goes through the passes that its RUN lines name, and FileCheck reads the result.
 
 `; RUN: ARGUMENTS` are those of galvan-opt. `; RUN PREFIX: ARGUMENTS` checks with that prefix.
 """
