@@ -49,7 +49,7 @@ def each_nvrtc(request, galvan):
 
 
 # The translator for cuda has no address spaces in its types, and none of Apple's private builtins.
-CPU_ONLY = "matrix_builtin", "private_builtins", "templates"
+CPU_ONLY = "integer_sequence", "matrix_builtin", "private_builtins", "templates"
 
 
 def compilations():

@@ -8,7 +8,7 @@
 
 static const char metallib[] = "MTLB\1\0\2\0 standin-fixture:precompiled";
 static const char unreadable[] =
-    "#include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>\n"
+    "#include <a_header_of_a_later_metal>\n"
     "// standin-fixture:precompiled\n";
 
 static galvan_status_t make_count_up(galvan_library_t* library, const char* step,
