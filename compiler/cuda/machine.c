@@ -22,15 +22,15 @@ LLVMValueRef gv_cuda_ptx(gv_ir_t* ir, const char* text, const char* constraints,
   for (size_t i = 0; i < arguments.count; i++) types[i] = LLVMTypeOf(arguments.items[i]);
   LLVMTypeRef type = LLVMFunctionType(result, types, arguments.count, false);
   LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
-                                       effect != GV_CUDA_PURE, false, LLVMInlineAsmDialectATT, false);
+                                       effect >= GV_CUDA_READS, false, LLVMInlineAsmDialectATT, false);
   LLVMValueRef call = LLVMBuildCall2(ir->b, type, code, arguments.items, arguments.count, "");
   describe_call(ir, call, "nounwind", 0);
-  if (effect == GV_CUDA_STAYS) {
-    describe_call(ir, call, "convergent", 0);
-  } else {
-    describe_call(ir, call, "willreturn", 0);
-    describe_call(ir, call, "memory", effect == GV_CUDA_READS ? GV_CUDA_READS_ARGUMENTS : 0);
-  }
+  if (effect == GV_CUDA_JOINS || effect == GV_CUDA_STAYS) describe_call(ir, call, "convergent", 0);
+  if (effect == GV_CUDA_STAYS) return call;
+  static const uint64_t memory[] = {
+      [GV_CUDA_READS] = GV_CUDA_READS_ARGUMENTS, [GV_CUDA_WRITES] = GV_CUDA_WRITES_ARGUMENTS};
+  describe_call(ir, call, "willreturn", 0);
+  describe_call(ir, call, "memory", memory[effect]);
   return call;
 }
 
@@ -44,6 +44,23 @@ LLVMTypeRef gv_cuda_tuple(LLVMTypeRef type, unsigned count) {
 LLVMValueRef gv_cuda_member(gv_ir_t* ir, LLVMValueRef tuple, unsigned index) {
   if (!gv_ir_is(LLVMTypeOf(tuple), LLVMStructTypeKind)) return tuple;
   return LLVMBuildExtractValue(ir->b, tuple, index, "");
+}
+
+LLVMValueRef gv_cuda_pair(gv_ir_t* ir, LLVMValueRef first, LLVMValueRef second) {
+  LLVMValueRef pair = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(first), 2));
+  pair = LLVMBuildInsertElement(ir->b, pair, first, gv_ir_i32(ir, 0), "");
+  return LLVMBuildInsertElement(ir->b, pair, second, gv_ir_i32(ir, 1), "");
+}
+
+LLVMValueRef gv_cuda_multiply(gv_ir_t* ir, const char* type, unsigned depth, gv_values_t operands) {
+  enum { SHORT_FORM = 7 };
+  bool is_short = operands.count == SHORT_FORM;
+  const char* text = gv_ir_format(
+      "mma.sync.aligned.m16n8k%u.row.col.f32.%s.%s.f32 {$0, $1, $2, $3}, %s;", depth, type, type,
+      is_short ? "{$4, $5}, {$6}, {$7, $8, $9, $10}"
+               : "{$4, $5, $6, $7}, {$8, $9}, {$10, $11, $12, $13}");
+  return gv_cuda_ptx(ir, text, is_short ? "=f,=f,=f,=f,r,r,r,f,f,f,f" : "=f,=f,=f,=f,r,r,r,r,r,r,f,f,f,f",
+                     GV_CUDA_JOINS, gv_cuda_tuple(ir->f32, 4), operands);
 }
 
 LLVMValueRef gv_cuda_shuffle(gv_ir_t* ir, const char* mode, LLVMValueRef mask, LLVMValueRef value,
@@ -102,6 +119,13 @@ LLVMValueRef gv_cuda_load(gv_ir_t* ir, LLVMTypeRef type, LLVMValueRef base, int6
 
 LLVMValueRef gv_cuda_device_pointer(gv_ir_t* ir, LLVMValueRef address) {
   return LLVMBuildIntToPtr(ir->b, address, LLVMPointerTypeInContext(ir->context, GV_IR_DEVICE), "");
+}
+
+bool gv_cuda_is_obstacle(LLVMValueRef instruction, unsigned space, bool for_store) {
+  LLVMValueRef address = gv_ir_address(instruction);
+  if (address && gv_ir_space(address) != space) return false;
+  return LLVMIsATerminatorInst(instruction) || gv_llvm_writes_memory(instruction) ||
+         (for_store && gv_llvm_reads_memory(instruction));
 }
 
 LLVMValueRef gv_cuda_meet_block(gv_ir_t* ir, bool is_running) {

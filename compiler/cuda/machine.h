@@ -10,7 +10,13 @@ LLVMValueRef gv_cuda_register(gv_ir_t* ir, const char* name);
 // Values of the attribute `memory`.
 enum { GV_CUDA_READS_ARGUMENTS = 1, GV_CUDA_WRITES_ARGUMENTS = 2 };
 
-typedef enum gv_cuda_effect_t { GV_CUDA_PURE, GV_CUDA_READS, GV_CUDA_STAYS } gv_cuda_effect_t;
+typedef enum gv_cuda_effect_t {
+  GV_CUDA_PURE,
+  GV_CUDA_JOINS,  // Lanes do it together, but it touches no memory.
+  GV_CUDA_READS,
+  GV_CUDA_WRITES,
+  GV_CUDA_STAYS,  // Lanes do it together, and it orders memory.
+} gv_cuda_effect_t;
 
 // Inline PTX, for what LLVM has no intrinsic for, or would simplify.
 LLVMValueRef gv_cuda_ptx(gv_ir_t* ir, const char* text, const char* constraints,
@@ -19,6 +25,12 @@ LLVMValueRef gv_cuda_ptx(gv_ir_t* ir, const char* text, const char* constraints,
 // A struct of `count` members, or for one the type itself, and a member of such a value.
 LLVMTypeRef gv_cuda_tuple(LLVMTypeRef type, unsigned count);
 LLVMValueRef gv_cuda_member(gv_ir_t* ir, LLVMValueRef tuple, unsigned index);
+
+// A vector of two.
+LLVMValueRef gv_cuda_pair(gv_ir_t* ir, LLVMValueRef first, LLVMValueRef second);
+
+// An `mma.m16n8` of that depth. Its operands are the words of A and of B, and four floats.
+LLVMValueRef gv_cuda_multiply(gv_ir_t* ir, const char* type, unsigned depth, gv_values_t operands);
 
 // `mode` is "idx", "up" or "bfly". `value` has 32 bits, and lanes have the hardware's numbers.
 LLVMValueRef gv_cuda_shuffle(gv_ir_t* ir, const char* mode, LLVMValueRef mask, LLVMValueRef value,
@@ -36,6 +48,9 @@ LLVMValueRef gv_cuda_has_lane(gv_ir_t* ir, LLVMValueRef mask, LLVMValueRef lane)
 LLVMValueRef gv_cuda_load(gv_ir_t* ir, LLVMTypeRef type, LLVMValueRef base, int64_t offset,
                           unsigned alignment);
 LLVMValueRef gv_cuda_device_pointer(gv_ir_t* ir, LLVMValueRef address);
+
+// Whether a load or a store of that space cannot be moved past `instruction`.
+bool gv_cuda_is_obstacle(LLVMValueRef instruction, unsigned space, bool for_store);
 
 // A barrier that also tells whether any thread passed true. In a block that loops, threads that have
 // returned keep passing false until the others have returned too.

@@ -12,6 +12,7 @@
 #ifndef GALVAN_COMPILER_CUDA_PASSES_H
 #define GALVAN_COMPILER_CUDA_PASSES_H
 
+#include "base/text.h"
 #include "cuda/compile.h"
 #include "drivers/cuda/abi.h"
 #include "ir/build.h"
@@ -36,8 +37,16 @@ static inline gv_cuda_build_t* gv_cuda_build(const gv_ir_kernel_t* kernel) {
 // Sets the kernel's machine and build, and its module's triple and layout.
 galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target);
 
-// What follows gv_common_steps.
-extern const gv_step_t gv_cuda_steps[];
+galvan_status_t gv_cuda_write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out);
+
+// What comes before gv_common_steps, and what follows them.
+extern const gv_step_t gv_cuda_first_steps[], gv_cuda_steps[];
+
+// On an access whose type asks for more alignment than could be proved.
+#define GV_CUDA_LIKELY_ALIGNED "cuda.likely_aligned"
+
+// The bytes of the kernel's parameter that variant 0 passes by value, or 0.
+uint32_t gv_cuda_natural_capacity(LLVMValueRef entry, uint32_t index);
 
 void gv_cuda_describe_arguments(gv_ir_kernel_t* kernel);
 void gv_cuda_choose_arithmetic(gv_ir_kernel_t* kernel);
@@ -45,10 +54,8 @@ void gv_cuda_order_lanes(gv_ir_kernel_t* kernel);
 void gv_cuda_find_masks(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_offers(gv_ir_kernel_t* kernel);
 void gv_cuda_describe_operations(gv_ir_kernel_t* kernel);
-void gv_cuda_unroll_loops(gv_ir_kernel_t* kernel);
 void gv_cuda_choose_numbering(gv_ir_kernel_t* kernel);
-void gv_cuda_lower_products(gv_ir_kernel_t* kernel);
-void gv_cuda_load_tiles(gv_ir_kernel_t* kernel);
+void gv_cuda_join_products(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_matrices(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_reports(gv_ir_kernel_t* kernel);
 void gv_cuda_prove_alignment(gv_ir_kernel_t* kernel);

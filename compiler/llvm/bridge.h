@@ -21,7 +21,11 @@ LLVMValueRef gv_llvm_intrinsic(LLVMModuleRef module, unsigned id, LLVMTypeRef ty
 bool gv_llvm_is_elementwise(unsigned id);
 bool gv_llvm_stays_scalar(unsigned id, unsigned operand);
 
+bool gv_llvm_reads_memory(LLVMValueRef instruction);
 bool gv_llvm_writes_memory(LLVMValueRef instruction);
+
+// The bits of a number or a vector of numbers, or 0.
+uint64_t gv_llvm_plain_bits(LLVMTypeRef type);
 
 // The least and greatest values of an integer read as signed or not.
 // An unsigned bound stops at INT64_MAX.
@@ -38,6 +42,21 @@ LLVMValueRef gv_llvm_fold(LLVMValueRef instruction, LLVMValueRef* constants, siz
 // Writes out what an atomicrmw stores, if it finds `old`.
 LLVMValueRef gv_llvm_updated_value(LLVMBuilderRef builder, LLVMValueRef update, LLVMValueRef old,
                                    LLVMValueRef operand);
+// `pointer` without its constant offsets, whose sum it gives too.
+LLVMValueRef gv_llvm_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module, int64_t* out_offset);
+
+// The bytes that a getelementptr adds, as a constant and multiples of values, which it counts.
+typedef struct gv_llvm_index_t {
+  LLVMValueRef value;
+  int64_t scale;
+} gv_llvm_index_t;
+size_t gv_llvm_indices(LLVMValueRef gep, LLVMModuleRef module, gv_llvm_index_t* out_indices,
+                       int64_t* out_constant);
+
+// Of two instructions in one block.
+bool gv_llvm_comes_before(LLVMValueRef first, LLVMValueRef second);
+// Whether an instruction can run where it did not before.
+bool gv_llvm_is_speculatable(LLVMValueRef instruction);
 
 // Writes out the bytes that a getelementptr adds.
 LLVMValueRef gv_llvm_offset(LLVMBuilderRef builder, LLVMValueRef gep);
@@ -60,6 +79,9 @@ LLVMBasicBlockRef gv_llvm_split_before(LLVMValueRef instruction);
 // Puts a new block on an edge.
 LLVMBasicBlockRef gv_llvm_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 void gv_llvm_remove_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
+
+// Appends the blocks of one function to another's.
+void gv_llvm_move_body(LLVMValueRef from, LLVMValueRef to);
 
 bool gv_llvm_inline(LLVMValueRef call);
 // Adds a direct call of `function` for when the indirect call's pointer is that function's.

@@ -48,6 +48,10 @@ void gv_llvm_remove_incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {
   unwrap<PHINode>(phi)->removeIncomingValue(unwrap(from), /*DeletePHIIfEmpty=*/false);
 }
 
+void gv_llvm_move_body(LLVMValueRef from, LLVMValueRef to) {
+  unwrap<Function>(to)->splice(unwrap<Function>(to)->end(), unwrap<Function>(from));
+}
+
 bool gv_llvm_inline(LLVMValueRef call) {
   InlineFunctionInfo info;
   return InlineFunction(*unwrap<CallBase>(call), info, /*MergeAttributes=*/false, nullptr,

@@ -29,6 +29,12 @@ bool gv_llvm_stays_scalar(unsigned id, unsigned operand) {
   return isVectorIntrinsicWithScalarOpAtArg(id, operand, nullptr);
 }
 
+uint64_t gv_llvm_plain_bits(LLVMTypeRef type) { return unwrap(type)->getPrimitiveSizeInBits(); }
+
+bool gv_llvm_reads_memory(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayReadFromMemory();
+}
+
 bool gv_llvm_writes_memory(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->mayWriteToMemory();
 }
@@ -67,6 +73,34 @@ LLVMValueRef gv_llvm_updated_value(LLVMBuilderRef builder, LLVMValueRef update, 
                                    LLVMValueRef operand) {
   return wrap(buildAtomicRMWValue(unwrap<AtomicRMWInst>(update)->getOperation(), *unwrap(builder),
                                   unwrap(old), unwrap(operand)));
+LLVMValueRef gv_llvm_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module,
+                                   int64_t* out_offset) {
+  APInt offset(64, 0);
+  Value* base = unwrap(pointer);
+  for (GEPOperator* gep; (gep = dyn_cast<GEPOperator>(base)) && gep->hasAllConstantIndices();) {
+    gep->accumulateConstantOffset(unwrap(module)->getDataLayout(), offset);
+    base = gep->getPointerOperand();
+  }
+  *out_offset = offset.getSExtValue();
+  return wrap(base);
+}
+
+size_t gv_llvm_indices(LLVMValueRef gep, LLVMModuleRef module, gv_llvm_index_t* out_indices,
+                       int64_t* out_constant) {
+  SmallMapVector<Value*, APInt, 4> indices;
+  APInt constant(64, 0);
+  unwrap<GEPOperator>(gep)->collectOffset(unwrap(module)->getDataLayout(), 64, indices, constant);
+  *out_constant = constant.getSExtValue();
+  for (const auto& [value, scale] : indices) *out_indices++ = {wrap(value), scale.getSExtValue()};
+  return indices.size();
+}
+
+bool gv_llvm_comes_before(LLVMValueRef first, LLVMValueRef second) {
+  return unwrap<Instruction>(first)->comesBefore(unwrap<Instruction>(second));
+}
+
+bool gv_llvm_is_speculatable(LLVMValueRef instruction) {
+  return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
 }
 
 LLVMValueRef gv_llvm_offset(LLVMBuilderRef builder, LLVMValueRef gep) {

@@ -1,4 +1,4 @@
-// The functions whose fast form differs from their precise one. They are built on eight that a
+// The functions whose fast form differs from their precise one. They are built on nine that a
 // back end can replace with instructions, and still give infinities and NaNs where those are due.
 #pragma once
 
@@ -17,6 +17,8 @@ __GALVAN_REPLACEABLE(exp2) {
   return power * float_of(bits_of(whole + (0x1p23f + 127)) << 23);
 }
 __GALVAN_REPLACEABLE(log2) { return log2(x); }
+// For the functions whose own bounds allow it to be off by 3 units.
+__GALVAN_REPLACEABLE(rough_log2) { return fast_log2(x); }
 
 // An angle with no fraction left to find still gives a result between -1 and 1.
 inline angle reduce_fast(float x) {
@@ -33,9 +35,9 @@ __GALVAN_REPLACEABLE(reciprocal) { return 1 / x; }
 inline float fast_divide(float x, float y) { return x * fast_reciprocal(y); }
 inline float fast_exp(float x) { return fast_exp2(x * M_LOG2E_F); }
 inline float fast_exp10(float x) { return fast_exp2(x * 3.321928095f); }
-inline float fast_log(float x) { return fast_log2(x) * M_LN2_F; }
-inline float fast_log10(float x) { return fast_log2(x) * 0.3010299957f; }
-inline float fast_powr(float x, float y) { return fast_exp2(y * fast_log2(x)); }
+inline float fast_log(float x) { return fast_rough_log2(x) * M_LN2_F; }
+inline float fast_log10(float x) { return fast_rough_log2(x) * 0.3010299957f; }
+inline float fast_powr(float x, float y) { return fast_exp2(y * fast_rough_log2(x)); }
 inline float fast_pow(float x, float y) { return finish_pow(x, y, fast_powr(fabs(x), y)); }
 inline float fast_tan(float x) { return fast_divide(fast_sin(x), fast_cos(x)); }
 

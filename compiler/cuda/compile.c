@@ -1,0 +1,68 @@
+#include "cuda/compile.h"
+
+#include <llvm-c/Support.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cuda/passes.h"
+#include "passes/passes.h"
+
+#define TRIPLE "nvptx64-nvidia-cuda"
+
+// An array stays in registers only if the loops over it are unrolled, and kernels count on that.
+static const char* const llvm_options[] = {"", "-unroll-threshold=1200", "-vectorize-loops=false"};
+
+galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target) {
+  LLVMTargetRef family;
+  char* message;
+  if (LLVMGetTargetFromTriple(TRIPLE, &family, &message)) {
+    return galvan_status_create(GALVAN_UNSUPPORTED, "%s", message);
+  }
+  LLVMParseCommandLineOptions(GV_COUNT(llvm_options), llvm_options, NULL);
+  kernel->machine = LLVMCreateTargetMachine(
+      family, TRIPLE, target->processor, target->features,
+      kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelAggressive, LLVMRelocDefault,
+      LLVMCodeModelDefault);
+  LLVMSetTarget(kernel->module, TRIPLE);
+  LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));
+  gv_cuda_build_t* build = kernel->back_end = gv_ir_allocate(1, sizeof *build);
+  build->capability = (int)strtol(target->processor + strlen("sm_"), NULL, 10);
+  build->variant = target->variant;
+  return NULL;
+}
+
+galvan_status_t gv_cuda_lower_kernel(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target) {
+  GALVAN_TRY(gv_cuda_aim(kernel, target));
+  gv_ir_run_steps(kernel, gv_cuda_first_steps);
+  gv_ir_run_steps(kernel, gv_common_steps);
+  gv_ir_run_steps(kernel, gv_cuda_steps);
+  return kernel->error;
+}
+
+galvan_status_t gv_cuda_write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
+  char* message;
+  LLVMMemoryBufferRef ptx;
+  if (LLVMTargetMachineEmitToMemoryBuffer(kernel->machine, kernel->module, LLVMAssemblyFile,
+                                          &message, &ptx)) {
+    return galvan_status_create(GALVAN_INTERNAL, "%s", message);
+  }
+  gv_text_append(out, LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx));
+  return NULL;
+}
+
+galvan_status_t gv_cuda_generate(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target,
+                                 galvan_blob_t* out_code) {
+  GALVAN_TRY(gv_cuda_lower_kernel(kernel, target));
+  const gv_cuda_build_t* build = gv_cuda_build(kernel);
+  const gv_cuda_description_t* description = &build->description;
+  gv_text_t code = {0};
+  gv_text_append(&code, (const char*)description, sizeof *description);
+  gv_text_append(&code, (const char*)build->slots, description->slot_count * sizeof *build->slots);
+  gv_text_append(&code, (const char*)build->assumptions,
+                 description->assumption_count * sizeof *build->assumptions);
+  GALVAN_TRY(gv_cuda_write_ptx(kernel, &code));
+  gv_text_char(&code, '\0');
+  return gv_text_finish(&code, out_code);
+}

@@ -1,0 +1,39 @@
+#include "cuda/passes.h"
+#include "passes/passes.h"
+
+const gv_step_t gv_cuda_first_steps[] = {
+    {"choose-arithmetic", gv_cuda_choose_arithmetic},
+    {0},
+};
+
+// Up to add-entry, variants differ only if they are flat or careful, so all others make the same
+// assumptions.
+const gv_step_t gv_cuda_steps[] = {
+    {"describe-arguments", gv_cuda_describe_arguments},
+    {"function(fix-irreducible,loop-simplify,lcssa)"},
+    {"order-lanes", gv_cuda_order_lanes},
+    {"find-masks", gv_cuda_find_masks},
+    {"lower-offers", gv_cuda_lower_offers},
+    {"describe-cuda-operations", gv_cuda_describe_operations},
+    {"default<O3>", NULL, GV_UNLESS_DEBUG},
+    {"expand-copies", gv_pass_expand_copies},
+    {"function(separate-const-offset-from-gep,early-cse)", NULL, GV_UNLESS_DEBUG},
+    {"choose-numbering", gv_cuda_choose_numbering},
+    {"join-products", gv_cuda_join_products},
+    {"lower-matrices", gv_cuda_lower_matrices},
+    {"prove-alignment", gv_cuda_prove_alignment},
+    {"lower-reports", gv_cuda_lower_reports},
+
+    {"add-entry", gv_cuda_add_entry},
+    {"move-constants", gv_cuda_move_constants},
+    {"function(scalarizer<min-bits=32>,infer-address-spaces,early-cse)", NULL, GV_UNLESS_DEBUG},
+    {"lower-lanes", gv_cuda_lower_lanes},
+    {"lower-barriers", gv_cuda_lower_barriers},
+    {"function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,early-cse)", NULL, GV_UNLESS_DEBUG},
+    {"spread-stores", gv_cuda_spread_stores, GV_UNLESS_DEBUG},
+    {"widen-accesses", gv_cuda_widen_accesses, GV_UNLESS_DEBUG},
+    {"function(loop-mssa(licm),scalarizer,adce)", NULL, GV_UNLESS_DEBUG},
+    {"lower-conversions", gv_cuda_lower_conversions},
+    {"guard-integers", gv_cuda_guard_integers, GV_UNLESS_DEBUG},
+    {0},
+};
