@@ -2005,7 +2005,7 @@
     <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
     <class-decl name='galvan_semaphore_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bc68d22'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/cache_folder.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../src/library/cache_folder.c' language='LANG_C11'>
     <class-decl name='galvan_cache_statistics_t' size-in-bits='256' is-struct='yes' visibility='default' id='6be273ae'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>

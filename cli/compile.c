@@ -98,7 +98,8 @@ static void add_targets(build_t* build, cli_job_t job) {
 // It follows the file's kernels, whose parse it shares. Those who pick kernels hear only of them.
 static void add_check(build_t* build, size_t index) {
   const cli_options_t* options = build->options;
-  if (options->kernels.count || !wants_target(options, "cpu")) return;
+  bool compiles = wants_target(options, "cpu") || wants_target(options, "cuda");
+  if (options->kernels.count || !compiles) return;
   add_job(build, (cli_job_t){.file = options->operands.items[index],
                              .is_check = true,
                              .library = build->libraries[index]});

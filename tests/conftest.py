@@ -29,10 +29,6 @@ def skip_if_metal_lacks_a_feature(command, error):
     pytest.skip(f"rightly refused: the kernel{refusal[0]}")
 
 
-# The Python package can set this, for its own kernels, in whichever process a test imported it.
-FIRST_COMPILERS = {"GALVAN_NVRTC": os.environ.get("GALVAN_NVRTC")}
-
-
 class Program:
     """Runs the program: `galvan("run", path, "k", "--threads", 1).stdout`."""
 
@@ -46,7 +42,7 @@ class Program:
         `env` is added to the environment, where a value of None removes the variable.
         """
         command = [str(self.path), *map(str, arguments)]
-        environment = {**os.environ, **FIRST_COMPILERS, **(env or {})}
+        environment = {**os.environ, **(env or {})}
         result = subprocess.run(
             command,
             env={name: str(value) for name, value in environment.items() if value is not None},
@@ -98,13 +94,3 @@ def device(request):
 @pytest.fixture(scope="session")
 def has_cuda_device():
     return not why_absent("cuda")
-
-
-@pytest.fixture(scope="session")
-def nvrtc(galvan):
-    """Skips the test unless kernels can be compiled for cuda, which needs no GPU."""
-    source = "kernel void k(device int* o) { *o = 1; }"
-    result = galvan("compile", "-", "--target", "cuda", stdin=source, status=None)
-    if result.returncode and "NVRTC" in result.stderr and "<stdin>:" not in result.stderr:
-        pytest.skip(result.stderr.splitlines()[0])
-    assert result.returncode == 0, result.stderr

@@ -56,7 +56,8 @@ static LLVMValueRef threadgroup_block(gv_ir_t* ir) {
   static const char name[] = "threadgroup_arguments";
   LLVMValueRef block = LLVMGetNamedGlobal(ir->module, name);
   if (block) return block;
-  block = LLVMAddGlobalInAddressSpace(ir->module, LLVMArrayType2(ir->i8, 0), name, GV_IR_THREADGROUP);
+  block =
+      LLVMAddGlobalInAddressSpace(ir->module, LLVMArrayType2(ir->i8, 0), name, GV_IR_THREADGROUP);
   LLVMSetAlignment(block, 4 * GV_CUDA_BLOCK_ALIGNMENT);
   return block;
 }
@@ -68,11 +69,13 @@ static LLVMValueRef find_argument(const entry_t* entry, uint32_t index) {
   if (gv_ir_space(parameter) == GV_IR_THREADGROUP) {
     // The mask shows the assembler how the block is aligned.
     LLVMValueRef offset = gv_cuda_load(ir, ir->i32, entry->parameters, slot.offset, 8);
-    return gv_ir_offset(ir, threadgroup_block(ir), gv_ir_apply(ir, LLVMAnd, offset, THREADGROUP_OFFSETS));
+    return gv_ir_offset(ir, threadgroup_block(ir),
+                        gv_ir_apply(ir, LLVMAnd, offset, THREADGROUP_OFFSETS));
   }
   LLVMValueRef pointer =
       slot.capacity ? gv_ir_offset(ir, entry->parameters, gv_ir_i64(ir, slot.offset))
-                    : gv_cuda_device_pointer(ir, gv_cuda_load(ir, ir->i64, entry->parameters, slot.offset, 8));
+                    : gv_cuda_device_pointer(
+                          ir, gv_cuda_load(ir, ir->i64, entry->parameters, slot.offset, 8));
   if (LLVMTypeOf(pointer) == LLVMTypeOf(parameter)) return pointer;
   // move-constants undoes these casts.
   if (!slot.capacity) pointer = LLVMBuildAddrSpaceCast(ir->b, pointer, ir->pointer, "");
@@ -120,10 +123,12 @@ static void declare(entry_t* entry, const galvan_kernel_info_t* info) {
   LLVMSetParamAlignment(entry->parameters, GV_CUDA_VALUE_ALIGNMENT);
   LLVMAddAttributeAtIndex(
       entry->function, 1,
-      LLVMCreateTypeAttribute(ir->context, LLVMGetEnumAttributeKindForName("byval", strlen("byval")),
+      LLVMCreateTypeAttribute(ir->context,
+                              LLVMGetEnumAttributeKindForName("byval", strlen("byval")),
                               LLVMArrayType2(ir->i8, description->parameter_size)));
-  LLVMAddAttributeAtIndex(entry->function, 1,
-                          LLVMCreateStringAttribute(ir->context, read_only, strlen(read_only), "", 0));
+  LLVMAddAttributeAtIndex(
+      entry->function, 1,
+      LLVMCreateStringAttribute(ir->context, read_only, strlen(read_only), "", 0));
 }
 
 // Runs the thread if it exists. The kernel's blocks move here, with their source positions.
@@ -139,7 +144,8 @@ static void run_thread(entry_t* entry, LLVMValueRef next) {
   GV_EACH (instruction, gv_ir_instructions(entry->kernel)) {
     if (LLVMIsAAllocaInst(instruction)) {
       LLVMInstructionRemoveFromParent(instruction);
-      LLVMPositionBuilderBefore(ir->b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry->function)));
+      LLVMPositionBuilderBefore(ir->b,
+                                LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry->function)));
       LLVMInsertIntoBuilder(ir->b, instruction);
     } else if (LLVMIsAReturnInst(instruction)) {
       gv_ir_before(ir, instruction);
@@ -170,7 +176,8 @@ static void read_indirect_grid(entry_t* entry, LLVMValueRef next) {
     LLVMValueRef variable = gv_ir_variable(ir, ir->i32);
     LLVMBuildStore(ir->b, facts[GV_PLACE_GROUPS][axis], variable);
     gv_ir_if_before(ir, next, is_indirect);
-    LLVMValueRef count = gv_cuda_load(ir, ir->i32, gv_cuda_device_pointer(ir, counts), 4L * axis, 4);
+    LLVMValueRef count =
+        gv_cuda_load(ir, ir->i32, gv_cuda_device_pointer(ir, counts), 4L * axis, 4);
     LLVMBuildStore(ir->b, count, variable);
     gv_ir_before(ir, next);
     facts[GV_PLACE_GROUPS][axis] = LLVMBuildLoad2(ir->b, ir->i32, variable, "");
@@ -252,7 +259,8 @@ void gv_cuda_add_entry(gv_ir_kernel_t* kernel) {
     return;
   }
   for (int axis = 0; axis < 3; axis++) {
-    entry.place.facts[GV_PLACE_GROUP][axis] = gv_cuda_register(ir, gv_ir_format("ctaid.%c", 'x' + axis));
+    entry.place.facts[GV_PLACE_GROUP][axis] =
+        gv_cuda_register(ir, gv_ir_format("ctaid.%c", 'x' + axis));
   }
   run_thread(&entry, end);
 }

@@ -1,10 +1,10 @@
 // choose-numbering: decides whether a kernel's lanes keep the hardware's numbers.
 //
 // A tensor core spreads a matrix over the lanes in another order than Apple's GPUs do. If the lanes
-// are numbered to match, both layouts hold without moving any data, but neighbours' 16-byte accesses
-// are served together less often. So they are renumbered only where the kernel can see the layout:
-// where a matrix is anything but passed between matrix functions, converted or filled with one
-// constant.
+// are numbered to match, both layouts hold without moving any data, but neighbours' 16-byte
+// accesses are served together less often. So they are renumbered only where the kernel can see the
+// layout: where a matrix is anything but passed between matrix functions, converted or filled with
+// one constant.
 #include "cuda/machine.h"
 
 static bool makes_matrix(LLVMValueRef value) {
@@ -30,7 +30,8 @@ static bool is_filled(LLVMValueRef constant) {
 
 static bool sees_layout(gv_values_t operations) {
   gv_values_t due = {0};
-  GV_EACH (call, operations) gv_values_add(&due, makes_matrix(call) ? call : LLVMGetOperand(call, 0));
+  GV_EACH (call, operations)
+    gv_values_add(&due, makes_matrix(call) ? call : LLVMGetOperand(call, 0));
   for (gv_map_t seen = {0}; due.count;) {
     LLVMValueRef matrix = due.items[--due.count];
     if (!gv_table_mark(&seen, matrix) || (LLVMIsAConstant(matrix) && is_filled(matrix))) continue;

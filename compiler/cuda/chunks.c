@@ -15,7 +15,8 @@ typedef struct form_t {
 } form_t;
 
 static form_t begin_form(LLVMValueRef address, bool is_store, unsigned word_count) {
-  form_t form = {{0}, is_store, word_count, gv_ir_space(address) == GV_IR_DEVICE ? "global" : "shared"};
+  form_t form = {
+      {0}, is_store, word_count, gv_ir_space(address) == GV_IR_DEVICE ? "global" : "shared"};
   gv_text_format(&form.text, "{ .reg .pred aligned; setp.ne.u32 aligned, $%u, 0;", word_count + 1);
   return form;
 }
@@ -69,14 +70,16 @@ static void access_wide_or_narrow(gv_ir_t* ir, gv_chunk_t* chunk, bool is_store)
   for (unsigned start = 0; start < chunk->size; start += chunk->alignment) {
     add_access(&form, "@!aligned ", start, chunk->alignment);
   }
-  run_form(ir, &form, chunk->address, gv_chunk_is_aligned(ir, chunk->address, chunk->size), chunk->words);
+  run_form(ir, &form, chunk->address, gv_chunk_is_aligned(ir, chunk->address, chunk->size),
+           chunk->words);
 }
 
 // Every unit that is read holds a wanted byte, so none can be outside the buffer's pages.
 static void load_and_shift(gv_ir_t* ir, gv_chunk_t* chunk) {
   unsigned unit = GV_MIN(chunk->size, 2 * GV_WORD_SIZE), count = chunk->size / GV_WORD_SIZE;
   form_t form = begin_form(chunk->address, false, count + unit / GV_WORD_SIZE);
-  for (unsigned i = count; i < form.word_count; i++) gv_text_format(&form.text, " mov.b32 $%u, 0;", i);
+  for (unsigned i = count; i < form.word_count; i++)
+    gv_text_format(&form.text, " mov.b32 $%u, 0;", i);
   for (unsigned start = 0; start <= chunk->size; start += unit) {
     add_access(&form, start == chunk->size ? "@!aligned " : "", start, unit);
   }
@@ -90,7 +93,8 @@ static void load_and_shift(gv_ir_t* ir, gv_chunk_t* chunk) {
   }
   LLVMValueRef shift = gv_ir_apply(ir, LLVMShl, low, 3);
   for (unsigned i = 0; i < count; i++) {
-    chunk->words[i] = gv_ir_intrinsic(ir, "llvm.fshr", ir->i32, GV_VALUES(words[i + 1], words[i], shift));
+    chunk->words[i] =
+        gv_ir_intrinsic(ir, "llvm.fshr", ir->i32, GV_VALUES(words[i + 1], words[i], shift));
   }
 }
 
@@ -126,6 +130,7 @@ void gv_chunk_put(gv_ir_t* ir, gv_chunk_t* chunk, unsigned offset, LLVMValueRef 
   unsigned count = (unsigned)gv_ir_size(ir, LLVMTypeOf(value)) / GV_WORD_SIZE;
   LLVMValueRef words = LLVMBuildBitCast(ir->b, value, LLVMVectorType(ir->i32, count), "");
   for (unsigned i = 0; i < count; i++) {
-    chunk->words[offset / GV_WORD_SIZE + i] = LLVMBuildExtractElement(ir->b, words, gv_ir_i32(ir, i), "");
+    chunk->words[offset / GV_WORD_SIZE + i] =
+        LLVMBuildExtractElement(ir->b, words, gv_ir_i32(ir, i), "");
   }
 }

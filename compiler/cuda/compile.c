@@ -33,7 +33,7 @@ galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* targ
   return NULL;
 }
 
-galvan_status_t gv_cuda_lower_kernel(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target) {
+static galvan_status_t lower(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target) {
   GALVAN_TRY(gv_cuda_aim(kernel, target));
   gv_ir_run_steps(kernel, gv_cuda_first_steps);
   gv_ir_run_steps(kernel, gv_common_steps);
@@ -41,7 +41,7 @@ galvan_status_t gv_cuda_lower_kernel(gv_ir_kernel_t* kernel, const gv_cuda_targe
   return kernel->error;
 }
 
-galvan_status_t gv_cuda_write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
+static galvan_status_t write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
   char* message;
   LLVMMemoryBufferRef ptx;
   if (LLVMTargetMachineEmitToMemoryBuffer(kernel->machine, kernel->module, LLVMAssemblyFile,
@@ -52,9 +52,17 @@ galvan_status_t gv_cuda_write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
   return NULL;
 }
 
+galvan_status_t gv_cuda_translate_kernel(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target,
+                                         galvan_blob_t* out_ptx) {
+  gv_text_t ptx = {0};
+  GALVAN_TRY(lower(kernel, target));
+  GALVAN_TRY(write_ptx(kernel, &ptx));
+  return gv_text_finish(&ptx, out_ptx);
+}
+
 galvan_status_t gv_cuda_generate(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target,
                                  galvan_blob_t* out_code) {
-  GALVAN_TRY(gv_cuda_lower_kernel(kernel, target));
+  GALVAN_TRY(lower(kernel, target));
   const gv_cuda_build_t* build = gv_cuda_build(kernel);
   const gv_cuda_description_t* description = &build->description;
   gv_text_t code = {0};
@@ -62,7 +70,7 @@ galvan_status_t gv_cuda_generate(gv_ir_kernel_t* kernel, const gv_cuda_target_t*
   gv_text_append(&code, (const char*)build->slots, description->slot_count * sizeof *build->slots);
   gv_text_append(&code, (const char*)build->assumptions,
                  description->assumption_count * sizeof *build->assumptions);
-  GALVAN_TRY(gv_cuda_write_ptx(kernel, &code));
+  GALVAN_TRY(write_ptx(kernel, &code));
   gv_text_char(&code, '\0');
   return gv_text_finish(&code, out_code);
 }

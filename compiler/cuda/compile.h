@@ -10,8 +10,9 @@ typedef struct gv_cuda_target_t {
   uint64_t variant;
 } gv_cuda_target_t;
 
-// Turns the kernel's module into the IR that the code generator gets.
-galvan_status_t gv_cuda_lower_kernel(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target);
+// Lowers the kernel, and gives its PTX.
+galvan_status_t gv_cuda_translate_kernel(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target,
+                                         galvan_blob_t* out_ptx);
 
 // Lowers the kernel, and gives its description and PTX.
 galvan_status_t gv_cuda_generate(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target,

@@ -57,7 +57,8 @@ void gv_cuda_describe_arguments(gv_ir_kernel_t* kernel) {
   uint32_t room = ROOM_FOR_VALUES;
   for (uint32_t i = 0; i < kernel->info.parameter_count; i++) {
     const galvan_parameter_t* parameter = kernel->info.parameters[i];
-    if (parameter->type && !parameter->is_absent) describe_parameter(ir, entry, i, parameter, &room);
+    if (parameter->type && !parameter->is_absent)
+      describe_parameter(ir, entry, i, parameter, &room);
   }
   GV_EACH (function, gv_ir_functions(ir->module)) {
     gv_cuda_describe_function(function);

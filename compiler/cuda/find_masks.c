@@ -155,7 +155,8 @@ static LLVMValueRef plan_function(finder_t* finder) {
   finder->busy = finder->sources = (gv_map_t){0};
   gv_values_t instructions = gv_ir_instructions(finder->function), blocks = {0};
   GV_EACH (each, instructions) {
-    if (!needs_mask(each) && !gv_ir_joins_lanes(each) && !gv_ir_called(each, "metal.barrier")) continue;
+    if (!needs_mask(each) && !gv_ir_joins_lanes(each) && !gv_ir_called(each, "metal.barrier"))
+      continue;
     collect(&finder->busy, &blocks, LLVMBasicBlockAsValue(LLVMGetInstructionParent(each)), NULL);
   }
   GV_EACH (each, instructions) {

@@ -32,7 +32,8 @@ static bool is_extreme(LLVMValueRef value) {
 
 // A minimum, a maximum, a signed shift, or whatever needs a short's sign.
 static bool would_fold_negation(LLVMValueRef user, unsigned width) {
-  if (is_extreme(user) || gv_ir_called(user, "llvm.sadd.sat") || gv_ir_called(user, "llvm.ssub.sat")) {
+  if (is_extreme(user) || gv_ir_called(user, "llvm.sadd.sat") ||
+      gv_ir_called(user, "llvm.ssub.sat")) {
     return true;
   }
   switch (gv_ir_opcode(user)) {
@@ -88,14 +89,16 @@ static bool is_at_risk(const gv_cuda_build_t* build, LLVMValueRef value) {
   if (gv_ir_called(value, "llvm.abs")) return true;
   if (width > 32) return is_high_half_of_product(value);
   if (gv_ir_opcode(value) == LLVMSub && LLVMIsNull(LLVMGetOperand(value, 0))) return true;
-  if (build->capability >= FIRST_THAT_FUSES && (width < 32 ? is_extreme : is_signed_extreme)(value)) {
+  if (build->capability >= FIRST_THAT_FUSES &&
+      (width < 32 ? is_extreme : is_signed_extreme)(value)) {
     return true;
   }
   return may_become_negation(value) && has_folding_reader(value, 0);
 }
 
 static const char* const permutations[] = {
-    "{ .reg .b32 word; cvt.u32.u16 word, $1; prmt.b32 word, word, 0, 0x9910; cvt.u16.u32 $0, word; }",
+    "{ .reg .b32 word; cvt.u32.u16 word, $1; prmt.b32 word, word, 0, 0x9910; cvt.u16.u32 $0, word; "
+    "}",
     "prmt.b32 $0, $1, 0, 0x3210;",
     "{ .reg .b32 low, high; mov.b64 {low, high}, $1; prmt.b32 low, low, 0, 0x3210; "
     "prmt.b32 high, high, 0, 0x3210; mov.b64 $0, {low, high}; }",

@@ -86,7 +86,8 @@ static void add_words(gv_tiles_t* tiles, const product_t* product, gv_values_t* 
   gv_tiles_get(tiles, b, product->depth, true, product->place, b_words);
   for (unsigned i = 0; i < 2 * product->depth; i++) {
     bool is_used = i % 2 < product->height;
-    gv_values_add(operands, is_used ? a_words[i / 2 * product->height + i % 2] : gv_ir_i32(tiles->ir, 0));
+    gv_values_add(operands,
+                  is_used ? a_words[i / 2 * product->height + i % 2] : gv_ir_i32(tiles->ir, 0));
   }
   for (unsigned k = 0; k < product->depth; k++) gv_values_add(operands, b_words[k]);
 }
@@ -103,19 +104,22 @@ static void write_product(gv_tiles_t* tiles, const product_t* product) {
   }
   LLVMValueRef sums = gv_cuda_multiply(ir, product->type, 8 * product->depth, operands);
   for (unsigned i = 0; i < product->height; i++) {
-    LLVMReplaceAllUsesWith(product->calls[product->depth - 1][i],
-                           gv_cuda_pair(ir, gv_cuda_member(ir, sums, 2 * i), gv_cuda_member(ir, sums, 2 * i + 1)));
+    LLVMReplaceAllUsesWith(
+        product->calls[product->depth - 1][i],
+        gv_cuda_pair(ir, gv_cuda_member(ir, sums, 2 * i), gv_cuda_member(ir, sums, 2 * i + 1)));
   }
 }
 
-static void join_in_block(const gv_cuda_build_t* build, gv_tiles_t* tiles, LLVMBasicBlockRef block) {
+static void join_in_block(const gv_cuda_build_t* build, gv_tiles_t* tiles,
+                          LLVMBasicBlockRef block) {
   gv_values_t calls = {0};
   GV_EACH (value, gv_ir_block_instructions(block)) {
     if (type_of(build, value)) gv_values_add(&calls, value);
   }
   product_t* products = gv_ir_allocate(calls.count + 1, sizeof *products);
   for (size_t i = 0; i < calls.count; i++) {
-    products[i] = (product_t){type_of(build, calls.items[i]), calls.items[i], 1, 1, {{calls.items[i]}}};
+    products[i] =
+        (product_t){type_of(build, calls.items[i]), calls.items[i], 1, 1, {{calls.items[i]}}};
   }
   join(products, calls.count, stack);
   if (build->capability >= FIRST_WITH_DEEP_PRODUCTS) join(products, calls.count, chain);

@@ -21,12 +21,12 @@ typedef struct operator_t {
 } operator_t;
 
 static const operator_t operators[] = {
-    {"add.i32", LLVMAdd, NULL, true, 0},    {"mul.i32", LLVMMul, NULL, false, 1},
-    {"add.f32", LLVMFAdd, NULL, false, 0},  {"mul.f32", LLVMFMul, NULL, false, 1},
-    {"min.i32", 0, "llvm.smin", true},      {"max.i32", 0, "llvm.smax", true},
-    {"umin.i32", 0, "llvm.umin", true},     {"umax.i32", 0, "llvm.umax", true},
-    {"min.f32", 0, "llvm.minnum", false},   {"max.f32", 0, "llvm.maxnum", false},
-    {"and.i32", LLVMAnd, NULL, true},       {"or.i32", LLVMOr, NULL, true},
+    {"add.i32", LLVMAdd, NULL, true, 0},   {"mul.i32", LLVMMul, NULL, false, 1},
+    {"add.f32", LLVMFAdd, NULL, false, 0}, {"mul.f32", LLVMFMul, NULL, false, 1},
+    {"min.i32", 0, "llvm.smin", true},     {"max.i32", 0, "llvm.smax", true},
+    {"umin.i32", 0, "llvm.umin", true},    {"umax.i32", 0, "llvm.umax", true},
+    {"min.f32", 0, "llvm.minnum", false},  {"max.f32", 0, "llvm.maxnum", false},
+    {"and.i32", LLVMAnd, NULL, true},      {"or.i32", LLVMOr, NULL, true},
     {"xor.i32", LLVMXor, NULL, true},
 };
 
@@ -54,7 +54,8 @@ static LLVMValueRef identity(const combination_t* it) {
                              : gv_ir_constant(type, it->op->identity);
 }
 
-// A whole SIMD-group -------------------------------------------------------------------------------
+// A whole SIMD-group
+// -------------------------------------------------------------------------------
 
 static LLVMValueRef reduce_all(const combination_t* it) {
   gv_ir_t* ir = it->ir;
@@ -83,7 +84,8 @@ static LLVMValueRef scan_all(const combination_t* it) {
   LLVMValueRef position = gv_ir_apply(ir, LLVMAnd, own_lane(ir, it->build), it->width - 1);
   for (int distance = 1; distance < it->width; distance *= 2) {
     LLVMValueRef both = combine(it, from_below(it, value, distance), value);
-    value = LLVMBuildSelect(ir->b, gv_ir_compare(ir, LLVMIntUGE, position, distance), both, value, "");
+    value =
+        LLVMBuildSelect(ir->b, gv_ir_compare(ir, LLVMIntUGE, position, distance), both, value, "");
   }
   if (it->is_inclusive) return value;
   LLVMValueRef below = from_below(it, value, 1);
@@ -118,10 +120,11 @@ static LLVMValueRef combine_some(const combination_t* it, LLVMValueRef place) {
   LLVMValueRef level = gv_ir_loop_before(ir, place, gv_ir_i32(ir, __builtin_ctz(it->width)), 1);
   gv_cuda_keep_loop(ir, LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(b)));
   LLVMValueRef size = LLVMBuildShl(b, gv_ir_i32(ir, 1), level, "");
-  LLVMValueRef start = LLVMBuildAnd(b, LLVMBuildXor(b, lane, size, ""), LLVMBuildNeg(b, size, ""), "");
+  LLVMValueRef start =
+      LLVMBuildAnd(b, LLVMBuildXor(b, lane, size, ""), LLVMBuildNeg(b, size, ""), "");
   LLVMValueRef from_start = LLVMBuildLShr(b, present, start, "");
-  LLVMValueRef skipped = gv_ir_intrinsic(ir, "llvm.cttz", ir->i32,
-                                         GV_VALUES(from_start, LLVMConstNull(ir->i1)));
+  LLVMValueRef skipped =
+      gv_ir_intrinsic(ir, "llvm.cttz", ir->i32, GV_VALUES(from_start, LLVMConstNull(ir->i1)));
   LLVMValueRef has_neighbour = LLVMBuildICmp(b, LLVMIntULT, skipped, size, "");
   LLVMValueRef source =
       LLVMBuildSelect(b, has_neighbour, LLVMBuildAdd(b, start, skipped, ""), lane, "");
@@ -138,7 +141,8 @@ static LLVMValueRef combine_some(const combination_t* it, LLVMValueRef place) {
 static LLVMValueRef combine_any(const combination_t* it, LLVMValueRef call) {
   gv_ir_t* ir = it->ir;
   LLVMValueRef result = gv_ir_variable(ir, LLVMTypeOf(it->value));
-  LLVMValueRef otherwise = gv_cuda_branch_before(ir, call, gv_ir_compare(ir, LLVMIntEQ, it->mask, -1));
+  LLVMValueRef otherwise =
+      gv_cuda_branch_before(ir, call, gv_ir_compare(ir, LLVMIntEQ, it->mask, -1));
   LLVMBuildStore(ir->b, combine_all(it), result);
   gv_ir_before(ir, otherwise);
   LLVMBuildStore(ir->b, combine_some(it, otherwise), result);
@@ -148,9 +152,13 @@ static LLVMValueRef combine_any(const combination_t* it, LLVMValueRef call) {
 
 static LLVMValueRef lower_combination(gv_ir_t* ir, const gv_cuda_build_t* build, LLVMValueRef call,
                                       const char* name, bool is_scan) {
-  combination_t it = {ir, build, operators, LLVMGetOperand(call, 0),
+  combination_t it = {ir,
+                      build,
+                      operators,
+                      LLVMGetOperand(call, 0),
                       LLVMGetOperand(call, is_scan ? 3 : 2),
-                      (int)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)), is_scan,
+                      (int)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)),
+                      is_scan,
                       is_scan && !LLVMIsNull(LLVMGetOperand(call, 2))};
   while (strcmp(it.op->name, name) != 0) it.op++;
   if (!is_scan && it.op->has_redux && it.width == GV_CUDA_LANES &&

@@ -1,8 +1,8 @@
 // lower-matrices: turns matrix loads, stores and the products that join-products left into plain
 // accesses and arithmetic.
 //
-//   metal.matrix.load(corner, stride)  ->  load <2 x E>, corner + (lane / 4) * stride + lane % 4 * 2
-//   metal.matrix.multiply.f32.f32      ->  two products of TF32 numbers on a tensor core
+//   metal.matrix.load(corner, stride)  ->  load <2 x E>, corner + (lane / 4) * stride + lane % 4 *
+//   2 metal.matrix.multiply.f32.f32      ->  two products of TF32 numbers on a tensor core
 //
 // For those each float is split in two, which keeps 22 of its 24 bits. Safe math and sm_75 use
 // shuffles and multiply-adds. Lanes have the hardware's numbers here.
@@ -40,7 +40,8 @@ static LLVMValueRef lower_load(gv_ir_t* ir, LLVMValueRef call) {
   LLVMValueRef first = element_address(ir, element, operands, 0);
   if (operands[2] == LLVMConstNull(ir->i1)) return gv_cuda_load(ir, type, first, 0, size);
   LLVMValueRef x = gv_cuda_load(ir, element, first, 0, size);
-  return gv_cuda_pair(ir, x, gv_cuda_load(ir, element, element_address(ir, element, operands, 1), 0, size));
+  return gv_cuda_pair(
+      ir, x, gv_cuda_load(ir, element, element_address(ir, element, operands, 1), 0, size));
 }
 
 static LLVMValueRef half_of(gv_ir_t* ir, LLVMValueRef pair, int which) {
@@ -54,7 +55,8 @@ static void lower_store(gv_ir_t* ir, LLVMValueRef call) {
   bool is_whole = operands[2] == LLVMConstNull(ir->i1);
   for (int which = 0; which < (is_whole ? 1 : 2); which++) {
     LLVMValueRef value = is_whole ? pair : half_of(ir, pair, which);
-    LLVMValueRef store = LLVMBuildStore(ir->b, value, element_address(ir, element, operands, which));
+    LLVMValueRef store =
+        LLVMBuildStore(ir->b, value, element_address(ir, element, operands, which));
     LLVMSetAlignment(store, (unsigned)gv_ir_size(ir, element));
   }
 }
@@ -65,16 +67,20 @@ static LLVMValueRef as_floats(gv_ir_t* ir, LLVMValueRef pair) {
   return LLVMBuildFPCast(ir->b, pair, LLVMVectorType(ir->f32, 2), "");
 }
 
-static LLVMValueRef multiply_exactly(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef b, LLVMValueRef sum) {
+static LLVMValueRef multiply_exactly(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef b,
+                                     LLVMValueRef sum) {
   LLVMValueRef lane = gv_cuda_register(ir, "laneid"), all = gv_ir_i32(ir, -1);
-  LLVMValueRef row_start = gv_ir_apply(ir, LLVMAnd, lane, 28), pair = gv_ir_apply(ir, LLVMAnd, lane, 3);
+  LLVMValueRef row_start = gv_ir_apply(ir, LLVMAnd, lane, 28),
+               pair = gv_ir_apply(ir, LLVMAnd, lane, 3);
   for (int k = 0; k < SIDE; k++) {
     LLVMValueRef left = gv_cuda_shuffle(ir, "idx", all, half_of(ir, a, k % 2),
                                         gv_ir_apply(ir, LLVMAdd, row_start, k / 2));
     LLVMValueRef source = gv_ir_apply(ir, LLVMAdd, pair, 4L * k);
     LLVMValueRef x = gv_cuda_shuffle(ir, "idx", all, half_of(ir, b, 0), source);
-    LLVMValueRef right = gv_cuda_pair(ir, x, gv_cuda_shuffle(ir, "idx", all, half_of(ir, b, 1), source));
-    sum = gv_ir_intrinsic(ir, "llvm.fma", LLVMTypeOf(sum), GV_VALUES(gv_ir_splat(ir, left, 2), right, sum));
+    LLVMValueRef right =
+        gv_cuda_pair(ir, x, gv_cuda_shuffle(ir, "idx", all, half_of(ir, b, 1), source));
+    sum = gv_ir_intrinsic(ir, "llvm.fma", LLVMTypeOf(sum),
+                          GV_VALUES(gv_ir_splat(ir, left, 2), right, sum));
   }
   return sum;
 }
@@ -104,8 +110,10 @@ static split_t split(gv_ir_t* ir, LLVMValueRef pair) {
   for (int i = 0; i < 2; i++) {
     LLVMValueRef x = half_of(ir, pair, i);
     parts.high[i] = gv_ir_apply(ir, LLVMAnd, LLVMBuildBitCast(ir->b, x, ir->i32, ""), -IGNORED);
-    LLVMValueRef rest = LLVMBuildFSub(ir->b, x, LLVMBuildBitCast(ir->b, parts.high[i], ir->f32, ""), "");
-    parts.low[i] = gv_ir_apply(ir, LLVMAdd, LLVMBuildBitCast(ir->b, rest, ir->i32, ""), IGNORED / 2);
+    LLVMValueRef rest =
+        LLVMBuildFSub(ir->b, x, LLVMBuildBitCast(ir->b, parts.high[i], ir->f32, ""), "");
+    parts.low[i] =
+        gv_ir_apply(ir, LLVMAdd, LLVMBuildBitCast(ir->b, rest, ir->i32, ""), IGNORED / 2);
   }
   return parts;
 }
@@ -113,23 +121,25 @@ static split_t split(gv_ir_t* ir, LLVMValueRef pair) {
 // Multiplies both parts of A, one in each half of the operand, by one part of B.
 static LLVMValueRef multiply_parts(gv_ir_t* ir, const split_t* a, const LLVMValueRef b[2]) {
   LLVMValueRef zero = gv_ir_float(ir->f32, 0);
-  return gv_cuda_multiply(ir, "tf32", SIDE,
-                          GV_VALUES(a->high[0], a->low[0], a->high[1], a->low[1], b[0], b[1], zero,
-                                    zero, zero, zero));
+  return gv_cuda_multiply(
+      ir, "tf32", SIDE,
+      GV_VALUES(a->high[0], a->low[0], a->high[1], a->low[1], b[0], b[1], zero, zero, zero, zero));
 }
 
 // Tensor cores round sums towards zero, so C is added outside, where errors do not pile up.
-static LLVMValueRef multiply_split(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef turned, LLVMValueRef sum,
-                                   bool splits_b) {
+static LLVMValueRef multiply_split(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef turned,
+                                   LLVMValueRef sum, bool splits_b) {
   split_t left = split(ir, a), right = split(ir, turned);
   LLVMValueRef most = multiply_parts(ir, &left, right.high);
   LLVMValueRef rest = splits_b ? multiply_parts(ir, &left, right.low) : NULL, products[2];
   for (unsigned i = 0; i < 2; i++) {
-    LLVMValueRef product = gv_cuda_member(ir, most, i), correction = gv_cuda_member(ir, most, 2 + i);
+    LLVMValueRef product = gv_cuda_member(ir, most, i),
+                 correction = gv_cuda_member(ir, most, 2 + i);
     if (rest) correction = LLVMBuildFAdd(ir->b, correction, gv_cuda_member(ir, rest, i), "");
     // An infinite element makes the correction NaN where the product itself is infinite.
     LLVMValueRef is_number = LLVMBuildFCmp(ir->b, LLVMRealORD, correction, correction, "");
-    products[i] = LLVMBuildSelect(ir->b, is_number, LLVMBuildFAdd(ir->b, product, correction, ""), product, "");
+    products[i] = LLVMBuildSelect(ir->b, is_number, LLVMBuildFAdd(ir->b, product, correction, ""),
+                                  product, "");
   }
   return LLVMBuildFAdd(ir->b, sum, gv_cuda_pair(ir, products[0], products[1]), "");
 }
@@ -146,8 +156,8 @@ static LLVMValueRef lower_product(gv_ir_t* ir, LLVMValueRef call, bool is_exact)
 
 void gv_cuda_lower_matrices(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
-  bool is_exact =
-      kernel->options.math == GALVAN_MATH_SAFE || gv_cuda_build(kernel)->capability < FIRST_WITH_TF32;
+  bool is_exact = kernel->options.math == GALVAN_MATH_SAFE ||
+                  gv_cuda_build(kernel)->capability < FIRST_WITH_TF32;
   GV_EACH (call, gv_ir_calls(ir->module, "metal.matrix.multiply")) {
     gv_ir_replace(call, lower_product(ir, call, is_exact));
   }

@@ -104,5 +104,6 @@ void gv_cuda_lower_offers(gv_ir_kernel_t* kernel) {
   GV_EACH (call, gv_ir_calls(kernel->module, "cuda.masked.shuffle_offered")) {
     gv_ir_replace(call, lower(&lowering, call));
   }
-  GV_EACH (offer, gv_ir_calls(kernel->module, OFFER)) gv_ir_replace(offer, LLVMGetOperand(offer, 0));
+  GV_EACH (offer, gv_ir_calls(kernel->module, OFFER))
+    gv_ir_replace(offer, LLVMGetOperand(offer, 0));
 }

@@ -42,7 +42,8 @@ static void write_entry(gv_ir_t* ir, LLVMValueRef call, LLVMValueRef entry, LLVM
 static void lower_report(gv_ir_t* ir, LLVMValueRef call) {
   LLVMBuilderRef b = ir->b;
   LLVMValueRef block = find_block(ir), capacity = read_fresh(ir, MEMBER(ir, block, capacity));
-  LLVMValueRef padded = gv_ir_apply(ir, LLVMAdd, LLVMGetOperand(call, 1), ENTRY_HEADER_SIZE + WORD - 1);
+  LLVMValueRef padded =
+      gv_ir_apply(ir, LLVMAdd, LLVMGetOperand(call, 1), ENTRY_HEADER_SIZE + WORD - 1);
   LLVMValueRef size = gv_ir_apply(ir, LLVMAnd, padded, -WORD);
   LLVMValueRef used = MEMBER(ir, block, used), dropped = MEMBER(ir, block, dropped);
 
@@ -50,8 +51,8 @@ static void lower_report(gv_ir_t* ir, LLVMValueRef call) {
   LLVMValueRef is_open = LLVMBuildICmp(b, LLVMIntULT, read_fresh(ir, used), capacity, "");
   LLVMValueRef when_closed = gv_cuda_branch_before(ir, call, is_open);
   LLVMValueRef when_open = LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(b));
-  LLVMValueRef start = LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpAdd, used, size,
-                                          LLVMAtomicOrderingMonotonic, false);
+  LLVMValueRef start =
+      LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpAdd, used, size, LLVMAtomicOrderingMonotonic, false);
   LLVMValueRef entries = gv_ir_offset(ir, block, gv_ir_i64(ir, sizeof(gv_cuda_report_block_t)));
   LLVMValueRef entry = gv_ir_offset(ir, entries, gv_ir_apply(ir, LLVMAnd, start, -WORD));
   LLVMValueRef fits = LLVMBuildICmp(b, LLVMIntULE, LLVMBuildAdd(b, start, size, ""), capacity, "");
@@ -69,8 +70,9 @@ static void lower_report(gv_ir_t* ir, LLVMValueRef call) {
 static void lower_trap(gv_ir_t* ir, LLVMValueRef call) {
   LLVMValueRef block = find_block(ir), trapped = MEMBER(ir, block, trapped);
   gv_ir_if_before(ir, call, gv_ir_compare(ir, LLVMIntEQ, read_fresh(ir, trapped), 0));
-  LLVMBuildAtomicCmpXchg(ir->b, trapped, gv_ir_i32(ir, 0), gv_ir_apply(ir, LLVMAdd, find_command(ir), 1),
-                         LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic, false);
+  LLVMBuildAtomicCmpXchg(ir->b, trapped, gv_ir_i32(ir, 0),
+                         gv_ir_apply(ir, LLVMAdd, find_command(ir), 1), LLVMAtomicOrderingMonotonic,
+                         LLVMAtomicOrderingMonotonic, false);
   gv_ir_before(ir, call);
   gv_cuda_end_thread(ir);
 }

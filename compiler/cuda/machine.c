@@ -21,8 +21,9 @@ LLVMValueRef gv_cuda_ptx(gv_ir_t* ir, const char* text, const char* constraints,
   LLVMTypeRef* types = gv_ir_allocate(arguments.count + 1, sizeof *types);
   for (size_t i = 0; i < arguments.count; i++) types[i] = LLVMTypeOf(arguments.items[i]);
   LLVMTypeRef type = LLVMFunctionType(result, types, arguments.count, false);
-  LLVMValueRef code = LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
-                                       effect >= GV_CUDA_READS, false, LLVMInlineAsmDialectATT, false);
+  LLVMValueRef code =
+      LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints),
+                       effect >= GV_CUDA_READS, false, LLVMInlineAsmDialectATT, false);
   LLVMValueRef call = LLVMBuildCall2(ir->b, type, code, arguments.items, arguments.count, "");
   describe_call(ir, call, "nounwind", 0);
   if (effect == GV_CUDA_JOINS || effect == GV_CUDA_STAYS) describe_call(ir, call, "convergent", 0);
@@ -59,7 +60,8 @@ LLVMValueRef gv_cuda_multiply(gv_ir_t* ir, const char* type, unsigned depth, gv_
       "mma.sync.aligned.m16n8k%u.row.col.f32.%s.%s.f32 {$0, $1, $2, $3}, %s;", depth, type, type,
       is_short ? "{$4, $5}, {$6}, {$7, $8, $9, $10}"
                : "{$4, $5, $6, $7}, {$8, $9}, {$10, $11, $12, $13}");
-  return gv_cuda_ptx(ir, text, is_short ? "=f,=f,=f,=f,r,r,r,f,f,f,f" : "=f,=f,=f,=f,r,r,r,r,r,r,f,f,f,f",
+  return gv_cuda_ptx(ir, text,
+                     is_short ? "=f,=f,=f,=f,r,r,r,f,f,f,f" : "=f,=f,=f,=f,r,r,r,r,r,r,f,f,f,f",
                      GV_CUDA_JOINS, gv_cuda_tuple(ir->f32, 4), operands);
 }
 
@@ -140,7 +142,8 @@ void gv_cuda_end_thread(gv_ir_t* ir) {
 LLVMValueRef gv_cuda_branch_before(gv_ir_t* ir, LLVMValueRef instruction, LLVMValueRef condition) {
   LLVMBasicBlockRef fork = LLVMGetInstructionParent(instruction);
   gv_ir_if_before(ir, instruction, condition);
-  return LLVMGetBasicBlockTerminator(gv_llvm_split_edge(fork, LLVMGetInstructionParent(instruction)));
+  return LLVMGetBasicBlockTerminator(
+      gv_llvm_split_edge(fork, LLVMGetInstructionParent(instruction)));
 }
 
 void gv_cuda_keep_loop(gv_ir_t* ir, LLVMValueRef latch) {

@@ -52,8 +52,8 @@ LLVMValueRef gv_cuda_device_pointer(gv_ir_t* ir, LLVMValueRef address);
 // Whether a load or a store of that space cannot be moved past `instruction`.
 bool gv_cuda_is_obstacle(LLVMValueRef instruction, unsigned space, bool for_store);
 
-// A barrier that also tells whether any thread passed true. In a block that loops, threads that have
-// returned keep passing false until the others have returned too.
+// A barrier that also tells whether any thread passed true. In a block that loops, threads that
+// have returned keep passing false until the others have returned too.
 LLVMValueRef gv_cuda_meet_block(gv_ir_t* ir, bool is_running);
 void gv_cuda_end_thread(gv_ir_t* ir);
 

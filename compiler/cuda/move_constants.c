@@ -62,8 +62,8 @@ static LLVMValueRef generic_form(mover_t* mover, LLVMValueRef pointer) {
 
 static void move_variable(mover_t* mover, LLVMValueRef old) {
   gv_ir_t* ir = mover->ir;
-  LLVMValueRef variable =
-      LLVMAddGlobalInAddressSpace(ir->module, LLVMGlobalGetValueType(old), "constant", GV_IR_DEVICE);
+  LLVMValueRef variable = LLVMAddGlobalInAddressSpace(ir->module, LLVMGlobalGetValueType(old),
+                                                      "constant", GV_IR_DEVICE);
   LLVMSetInitializer(variable, LLVMGetInitializer(old));
   LLVMSetGlobalConstant(variable, LLVMIsGlobalConstant(old));
   LLVMSetLinkage(variable, LLVMInternalLinkage);

@@ -131,13 +131,14 @@ static void order_before(orderer_t* orderer, state_t* state, LLVMValueRef place,
                          const history_t* coming) {
   gv_ir_t* ir = orderer->ir;
   bool needs_order = conflicts(orderer, &state->unordered, coming, false);
-  bool needs_wait = (needs_order && state->are_apart) ||
-                    conflicts(orderer, &state->scattered, coming, true);
+  bool needs_wait =
+      (needs_order && state->are_apart) || conflicts(orderer, &state->scattered, coming, true);
   if (!needs_order && !(needs_wait && orderer->may_wait)) return;
   gv_ir_before(ir, place);
-  follow_order(state, needs_wait && orderer->may_wait
-                          ? gv_ir_call(ir, "metal.simd_barrier", ir->none, GV_VALUES(gv_ir_i32(ir, 0)))
-                          : gv_ir_call(ir, "cuda.order", ir->none, GV_NO_VALUES));
+  follow_order(state,
+               needs_wait && orderer->may_wait
+                   ? gv_ir_call(ir, "metal.simd_barrier", ir->none, GV_VALUES(gv_ir_i32(ir, 0)))
+                   : gv_ir_call(ir, "cuda.order", ir->none, GV_NO_VALUES));
   orderer->has_added = true;
 }
 

@@ -12,7 +12,6 @@
 #ifndef GALVAN_COMPILER_CUDA_PASSES_H
 #define GALVAN_COMPILER_CUDA_PASSES_H
 
-#include "base/text.h"
 #include "cuda/compile.h"
 #include "drivers/cuda/abi.h"
 #include "ir/build.h"
@@ -36,8 +35,6 @@ static inline gv_cuda_build_t* gv_cuda_build(const gv_ir_kernel_t* kernel) {
 
 // Sets the kernel's machine and build, and its module's triple and layout.
 galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target);
-
-galvan_status_t gv_cuda_write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out);
 
 // What comes before gv_common_steps, and what follows them.
 extern const gv_step_t gv_cuda_first_steps[], gv_cuda_steps[];

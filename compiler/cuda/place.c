@@ -56,10 +56,12 @@ static void place_in_linear_block(gv_ir_t* ir, LLVMValueRef header, bool can_be_
   LLVMBuilderRef b = ir->b;
   LLVMValueRef* extent = place->facts[GV_PLACE_EXTENT];
   LLVMValueRef index = place->facts[GV_PLACE_INDEX][0];
-  LLVMValueRef row = can_be_partial ? LLVMBuildUDiv(b, index, extent[0], "")
-                                    : divide_quickly(ir, index, READ(ir, header, i32, x_reciprocal, 0));
-  LLVMValueRef plane = can_be_partial ? LLVMBuildUDiv(b, row, extent[1], "")
-                                      : divide_quickly(ir, row, READ(ir, header, i32, y_reciprocal, 0));
+  LLVMValueRef row = can_be_partial
+                         ? LLVMBuildUDiv(b, index, extent[0], "")
+                         : divide_quickly(ir, index, READ(ir, header, i32, x_reciprocal, 0));
+  LLVMValueRef plane = can_be_partial
+                           ? LLVMBuildUDiv(b, row, extent[1], "")
+                           : divide_quickly(ir, row, READ(ir, header, i32, y_reciprocal, 0));
   place->facts[GV_PLACE_LOCAL][0] = remainder_of(ir, index, row, extent[0]);
   place->facts[GV_PLACE_LOCAL][1] = remainder_of(ir, row, plane, extent[1]);
   place->facts[GV_PLACE_LOCAL][2] = plane;
@@ -100,7 +102,8 @@ void gv_place_thread(gv_ir_t* ir, const gv_cuda_build_t* build, LLVMValueRef hea
   place->facts[GV_PLACE_INDEX][0] = index;
   place->facts[GV_PLACE_LANE][0] = gv_cuda_from_hardware(ir, build, gv_cuda_register(ir, "laneid"));
   for (int axis = 0; is_exact && axis < 3; axis++) {
-    place->facts[GV_PLACE_GROUP_SIZE][axis] = gv_ir_i32(ir, axis ? 1 : GV_CUDA_BOUND_OF(build->variant));
+    place->facts[GV_PLACE_GROUP_SIZE][axis] =
+        gv_ir_i32(ir, axis ? 1 : GV_CUDA_BOUND_OF(build->variant));
     place->facts[GV_PLACE_LOCAL][axis] = axis ? gv_ir_i32(ir, 0) : index;
   }
   find_extent(ir, is_whole, place);
@@ -111,8 +114,8 @@ void gv_place_thread(gv_ir_t* ir, const gv_cuda_build_t* build, LLVMValueRef hea
   }
   for (int axis = 0; axis < 3; axis++) {
     place->facts[GV_PLACE_POSITION][axis] =
-        multiply_add(ir, place->facts[GV_PLACE_GROUP][axis], place->facts[GV_PLACE_GROUP_SIZE][axis],
-                     place->facts[GV_PLACE_LOCAL][axis]);
+        multiply_add(ir, place->facts[GV_PLACE_GROUP][axis],
+                     place->facts[GV_PLACE_GROUP_SIZE][axis], place->facts[GV_PLACE_LOCAL][axis]);
   }
   LLVMValueRef* all = place->facts[GV_PLACE_ALL_LANES];
   *all = gv_ir_i32(ir, -1);
@@ -162,9 +165,10 @@ void gv_place_answer(gv_ir_t* ir, LLVMValueRef entry, const gv_place_t* place) {
       uint64_t axis = fact < GV_PLACE_INDEX ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0)) : 0;
       LLVMValueRef function = gv_ir_function_of(call);
       gv_ir_before(ir, call);
-      gv_ir_replace(call, function == entry ? place->facts[fact][axis]
-                                            : gv_cuda_load(ir, LLVMTypeOf(call), LLVMGetLastParam(function),
-                                                           offset_in_frame(fact, axis), 8));
+      gv_ir_replace(call, function == entry
+                              ? place->facts[fact][axis]
+                              : gv_cuda_load(ir, LLVMTypeOf(call), LLVMGetLastParam(function),
+                                             offset_in_frame(fact, axis), 8));
     }
   }
 }

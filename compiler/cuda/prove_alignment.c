@@ -1,4 +1,5 @@
-// prove-alignment: replaces each access's alignment, which is only a hint, with one that is certain.
+// prove-alignment: replaces each access's alignment, which is only a hint, with one that is
+// certain.
 //
 //   load <4 x float>, ptr (x + 4 * skip), align 16   ->   align 4, or align 16 if skip % 4 == 0
 //

@@ -71,13 +71,15 @@ static bool sample_arithmetic(gv_samples_t* samples, LLVMValueRef value, uint32_
   LLVMTypeRef type = LLVMTypeOf(value);
   unsigned width = gv_ir_is(type, LLVMIntegerTypeKind) ? LLVMGetIntTypeWidth(type) : 32;
   uint32_t kept = width < 32 ? (1U << width) - 1 : UINT32_MAX;
-  for (int lane = 0; lane < GV_CUDA_LANES; lane++) out_lanes[lane] = compute(value, in[lane]) & kept;
+  for (int lane = 0; lane < GV_CUDA_LANES; lane++)
+    out_lanes[lane] = compute(value, in[lane]) & kept;
   return true;
 }
 
 static bool add_multiple(gv_samples_t* samples, LLVMValueRef value, int64_t scale, uint32_t* sums) {
   const uint32_t* lanes = gv_sample(samples, value);
-  for (int lane = 0; lanes && lane < GV_CUDA_LANES; lane++) sums[lane] += lanes[lane] * (uint32_t)scale;
+  for (int lane = 0; lanes && lane < GV_CUDA_LANES; lane++)
+    sums[lane] += lanes[lane] * (uint32_t)scale;
   return lanes;
 }
 
@@ -100,7 +102,8 @@ static bool sample_phi(gv_samples_t* samples, LLVMValueRef phi, uint32_t* out_la
     gv_table_put(&samples->known, gv_ir_function_of(phi), flow);
   }
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-    if (gv_flow_dominates(flow, LLVMGetInstructionParent(phi), LLVMGetIncomingBlock(phi, i))) continue;
+    if (gv_flow_dominates(flow, LLVMGetInstructionParent(phi), LLVMGetIncomingBlock(phi, i)))
+      continue;
     return add_multiple(samples, LLVMGetIncomingValue(phi, i), 1, out_lanes);
   }
   return false;

@@ -1,6 +1,6 @@
-// Guesses at what integers and addresses are in the first warp of the first block, in the first turn
-// of each loop, with every parameter and variable's address taken as 0. They may only guide choices
-// between forms that are all correct.
+// Guesses at what integers and addresses are in the first warp of the first block, in the first
+// turn of each loop, with every parameter and variable's address taken as 0. They may only guide
+// choices between forms that are all correct.
 #ifndef GALVAN_COMPILER_CUDA_SAMPLES_H
 #define GALVAN_COMPILER_CUDA_SAMPLES_H
 

@@ -91,7 +91,8 @@ static void write_run(gv_ir_t* ir, const run_t* run, const exchange_t* exchanges
     values[i] = LLVMGetOperand(run->stores[i], 0);
     places[i] = LLVMBuildPtrToInt(ir->b, gv_ir_address(run->stores[i]), ir->i32, "");
     if (i == 0) continue;
-    rises = LLVMBuildAnd(ir->b, rises, LLVMBuildICmp(ir->b, LLVMIntULT, places[i - 1], places[i], ""), "");
+    rises = LLVMBuildAnd(ir->b, rises,
+                         LLVMBuildICmp(ir->b, LLVMIntULT, places[i - 1], places[i], ""), "");
   }
   for (const exchange_t* it = exchanges; it < exchanges + count; it++) {
     LLVMValueRef bit = gv_ir_apply(ir, LLVMAnd, gv_cuda_register(ir, "laneid"), it->lane_bit);
@@ -104,7 +105,8 @@ static void write_run(gv_ir_t* ir, const run_t* run, const exchange_t* exchanges
   }
   for (size_t i = 0; i < run->count; i++) {
     LLVMValueRef address = LLVMBuildIntToPtr(ir->b, places[i], LLVMTypeOf(gv_ir_address(last)), "");
-    LLVMSetAlignment(LLVMBuildStore(ir->b, values[i], address), gv_ir_size(ir, LLVMTypeOf(values[i])));
+    LLVMSetAlignment(LLVMBuildStore(ir->b, values[i], address),
+                     gv_ir_size(ir, LLVMTypeOf(values[i])));
   }
   for (size_t i = 0; i < run->count; i++) gv_ir_replace(run->stores[i], NULL);
 }
@@ -132,7 +134,8 @@ static bool is_narrow_store(const gv_ir_t* ir, LLVMValueRef value) {
 // Stores that touch are left apart, to be made into one.
 static bool continues(const gv_ir_t* ir, const run_t* run, LLVMValueRef store, uint32_t address) {
   LLVMTypeRef type = gv_ir_accessed_type(store);
-  return run->count > 0 && run->count < MOST_STORES && type == gv_ir_accessed_type(run->stores[0]) &&
+  return run->count > 0 && run->count < MOST_STORES &&
+         type == gv_ir_accessed_type(run->stores[0]) &&
          address > run->addresses[run->count - 1][0] + gv_ir_size(ir, type);
 }
 
@@ -141,7 +144,8 @@ void gv_cuda_spread_stores(gv_ir_kernel_t* kernel) {
   gv_samples_t samples = {ir->module};
   run_t run = {0};
   GV_EACH (value, gv_ir_all_instructions(ir->module)) {
-    const uint32_t* lanes = is_narrow_store(ir, value) ? gv_sample(&samples, gv_ir_address(value)) : NULL;
+    const uint32_t* lanes =
+        is_narrow_store(ir, value) ? gv_sample(&samples, gv_ir_address(value)) : NULL;
     if (lanes) {
       if (!continues(ir, &run, value, lanes[0])) finish_run(ir, &run);
       for (int lane = 0; lane < GV_CUDA_LANES; lane++) run.addresses[run.count][lane] = lanes[lane];

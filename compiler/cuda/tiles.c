@@ -95,7 +95,8 @@ static LLVMValueRef address_of_row(gv_ir_t* ir, const group_t* group) {
   int64_t offsets[MOST_TILES];
   LLVMValueRef base = NULL;
   for (unsigned i = 0; i < group->count; i++) {
-    LLVMValueRef own = gv_llvm_strip_offsets(LLVMGetOperand(group->values[i], 0), ir->module, &offsets[i]);
+    LLVMValueRef own =
+        gv_llvm_strip_offsets(LLVMGetOperand(group->values[i], 0), ir->module, &offsets[i]);
     if (base && own != base) return NULL;
     base = own;
   }
@@ -123,7 +124,8 @@ static bool load_together(gv_tiles_t* tiles, group_t* group, bool are_turned) {
   bool transposes = LLVMIsNull(LLVMGetOperand(last, 2)) == are_turned;
   const char* name = gv_ir_format("llvm.nvvm.ldmatrix.sync.aligned.m8n8.x%u%s.b16", group->count,
                                   transposes ? ".trans" : "");
-  LLVMValueRef words = gv_ir_intrinsic(ir, name, gv_cuda_tuple(ir->i32, group->count), GV_VALUES(row));
+  LLVMValueRef words =
+      gv_ir_intrinsic(ir, name, gv_cuda_tuple(ir->i32, group->count), GV_VALUES(row));
   for (unsigned i = 0; i < group->count; i++) group->words[i] = gv_cuda_member(ir, words, i);
   return true;
 }

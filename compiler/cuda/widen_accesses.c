@@ -48,13 +48,15 @@ static bool find_piece(const widener_t* widener, LLVMValueRef value, piece_t* ou
   uint64_t size = gv_ir_size(widener->ir, type);
   if (size > WIDEST || (size & (size - 1)) || gv_llvm_plain_bits(type) != 8 * size) return false;
   *out_piece = (piece_t){value, .size = (unsigned)size};
-  out_piece->base = gv_llvm_strip_offsets(gv_ir_address(value), widener->ir->module, &out_piece->offset);
+  out_piece->base =
+      gv_llvm_strip_offsets(gv_ir_address(value), widener->ir->module, &out_piece->offset);
   return true;
 }
 
 static bool overlaps(const piece_t* pieces, size_t count, const piece_t* piece) {
   for (const piece_t* it = pieces; it < pieces + count; it++) {
-    if (it->offset < piece->offset + piece->size && piece->offset < it->offset + it->size) return true;
+    if (it->offset < piece->offset + piece->size && piece->offset < it->offset + it->size)
+      return true;
   }
   return false;
 }
@@ -148,7 +150,8 @@ static void widen_from(widener_t* widener, piece_t* pieces) {
 static void store_whole_if_aligned(gv_ir_t* ir, LLVMValueRef store) {
   unsigned size = (unsigned)gv_ir_size(ir, gv_ir_accessed_type(store));
   gv_ir_before(ir, store);
-  LLVMValueRef otherwise = gv_cuda_branch_before(ir, store, gv_chunk_is_aligned(ir, gv_ir_address(store), size));
+  LLVMValueRef otherwise =
+      gv_cuda_branch_before(ir, store, gv_chunk_is_aligned(ir, gv_ir_address(store), size));
   LLVMSetAlignment(LLVMBuildStore(ir->b, LLVMGetOperand(store, 0), gv_ir_address(store)), size);
   LLVMInstructionRemoveFromParent(store);
   gv_ir_before(ir, otherwise);

@@ -117,8 +117,8 @@ static unsigned evaluate(const gv_zeros_t* zeros, gv_formula_t formula) {
 unsigned gv_zeros_of(const gv_zeros_t* zeros, LLVMValueRef value) {
   const entry_t* entry = gv_table_get(&zeros->counts, value);
   if (entry) return entry->count;
-  gv_formula_t formula = LLVMIsAConstantExpr(value) ? gv_zeros_formula(zeros->ir, value)
-                                                    : (gv_formula_t){0};
+  gv_formula_t formula =
+      LLVMIsAConstantExpr(value) ? gv_zeros_formula(zeros->ir, value) : (gv_formula_t){0};
   return formula.count ? evaluate(zeros, formula) : zeros_of_leaf(zeros, value);
 }
 

@@ -73,6 +73,7 @@ LLVMValueRef gv_llvm_updated_value(LLVMBuilderRef builder, LLVMValueRef update, 
                                    LLVMValueRef operand) {
   return wrap(buildAtomicRMWValue(unwrap<AtomicRMWInst>(update)->getOperation(), *unwrap(builder),
                                   unwrap(old), unwrap(operand)));
+}
 LLVMValueRef gv_llvm_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module,
                                    int64_t* out_offset) {
   APInt offset(64, 0);

@@ -1,19 +1,23 @@
 // galvan-opt: runs passes on IR from the standard input, and prints the result. For tests/passes.
 //
-//   galvan-opt [--debug] [--checked] [--wrap] [--processor=NAME] PASS...
+//   galvan-opt [--debug] [--checked] [--wrap] [--processor=NAME [--variant=BITS]] PASS...
 //
 // A PASS is the name of one of ours, or else a pipeline of LLVM's.
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/strings.h"
 #include "cpu/passes.h"
+#include "cuda/passes.h"
 #include "passes/passes.h"
 #include "sanitize/sanitize.h"
 
-static const gv_step_t* const pipelines[] = {gv_common_steps, gv_cpu_steps, gv_sanitize_steps};
+static const gv_step_t* const pipelines[] = {gv_common_steps, gv_cpu_steps, gv_sanitize_steps,
+                                             gv_cuda_first_steps, gv_cuda_steps};
 
 static gv_step_t find_step(const char* name) {
   for (size_t i = 0; i < GV_COUNT(pipelines); i++) {
@@ -37,6 +41,10 @@ static void follow(gv_ir_kernel_t* kernel, const char* word) {
     kernel->options.is_checked = true;
   } else if (strcmp(word, "--wrap") == 0) {
     kernel->options.checks_wrap = true;
+  } else if (gv_starts_with(word, "--variant=")) {
+    gv_cuda_build(kernel)->variant = strtoull(strchr(word, '=') + 1, NULL, 0);
+  } else if (gv_starts_with(word, "--processor=sm_")) {
+    kernel->error = gv_cuda_aim(kernel, &(gv_cuda_target_t){word + strlen(processor), "+ptx80"});
   } else if (strncmp(word, processor, strlen(processor)) == 0) {
     gv_cpu_target_t target = {"x86_64-unknown-linux-gnu", word + strlen(processor), ""};
     kernel->error = gv_cpu_aim(kernel, &target);
@@ -53,6 +61,9 @@ int main(int argc, char** argv) {
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
   char* message = NULL;
   LLVMMemoryBufferRef text;
   gv_ir_kernel_t kernel = {0};

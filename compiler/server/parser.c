@@ -65,10 +65,7 @@ static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request
   GALVAN_TRY(gv_frontend_emit(parse->frontend, request->kernel, request->constants,
                               request->constant_count, &kernel));
   if (request->task == GV_TASK_TRANSLATE) {
-    GALVAN_TRY(back_end->lower(&kernel, &request->target));
-    char* text = LLVMPrintModuleToString(kernel.module);
-    *out_result = (galvan_blob_t){text, strlen(text)};
-    return NULL;
+    return back_end->translate(&kernel, &request->target, out_result);
   }
   galvan_blob_t code;
   GALVAN_TRY(back_end->build(&kernel, &request->target, &code));

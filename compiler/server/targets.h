@@ -7,8 +7,9 @@
 
 typedef struct gv_back_end_t {
   const char* name;
-  // Leaves the kernel's module as the code generator would get it.
-  galvan_status_t (*lower)(gv_ir_kernel_t* kernel, const gv_compile_target_t* target);
+  // Lowers the kernel, and gives it as text.
+  galvan_status_t (*translate)(gv_ir_kernel_t* kernel, const gv_compile_target_t* target,
+                               galvan_blob_t* out_text);
   // Lowers the kernel, and gives the code that the driver loads.
   galvan_status_t (*build)(gv_ir_kernel_t* kernel, const gv_compile_target_t* target,
                            galvan_blob_t* out_code);

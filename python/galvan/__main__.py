@@ -4,11 +4,10 @@ import os
 import signal
 import sys
 
-from galvan._toolchains import find_in_package, offer_toolchains
+from galvan._packages import find_in_package
 
 
 def main() -> None:
-    offer_toolchains()
     # Python ignores these, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

@@ -14,7 +14,6 @@ from galvan import _core, _cuda, _exit
 from galvan._errors import Error, refuse_pickling
 from galvan._findings import Finding, read_finding
 from galvan._semaphore import Semaphore, nanoseconds, timepoints
-from galvan._toolchains import offer_toolchains
 
 if TYPE_CHECKING:
     from galvan._array import Array
@@ -179,7 +178,6 @@ class Device:
         return _devices_by_request[request]
 
     def _open(self, request: str) -> None:
-        offer_toolchains()
         self._handle = _core.device_open(request)
         (
             self.driver,

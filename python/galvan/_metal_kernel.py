@@ -17,8 +17,8 @@ from galvan._device import Device
 from galvan._exchange import Result, home_of
 from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
 from galvan._library import MATH_MODES, Math, compile
+from galvan._packages import find_in_package
 from galvan._peers import NUMPY, is_array, peer_of
-from galvan._toolchains import find_in_package
 from galvan._uses import untraced
 from galvan._values import Packed
 from galvan._view import View

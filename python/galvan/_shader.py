@@ -17,10 +17,10 @@ from galvan._errors import CompileError, Error
 from galvan._exchange import home_of
 from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
 from galvan._library import Library, compile
+from galvan._packages import find_in_package
 from galvan._peers import is_array
 from galvan._reflection import Parameter
 from galvan._shader_values import check_tensor, pack, pack_scalar_tensor, plan
-from galvan._toolchains import find_in_package
 from galvan._uses import untraced
 from galvan._view import View
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct gv_embedded_file_t {
-  const char* path;  // From the repository's root: "stdlib/core/vector.h".
+  const char* path;  // From the repository's root: "stdlib/math.h".
   const char* text;  // NUL-terminated.
   size_t size;
 } gv_embedded_file_t;

@@ -3,9 +3,9 @@
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "base/trace.h"
-#include "hal/cache.h"
 #include "hal/driver.h"
 #include "hal/generated.h"
+#include "library/cache.h"
 
 galvan_status_t gv_plan_begin(gv_plan_t* plan, galvan_library_t* library, size_t entry_index,
                               const galvan_constant_t* constants, size_t constant_count) {

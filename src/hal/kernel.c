@@ -52,6 +52,10 @@ static const char* device_arch(const galvan_kernel_t* kernel) {
                                        gv_device_state(device));
 }
 
+static bool is_later_arch(const char* a, const char* b) {
+  return strlen(a) == strlen(b) ? strcmp(a, b) > 0 : strlen(a) > strlen(b);
+}
+
 static const gv_bundled_t* find_bundled(const galvan_kernel_t* kernel) {
   const gv_bundle_t* bundle = &kernel->plan.library->bundle;
   if (bundle->binary_count == 0) return NULL;
@@ -62,7 +66,8 @@ static const gv_bundled_t* find_bundled(const galvan_kernel_t* kernel) {
     if (memcmp(&bundled->key, &key, sizeof key) != 0) continue;
     if (strcmp(bundled->arch, device_arch(kernel)) == 0) return bundled;
     bool (*accepts)(void*, const char*) = kernel->backend->device_accepts;
-    if (!found && accepts && accepts(gv_device_state(device_of(kernel)), bundled->arch)) {
+    if (accepts && accepts(gv_device_state(device_of(kernel)), bundled->arch) &&
+        (!found || is_later_arch(bundled->arch, found->arch))) {
       found = bundled;
     }
   }

@@ -2,8 +2,8 @@
 #include "base/embedded.h"
 #include "base/status.h"
 #include "galvan/compiler.h"
-#include "hal/cache.h"
 #include "hal/library.h"
+#include "library/cache.h"
 #include "library/client.h"
 
 static galvan_status_t ask_compiler(void* request, galvan_blob_t* out_nothing) {

@@ -7,7 +7,6 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "msl/layout.h"
 
 #define MAGIC "\x89GVKERN\n"
 #define MAGIC_SIZE 8
@@ -226,19 +225,11 @@ static void read_info(gv_reader_t* reader, known_t known, galvan_kernel_info_t* 
   info->parameter_count = (uint32_t)count;
 }
 
-static galvan_status_t read_translated(gv_arena_t* arena, const char* data, size_t size,
-                                       gv_compiled_t* out_compiled) {
-  gv_layout_t layout;
-  GALVAN_TRY(gv_layout_read(arena, data, size, &layout));
-  *out_compiled = (gv_compiled_t){layout.info, data, size};
-  return NULL;
-}
-
 galvan_status_t gv_binary_read(gv_arena_t* arena, const char* data, size_t size,
                                gv_compiled_t* out_compiled) {
   *out_compiled = (gv_compiled_t){0};
   if (size < MAGIC_SIZE || memcmp(data, MAGIC, MAGIC_SIZE) != 0) {
-    return read_translated(arena, data, size, out_compiled);
+    return galvan_status_create(GALVAN_DATA_LOSS, "the kernel's binary is not one of Galvan's");
   }
   gv_reader_t reader = {arena, data + MAGIC_SIZE, size - MAGIC_SIZE};
   size_t count;

@@ -15,7 +15,7 @@ typedef struct gv_compiled_t {
 galvan_status_t gv_binary_write(const gv_compiled_t* compiled, galvan_blob_t* out_binary);
 
 // The reflection lives in `arena`, and the code stays in `data`. Returns DATA_LOSS for a malformed
-// binary. One that the token translator wrote is all code, with the records of msl/layout.h in it.
+// binary.
 galvan_status_t gv_binary_read(gv_arena_t* arena, const char* data, size_t size,
                                gv_compiled_t* out_compiled);
 

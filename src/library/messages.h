@@ -28,13 +28,13 @@
 
 typedef enum gv_task_t {
   GV_TASK_CHECK,      // Gives nothing, or what is wrong in the whole source.
-  GV_TASK_TRANSLATE,  // Gives, as text, the IR that the target's code generator gets.
+  GV_TASK_TRANSLATE,  // Gives, as text, the kernel as the target gets it: LLVM IR, or PTX.
   GV_TASK_COMPILE,    // Gives a binary (library/binary.h).
 } gv_task_t;
 
 // What to build a kernel for. NULL stands for "".
 typedef struct gv_compile_target_t {
-  const char* backend;  // "cpu".
+  const char* backend;  // "cpu" or "cuda".
   const char* triple;   // These three in LLVM's names.
   const char* processor;
   const char* features;

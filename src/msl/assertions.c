@@ -1,6 +1,6 @@
 // Apple's compiler does not evaluate `assert`, so kernels ported from CUDA ship with assertions
-// about names such as `blockDim`, which nothing declares. Each of those is a warning, and is left
-// out.
+// about names such as `blockDim`, which nothing declares. The compiler leaves those out, and this
+// warns of each.
 #include "msl/reflect.h"
 
 // `((condition) ? (void)0 : __galvan::fail_assertion(...))`, as <metal_assert> expands it.
@@ -36,7 +36,7 @@ static const bool* find_names_outside(gv_msl_context_t* context, const gv_unit_t
   return is_outside;
 }
 
-void gv_find_idle_assertions(gv_module_t* module) {
+void gv_warn_of_idle_assertions(gv_module_t* module) {
   const gv_unit_t* unit = &module->unit;
   const bool* is_outside = NULL;
   for (uint32_t at = unit->count; at--;) {
@@ -47,7 +47,6 @@ void gv_find_idle_assertions(gv_module_t* module) {
       if (is_outside[unit->tokens[name].atom->index] || !is_plain_variable(unit, name)) continue;
       gv_msl_warn(&module->context, gv_token(unit, name),
                   "nothing declares '%s', so this assertion is ignored", gv_spelling(unit, name));
-      GV_LIST_PUSH(&module->context, &module->idle_assertions, assertion);
       break;
     }
     at = assertion.begin;

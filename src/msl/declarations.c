@@ -142,7 +142,6 @@ static void read_colon(reader_t* reader) {
     reader->in_initializers = true;
     reader->at++;
   } else {
-    reader->declaration->has_bit_field = true;
     skip_initializer(reader);
   }
 }

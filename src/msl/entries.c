@@ -151,21 +151,13 @@ static const gv_declaration_t* find_template(finder_t* finder,
   return best;
 }
 
-static const gv_signature_t* refuse_stage(finder_t* finder, uint32_t stage) {
-  gv_signature_t* signature = gv_msl_allocate(finder->context, 1, sizeof(*signature));
-  const char* message =
-      gv_msl_format(finder->context, "%s functions are supported only on Apple GPUs",
-                    gv_spelling(finder->unit, stage));
-  signature->problem = (gv_problem_t){message, GALVAN_UNSUPPORTED, stage};
-  return signature;
-}
-
 static const gv_signature_t* find_signature(finder_t* finder, const gv_entry_t* entry) {
   const gv_unit_t* unit = finder->unit;
   const gv_signature_t** shared = &finder->signatures[entry->definition - unit->declarations.items];
   if (*shared) return *shared;
-  uint32_t stage = find_stage(unit, entry->definition);
-  if (stage != GV_NOWHERE) return *shared = refuse_stage(finder, stage);
+  if (find_stage(unit, entry->definition) != GV_NOWHERE) {
+    return *shared = gv_msl_allocate(finder->context, 1, sizeof **shared);
+  }
   gv_evaluator_t* evaluator = finder->evaluator;
   evaluator->scope = entry->definition->scope;
   evaluator->used_template = false;

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/strings.h"
-#include "msl/reach.h"
+#include "msl/reflect.h"
 
 // The first prefix that matches decides.
 static const struct {

@@ -71,7 +71,6 @@ void gv_reflect_constants(gv_module_t* module, gv_evaluator_t* evaluator) {
   gv_msl_context_t* context = &module->context;
   const gv_unit_t* unit = &module->unit;
   const bool* tested = find_tested_names(context, unit);
-  module->constant_of = gv_msl_allocate(context, unit->declarations.count + 1, sizeof(void*));
   for (size_t i = 0; i < unit->declarations.count; i++) {
     const gv_declaration_t* declaration = &unit->declarations.items[i];
     if (declaration->kind != GV_DECLARES_VARIABLE) continue;
@@ -82,11 +81,10 @@ void gv_reflect_constants(gv_module_t* module, gv_evaluator_t* evaluator) {
     constant->declaration = declaration;
     constant->info =
         (galvan_constant_info_t){.name = name->text, .is_optional = tested[name->index]};
-    module->constant_of[i] = constant;
     const char* fault = read_constant(evaluator, declaration, attribute.arguments, &constant->info);
     if (fault) {
-      const char* message = gv_msl_format(context, "function constant '%s' %s", name->text, fault);
-      constant->problem = (gv_problem_t){message, GALVAN_COMPILE_ERROR, declaration->name};
+      gv_msl_warn(context, gv_token(unit, declaration->name),
+                  "function constant '%s' cannot be set: it %s", name->text, fault);
     } else {
       GV_LIST_PUSH(context, &module->constants, constant);
     }

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "msl/attributes.h"
-#include "msl/reach.h"
+#include "msl/reflect.h"
 
 typedef struct creation_t {
   const gv_preprocess_input_t* input;
@@ -14,10 +14,9 @@ static void parse(gv_msl_context_t* context, void* argument) {
   gv_module_t* module = creation->module;
   module->source = gv_msl_preprocess(context, creation->input);
   gv_unit_match(context, &module->source, &module->unit);
-  gv_unit_split(context, &module->unit, false);
+  gv_unit_split(context, &module->unit);
   gv_warn_of_attributes(context, &module->unit);
-  gv_index_unsupported(module);
-  gv_find_idle_assertions(module);
+  gv_warn_of_idle_assertions(module);
   // Real sources need less than one step for each token.
   gv_evaluator_t evaluator = {context, &module->unit,
                               .budget = 1000000 + 32 * module->source.count};
@@ -57,36 +56,4 @@ const galvan_kernel_info_t* gv_module_entry_at(const gv_module_t* module, size_t
 
 const galvan_constant_info_t* gv_module_constant_at(const gv_module_t* module, size_t index) {
   return index < module->constants.count ? &module->constants.items[index]->info : NULL;
-}
-
-typedef struct survey_t {
-  const gv_module_t* module;
-  const char* name;
-  gv_reach_t reach;
-} survey_t;
-
-static void survey(gv_msl_context_t* context, void* argument) {
-  survey_t* job = argument;
-  gv_reach_entry(context, job->module, gv_find_entry(context, job->module, job->name), NULL, false,
-                 &job->reach);
-}
-
-galvan_status_t gv_module_reach(const gv_module_t* module, const char* name, gv_arena_t* arena,
-                                const galvan_constant_info_t* const** out_constants,
-                                size_t* out_constant_count, galvan_features_t* out_features) {
-  gv_msl_context_t context = {0};
-  survey_t job = {module, name};
-  galvan_status_t status = gv_msl_run(&context, survey, &job);
-  size_t count = job.reach.constants.count;
-  const galvan_constant_info_t** constants =
-      gv_arena_allocate_array(arena, count + 1, sizeof(void*));
-  if (!status && !constants) status = gv_out_of_memory();
-  if (!status && constants) {
-    for (size_t i = 0; i < count; i++) constants[i] = &job.reach.constants.items[i]->info;
-    *out_constants = constants;
-    *out_constant_count = count;
-    *out_features = job.reach.features;
-  }
-  gv_msl_context_free(&context);
-  return status;
 }

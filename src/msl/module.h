@@ -1,5 +1,5 @@
 // A module: one preprocessed source, split into declarations, with its entry points reflected.
-// It is immutable, so any number of threads can translate from it.
+// It is immutable, so any number of threads can read it.
 #ifndef GALVAN_MSL_MODULE_H
 #define GALVAN_MSL_MODULE_H
 

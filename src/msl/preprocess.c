@@ -27,6 +27,7 @@ static gv_token_t read_source(gv_pp_t* pp, gv_source_t* source, gv_pp_tokens_t* 
       gv_token_t at = token;
       if (!gv_pp_pragma_operator(pp, &at, &token)) continue;
     }
+    if (token.file->is_builtin) continue;  // Only the macros of stdlib/ matter here.
     gv_replace_alternative(pp->context, &token);
     size += token.atom->length;
     if (size > GV_MSL_MAX_SOURCE_BYTES) gv_pp_refuse_size(pp);
@@ -46,12 +47,10 @@ gv_preprocessed_t gv_msl_preprocess(gv_msl_context_t* context, const gv_preproce
   gv_pp_tokens_t out = {0};
   gv_pp_define_builtins(&pp);
   read_builtin_text(&pp, "#define __cplusplus 201703L\n#define _Pragma _Pragma\n", &out);
-  if (!input->is_builtin) {
-    if (input->options->math == GALVAN_MATH_FAST) {
-      read_builtin_text(&pp, "#define __FAST_MATH__ 1\n", &out);
-    }
-    read_builtin_text(&pp, "#include <prelude.h>\n", &out);
+  if (input->options->math == GALVAN_MATH_FAST) {
+    read_builtin_text(&pp, "#define __FAST_MATH__ 1\n", &out);
   }
+  read_builtin_text(&pp, "#include \"clang_macros.h\"\n#include \"macros.h\"\n", &out);
   read_source(&pp, gv_sources_defines(&pp.sources), &out);
   gv_source_t* main_source = gv_sources_main(&pp.sources);
   gv_token_t end = read_source(&pp, main_source, &out);

@@ -26,9 +26,6 @@ typedef struct gv_preprocess_input_t {
   size_t size;
   // Only `path`, the include folders, the defines, the headers, `on_include` and `math` are read.
   const galvan_library_options_t* options;
-  // The text is stdlib/'s own: `options->path` is an embedded file's, and MSL's macros are not
-  // predefined. Otherwise stdlib/include/prelude.h is read first.
-  bool is_builtin;
   // If not NULL, these stand in for the file system, which is then never read.
   const gv_inclusion_t* recorded;
   size_t recorded_count;

@@ -1,9 +1,6 @@
 // Splits a unit into its program-scope declarations and indexes them by the names that they
 // declare. Bodies and initializers are skipped whole, so a fault inside one troubles only the
 // kernels that reach it.
-#include <stdlib.h>
-
-#include "base/strings.h"
 #include "msl/unit.h"
 
 typedef struct child_t {
@@ -14,44 +11,8 @@ typedef struct child_t {
 typedef struct splitter_t {
   gv_msl_context_t* context;
   gv_unit_t* unit;
-  bool is_builtin;
   child_t** scopes;  // By the atom of their name; unnamed ones come last.
-  galvan_math_t math;
-  bool forbids_fusing;
-  uint8_t packing;
-  GV_LIST(uint8_t) outer_packings;
 } splitter_t;
-
-void gv_pragma_apply(const char* text, galvan_math_t* math, bool* forbids_fusing) {
-  if (!strstr(text, "fp ") && !strstr(text, "FP_CONTRACT")) return;
-  if (strstr(text, "math_mode")) {
-    *math = strstr(text, "safe")      ? GALVAN_MATH_SAFE
-            : strstr(text, "relaxed") ? GALVAN_MATH_RELAXED
-                                      : GALVAN_MATH_FAST;
-  }
-  if (strstr(text, "contract") || strstr(text, "FP_CONTRACT")) {
-    *forbids_fusing = strstr(text, "off") || strstr(text, "OFF");
-  }
-}
-
-// `pack(N)`, `pack()`, `pack(push)`, `pack(push, N)` and `pack(pop)`.
-static void apply_packing(splitter_t* splitter, const gv_token_t* pragma) {
-  const char* text = pragma->atom->text;
-  if (!gv_starts_with(text, "pack(") && !gv_starts_with(text, "pack (")) return;
-  bool pushes = strstr(text, "push"), pops = strstr(text, "pop");
-  if (pushes) GV_LIST_PUSH(splitter->context, &splitter->outer_packings, splitter->packing);
-  if (pops && splitter->outer_packings.count) {
-    splitter->packing = splitter->outer_packings.items[--splitter->outer_packings.count];
-  }
-  const char* digits = strpbrk(text, "0123456789");
-  if (!digits && (pushes || pops)) return;
-  unsigned long packing = digits ? strtoul(digits, NULL, 10) : 0;
-  if (packing > 16 || (packing & (packing - 1))) {
-    gv_msl_fail(splitter->context, GALVAN_COMPILE_ERROR, pragma,
-                "'#pragma pack' takes 1, 2, 4, 8 or 16");
-  }
-  splitter->packing = (uint8_t)packing;
-}
 
 // Indexes the latest declaration under the name at `token`.
 static void add_naming(splitter_t* splitter, uint32_t token) {
@@ -86,9 +47,6 @@ static void add_namings(splitter_t* splitter, const gv_declaration_t* declaratio
 static void add_declaration(splitter_t* splitter, gv_declaration_t declaration,
                             const gv_scope_t* scope) {
   declaration.scope = scope;
-  declaration.math = splitter->math;
-  declaration.packing = splitter->packing;
-  declaration.forbids_fusing = splitter->forbids_fusing;
   GV_LIST_PUSH(splitter->context, &splitter->unit->declarations, declaration);
   if (declaration.kind != GV_DECLARES_INSTANTIATION) add_namings(splitter, &declaration);
 }
@@ -108,8 +66,7 @@ static const gv_scope_t* enter_namespace(splitter_t* splitter, const gv_scope_t*
                 "namespaces nest more than %d deep", GV_MSL_MAX_BRACKET_DEPTH);
   }
   child = gv_msl_allocate(splitter->context, 1, sizeof(*child));
-  bool is_private = parent->is_private || gv_spelled(unit, name, "__galvan");
-  *child = (child_t){*head, {parent, atom, parent->depth + 1, is_inline, is_private}};
+  *child = (child_t){*head, {parent, atom, parent->depth + 1, is_inline}};
   *head = child;
   gv_declaration_t empty = gv_declaration_read(splitter->context, unit, (gv_range_t){name, name});
   empty.kind = GV_DECLARES_NAMESPACE;
@@ -143,11 +100,6 @@ static uint32_t split_one(splitter_t* splitter, gv_range_t range, const gv_scope
     gv_msl_fail(splitter->context, GALVAN_COMPILE_ERROR, gv_token(unit, declaration.range.end - 1),
                 "expected ';' after this");
   }
-  if (gv_word(unit, range.begin) == GV_PRAGMA) {
-    gv_pragma_apply(gv_spelling(unit, range.begin), &splitter->math, &splitter->forbids_fusing);
-    apply_packing(splitter, gv_token(unit, range.begin));
-    if (splitter->is_builtin) declaration.kind = GV_DECLARES_DIRECTIVE;
-  }
   if (declaration.kind != GV_DECLARES_NOTHING) add_declaration(splitter, declaration, scope);
   return declaration.range.end;
 }
@@ -165,8 +117,8 @@ static void split(splitter_t* splitter, gv_range_t range, const gv_scope_t* scop
   }
 }
 
-void gv_unit_split(gv_msl_context_t* context, gv_unit_t* unit, bool is_builtin) {
-  splitter_t splitter = {context, unit, is_builtin};
+void gv_unit_split(gv_msl_context_t* context, gv_unit_t* unit) {
+  splitter_t splitter = {context, unit};
   splitter.scopes = gv_msl_allocate(context, unit->atom_count + 1, sizeof(child_t*));
   unit->namings = gv_msl_allocate(context, unit->atom_count + 1, sizeof(gv_naming_t*));
   split(&splitter, (gv_range_t){0, unit->count}, gv_msl_allocate(context, 1, sizeof(gv_scope_t)));

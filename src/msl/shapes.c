@@ -92,37 +92,6 @@ uint32_t gv_declared_name(const gv_unit_t* unit, gv_range_t declaration) {
   return GV_NOWHERE;
 }
 
-bool gv_is_constructor(const gv_unit_t* unit, const gv_declaration_t* declaration) {
-  gv_range_t range = {declaration->specifiers, declaration->range.end};
-  return declaration->kind == GV_DECLARES_FUNCTION &&
-         gv_type_name(unit, range) == declaration->name;
-}
-
-static bool continues_type(gv_word_t word) {
-  return word == GV_NAME || word == GV_SCOPE || word == GV_STRUCT || word == GV_TEMPLATE ||
-         word == GV_DECLTYPE || gv_is_specifier(word) || gv_is_fundamental(word);
-}
-
-bool gv_is_already_const(const gv_unit_t* unit, uint32_t at) {
-  uint32_t i = at - 1;
-  for (int step = 0; step < MAX_TYPE_WORDS; step++, i--) {
-    gv_word_t word = gv_word(unit, i);
-    if (word == GV_CONST || word == GV_CONSTANT) return true;
-    if (gv_closes_template(unit, i)) {
-      i = unit->partners[i];
-    } else if (!continues_type(word)) {
-      break;
-    }
-  }
-  i = at + 1;
-  for (int step = 0; step < MAX_TYPE_WORDS; step++, i = gv_next(unit, i)) {
-    gv_word_t word = gv_word(unit, i);
-    if (word == GV_CONST) return true;
-    if (!continues_type(word) && !gv_opens_template(unit, i)) break;
-  }
-  return false;
-}
-
 static bool is_wordy(const gv_token_t* token) { return token->kind != GV_TOKEN_PUNCTUATOR; }
 
 // Spaces types as `const device T* const`, however they were written.
@@ -193,13 +162,4 @@ bool gv_names_integer(const gv_unit_t* unit, uint32_t at) {
   uint32_t count;
   return gv_parse_type_name(gv_spelling(unit, at), &scalar, &count) && count == 1 &&
          scalar < GALVAN_SCALAR_FLOAT16;
-}
-
-bool gv_may_name_class(const gv_unit_t* unit, uint32_t at) {
-  return gv_word(unit, at) == GV_NAME && !gv_names_integer(unit, at);
-}
-
-bool gv_has_specifier(const gv_unit_t* unit, const gv_declaration_t* declaration, gv_word_t word) {
-  return declaration->name != GV_NOWHERE &&
-         gv_contains(unit, (gv_range_t){declaration->specifiers, declaration->name}, word);
 }

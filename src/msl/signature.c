@@ -1,14 +1,20 @@
-// Reflects a kernel's parameters: which are bound, and where, and which are built-in inputs.
+// Lists the parameters that the host binds, and where. Their faults are the compiler's to report.
 #include "msl/attributes.h"
 #include "msl/reflect.h"
 
 enum { SLOT_COUNT = 31, MAX_INPUTS = 256, MAX_ALIAS_DEPTH = 16 };
 
+typedef struct binding_t {
+  galvan_parameter_t parameter;
+  bool has_index;
+} binding_t;
+
 typedef struct reflector_t {
   gv_evaluator_t* evaluator;
   gv_msl_context_t* context;
   const gv_unit_t* unit;
-  gv_signature_t* signature;
+  GV_LIST(binding_t) bindings;
+  size_t input_count;
 } reflector_t;
 
 // What the words of a type say of it.
@@ -19,14 +25,6 @@ typedef struct shape_t {
   bool is_reference;
   uint32_t type_name;
 } shape_t;
-
-// `message` follows the spelling of the token.
-static void refuse(reflector_t* reflector, galvan_code_t code, uint32_t at, const char* message) {
-  gv_problem_t* problem = &reflector->signature->problem;
-  if (problem->message) return;
-  const char* name = gv_spelling(reflector->unit, at);
-  *problem = (gv_problem_t){gv_msl_format(reflector->context, "'%s' %s", name, message), code, at};
-}
 
 gv_range_t gv_aliased_type(gv_evaluator_t* evaluator, uint32_t name) {
   const gv_unit_t* unit = evaluator->unit;
@@ -91,35 +89,25 @@ static const char* spell_type(reflector_t* reflector, gv_range_t range, uint32_t
   return *after ? gv_msl_format(reflector->context, "%s%s", before, after) : before;
 }
 
-static void read_index(reflector_t* reflector, gv_range_t range, gv_input_t* input) {
-  bool is_threadgroup = input->parameter.space == GALVAN_SPACE_THREADGROUP;
-  gv_attribute_t buffer = gv_find_attribute(reflector->unit, range, "buffer");
-  gv_attribute_t threadgroup = gv_find_attribute(reflector->unit, range, "threadgroup");
-  gv_attribute_t attribute = is_threadgroup ? threadgroup : buffer;
-  uint32_t misplaced = is_threadgroup ? buffer.name : threadgroup.name;
+static void read_index(reflector_t* reflector, gv_range_t range, binding_t* binding) {
+  bool is_threadgroup = binding->parameter.space == GALVAN_SPACE_THREADGROUP;
+  gv_attribute_t attribute =
+      gv_find_attribute(reflector->unit, range, is_threadgroup ? "threadgroup" : "buffer");
   int64_t index;
-  if (misplaced != GV_NOWHERE) {
-    refuse(reflector, GALVAN_COMPILE_ERROR, misplaced, "does not suit this address space");
-  } else if (attribute.name == GV_NOWHERE) {
-    return;
-  } else if (!gv_evaluate(reflector->evaluator, attribute.arguments, &index)) {
-    refuse(reflector, GALVAN_COMPILE_ERROR, attribute.name,
-           "needs an index made of integer literals, enumerators and constants");
-  } else if (index < 0 || index >= SLOT_COUNT) {
-    refuse(reflector, GALVAN_COMPILE_ERROR, attribute.name, "needs an index from 0 to 30");
-  } else {
-    input->parameter.index = (uint32_t)index;
-    input->has_index = true;
+  if (attribute.name == GV_NOWHERE) return;
+  if (!gv_evaluate(reflector->evaluator, attribute.arguments, &index)) {
+    gv_msl_warn(reflector->context, gv_token(reflector->unit, attribute.name),
+                "this index is known only once its kernel is compiled");
+  } else if (index >= 0 && index < SLOT_COUNT) {
+    binding->parameter.index = (uint32_t)index;
+    binding->has_index = true;
   }
 }
 
-static void read_binding(reflector_t* reflector, gv_range_t range, uint32_t name, shape_t shape,
-                         gv_input_t* input) {
-  if (shape.space == GV_END || shape.space == GV_THREAD) {
-    refuse(reflector, GALVAN_COMPILE_ERROR, input->at,
-           "needs an address space: 'device', 'constant' or 'threadgroup'");
-  }
-  input->parameter = (galvan_parameter_t){
+static void read_binding(reflector_t* reflector, gv_range_t range, shape_t shape) {
+  uint32_t name = gv_declared_name(reflector->unit, range);
+  gv_attribute_t condition = gv_find_attribute(reflector->unit, range, "function_constant");
+  binding_t binding = {{
       .name = name == GV_NOWHERE ? "" : gv_spelling(reflector->unit, name),
       .declared_type = spell_type(reflector, range, name),
       .space = shape.space == GV_THREADGROUP ? GALVAN_SPACE_THREADGROUP
@@ -127,118 +115,68 @@ static void read_binding(reflector_t* reflector, gv_range_t range, uint32_t name
                                              : GALVAN_SPACE_DEVICE,
       .is_reference = shape.is_reference,
       .is_const = shape.is_const,
-      .is_conditional = !gv_is_empty(input->condition),
-  };
-  read_index(reflector, range, input);
+      .is_conditional = !gv_is_empty(condition.arguments),
+  }};
+  read_index(reflector, range, &binding);
+  GV_LIST_PUSH(reflector->context, &reflector->bindings, binding);
 }
 
 static void read_input(reflector_t* reflector, gv_range_t range);
 
-static void read_members(reflector_t* reflector, size_t owner, uint32_t type_name) {
+static void read_members(reflector_t* reflector, uint32_t type_name) {
   const gv_unit_t* unit = reflector->unit;
   const gv_naming_t* naming = gv_look_up(reflector->evaluator, type_name);
   const gv_declaration_t* type = naming ? gv_named(unit, naming) : NULL;
-  if (!type || type->members == GV_NOWHERE || gv_word(unit, type->tag) == GV_ENUM) {
-    refuse(reflector, GALVAN_COMPILE_ERROR, reflector->signature->inputs.items[owner].at,
-           "must be a pointer or a reference, such as 'constant T&', or have an attribute such as "
-           "[[thread_position_in_grid]]");
-    return;
-  }
+  if (!type || type->members == GV_NOWHERE || gv_word(unit, type->tag) == GV_ENUM) return;
   gv_range_t rest = gv_inside(unit, type->members);
-  while (!gv_is_empty(rest) && reflector->signature->inputs.count < MAX_INPUTS) {
+  while (!gv_is_empty(rest) && reflector->input_count < MAX_INPUTS) {
     gv_declaration_t member = gv_declaration_read(reflector->context, unit, rest);
-    if (!gv_evaluator_spend(reflector->evaluator, member.range.end - rest.begin)) {
-      refuse(reflector, GALVAN_COMPILE_ERROR, type_name, "is too large for a struct of inputs");
-      return;
-    }
+    if (!gv_evaluator_spend(reflector->evaluator, member.range.end - rest.begin)) return;
     rest.begin = member.range.end;
     if (member.kind != GV_DECLARES_VARIABLE || member.is_static) continue;
-    if (member.declarators.count > 1) {
-      refuse(reflector, GALVAN_UNSUPPORTED, member.declarators.items[1],
-             "needs a declaration of its own in a struct of inputs");
-    }
-    reflector->signature->inputs.items[owner].member_count++;
     read_input(reflector, (gv_range_t){member.range.begin, member.range.end - 1});
   }
 }
 
 static void read_input(reflector_t* reflector, gv_range_t range) {
   const gv_unit_t* unit = reflector->unit;
-  uint32_t name = gv_declared_name(unit, range);
-  gv_input_t input = {
-      .at = name == GV_NOWHERE ? range.begin : name,
-      .condition = gv_find_attribute(unit, range, "function_constant").arguments,
-  };
-  uint32_t built_in = gv_find_attribute_of_kind(unit, range, GV_ATTRIBUTE_INPUT).name;
-  shape_t shape = built_in == GV_NOWHERE ? read_shape(reflector, range) : (shape_t){GV_END};
-  if (built_in != GV_NOWHERE) {
-    input.kind = GV_INPUT_BUILT_IN;
-    input.attribute = gv_spelling(unit, built_in);
-  } else if (shape.is_pointer || shape.is_reference) {
-    read_binding(reflector, range, name, shape, &input);
-  } else {
-    input.kind = GV_INPUT_STRUCT;
-    uint32_t resource = gv_find_attribute_of_kind(unit, range, GV_ATTRIBUTE_RESOURCE).name;
-    if (resource != GV_NOWHERE) {
-      refuse(reflector, GALVAN_UNSUPPORTED, resource, "arguments are supported only on Apple GPUs");
-      return;
-    }
-  }
-  GV_LIST_PUSH(reflector->context, &reflector->signature->inputs, input);
-  if (input.kind == GV_INPUT_STRUCT) {
-    read_members(reflector, reflector->signature->inputs.count - 1, shape.type_name);
+  reflector->input_count++;
+  if (gv_find_attribute_of_kind(unit, range, GV_ATTRIBUTE_INPUT).name != GV_NOWHERE) return;
+  shape_t shape = read_shape(reflector, range);
+  if (shape.is_pointer || shape.is_reference) {
+    read_binding(reflector, range, shape);
+  } else if (gv_find_attribute_of_kind(unit, range, GV_ATTRIBUTE_RESOURCE).name == GV_NOWHERE) {
+    read_members(reflector, shape.type_name);
   }
 }
 
 // Explicit indices are taken first, and each other parameter gets the lowest that is left.
-static void assign_indices(reflector_t* reflector) {
-  gv_signature_t* signature = reflector->signature;
+static void assign_indices(reflector_t* reflector, gv_signature_t* signature) {
+  binding_t* first = reflector->bindings.items;
   uint32_t taken[2] = {0, 0};
-  uint32_t always_taken[2] = {0, 0};
-  for (size_t i = 0; i < signature->inputs.count; i++) {
-    const gv_input_t* input = &signature->inputs.items[i];
-    if (!input->has_index) continue;
-    int table = input->parameter.space == GALVAN_SPACE_THREADGROUP;
-    uint32_t bit = 1u << input->parameter.index;
-    taken[table] |= bit;
-    if (input->parameter.is_conditional) continue;
-    if (always_taken[table] & bit) {
-      refuse(reflector, GALVAN_COMPILE_ERROR, input->at, "has the index of an earlier parameter");
-    }
-    always_taken[table] |= bit;
+  for (size_t i = 0; i < reflector->bindings.count; i++) {
+    int table = first[i].parameter.space == GALVAN_SPACE_THREADGROUP;
+    if (first[i].has_index) taken[table] |= 1u << first[i].parameter.index;
   }
-  for (size_t i = 0; i < signature->inputs.count; i++) {
-    gv_input_t* input = &signature->inputs.items[i];
-    if (input->kind != GV_INPUT_BOUND) continue;
-    GV_LIST_PUSH(reflector->context, &signature->parameters, &input->parameter);
-    if (input->has_index) continue;
-    int table = input->parameter.space == GALVAN_SPACE_THREADGROUP;
-    input->parameter.index = (uint32_t)__builtin_ctz(~taken[table]);
-    if (input->parameter.index == SLOT_COUNT) {
-      refuse(reflector, GALVAN_COMPILE_ERROR, input->at, "finds none of the 31 indices free");
-    } else {
-      taken[table] |= 1u << input->parameter.index;
-    }
+  for (size_t i = 0; i < reflector->bindings.count; i++) {
+    galvan_parameter_t* parameter = &first[i].parameter;
+    GV_LIST_PUSH(reflector->context, &signature->parameters, parameter);
+    if (first[i].has_index) continue;
+    int table = parameter->space == GALVAN_SPACE_THREADGROUP;
+    parameter->index = (uint32_t)__builtin_ctz(~taken[table]);
+    if (parameter->index < SLOT_COUNT) taken[table] |= 1u << parameter->index;
   }
 }
 
 gv_signature_t* gv_reflect_signature(gv_evaluator_t* evaluator, uint32_t open) {
   const gv_unit_t* unit = evaluator->unit;
   gv_signature_t* signature = gv_msl_allocate(evaluator->context, 1, sizeof(*signature));
-  reflector_t reflector = {evaluator, evaluator->context, unit, signature};
+  reflector_t reflector = {evaluator, evaluator->context, unit};
   gv_range_t list = gv_inside(unit, open);
-  if (list.begin + 1 == list.end && gv_spelled(unit, list.begin, "void")) return signature;
-  if (!gv_evaluator_spend(evaluator, list.end - list.begin)) {
-    refuse(&reflector, GALVAN_COMPILE_ERROR, open, "starts parameters too intricate to reflect");
-    return signature;
-  }
-  for (gv_range_t item; gv_take_item(unit, &list, &item);) {
+  if (!gv_evaluator_spend(evaluator, list.end - list.begin)) return signature;
+  for (gv_range_t item; reflector.input_count < MAX_INPUTS && gv_take_item(unit, &list, &item);) {
     read_input(&reflector, item);
-    if (signature->inputs.count >= MAX_INPUTS) {
-      refuse(&reflector, GALVAN_COMPILE_ERROR, item.begin, "takes the kernel past 255 inputs");
-      break;
-    }
   }
-  assign_indices(&reflector);
+  assign_indices(&reflector, signature);
   return signature;
 }

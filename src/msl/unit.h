@@ -1,6 +1,5 @@
-// A unit: preprocessed tokens with their brackets matched, split into declarations. Both the user's
-// source and a target's stdlib/ are one. Nothing here knows types; it goes by the shape of the
-// text.
+// A unit: preprocessed tokens with their brackets matched, split into declarations. Nothing here
+// knows types; it goes by the shape of the text.
 #ifndef GALVAN_MSL_UNIT_H
 #define GALVAN_MSL_UNIT_H
 
@@ -29,13 +28,12 @@ typedef struct gv_scope_t {
   const gv_atom_t* name;            // NULL for the global or an unnamed one.
   uint32_t depth;
   bool is_inline;
-  bool is_private;  // In `__galvan`.
 } gv_scope_t;
 
 typedef enum gv_declaration_kind_t {
   GV_DECLARES_NOTHING,
   GV_DECLARES_NAMESPACE,  // It has no tokens, and lies inside the namespace.
-  GV_DECLARES_DIRECTIVE,  // `using namespace`, or a pragma of stdlib/.
+  GV_DECLARES_DIRECTIVE,  // `using namespace`.
   GV_DECLARES_ASSERTION,
   GV_DECLARES_ALIAS,
   GV_DECLARES_TYPE,
@@ -60,10 +58,6 @@ typedef struct gv_declaration_t {
   bool is_kernel;
   bool is_static;
   bool is_complete;  // It has its `;` or its body.
-  bool has_bit_field;
-  bool forbids_fusing;  // What the pragmas before it say.
-  galvan_math_t math;
-  uint8_t packing;  // The greatest alignment of a member, or 0.
 } gv_declaration_t;
 
 // One place where a name is declared.
@@ -91,14 +85,11 @@ typedef struct gv_unit_t {
 void gv_unit_match(gv_msl_context_t* context, const gv_preprocessed_t* source, gv_unit_t* unit);
 
 // program_scope.c
-void gv_unit_split(gv_msl_context_t* context, gv_unit_t* unit, bool is_builtin);
+void gv_unit_split(gv_msl_context_t* context, gv_unit_t* unit);
 
 // declarations.c: reads the declaration or member that starts `range`, which is at least one token.
 gv_declaration_t gv_declaration_read(gv_msl_context_t* context, const gv_unit_t* unit,
                                      gv_range_t range);
-
-// program_scope.c: notes what a floating-point pragma asks for, and leaves the rest as it was.
-void gv_pragma_apply(const char* text, galvan_math_t* math, bool* forbids_fusing);
 
 // Any index is safe, so neighbours need no bounds checks.
 static inline gv_word_t gv_word(const gv_unit_t* unit, uint32_t at) {
@@ -143,8 +134,6 @@ static inline gv_range_t gv_inside(const gv_unit_t* unit, uint32_t open) {
   return (gv_range_t){open + 1, unit->partners[open]};
 }
 
-static inline gv_range_t gv_one(uint32_t at) { return (gv_range_t){at, at + 1}; }
-
 static inline bool gv_is_empty(gv_range_t range) { return range.begin >= range.end; }
 
 static inline bool gv_is_member_name(const gv_unit_t* unit, uint32_t at) {
@@ -186,11 +175,6 @@ uint32_t gv_name_begin(const gv_unit_t* unit, uint32_t last);
 uint32_t gv_type_name(const gv_unit_t* unit, gv_range_t declaration);
 uint32_t gv_declared_name(const gv_unit_t* unit, gv_range_t declaration);
 
-bool gv_is_constructor(const gv_unit_t* unit, const gv_declaration_t* declaration);
-
-// Whether the `constant` at `at` qualifies a type that is `const` already.
-bool gv_is_already_const(const gv_unit_t* unit, uint32_t at);
-
 // The tokens as text, without attributes.
 const char* gv_spell(gv_msl_context_t* context, const gv_unit_t* unit, gv_range_t range);
 
@@ -199,9 +183,5 @@ bool gv_parse_type_name(const char* name, galvan_scalar_t* out_scalar, uint32_t*
 
 // Whether the type named at `at` is spelled as an integer, or may be a class such as `half`.
 bool gv_names_integer(const gv_unit_t* unit, uint32_t at);
-bool gv_may_name_class(const gv_unit_t* unit, uint32_t at);
-
-// Whether the declaration has this word before its name.
-bool gv_has_specifier(const gv_unit_t* unit, const gv_declaration_t* declaration, gv_word_t word);
 
 #endif  // GALVAN_MSL_UNIT_H

@@ -102,12 +102,7 @@ typedef enum gv_word_t {
 // One word for each token.
 uint8_t* gv_classify(gv_msl_context_t* context, const gv_token_t* tokens, size_t count);
 
-static inline bool gv_is_prefix(gv_word_t word) { return word >= GV_STAR && word <= GV_STEP; }
 static inline bool gv_is_space(gv_word_t word) { return word >= GV_DEVICE && word <= GV_THREAD; }
-
-static inline bool gv_is_assignment(gv_word_t word) {
-  return word >= GV_ASSIGN && word <= GV_OTHER_ASSIGN;
-}
 
 static inline bool gv_is_specifier(gv_word_t word) {
   return word >= GV_DEVICE && word <= GV_SPECIFIER;
@@ -119,10 +114,6 @@ static inline bool gv_is_fundamental(gv_word_t word) {
 
 static inline bool gv_is_indirection(gv_word_t word) {
   return word == GV_STAR || word == GV_AMPERSAND || word == GV_AND;
-}
-
-static inline bool gv_is_control(gv_word_t word) {
-  return word == GV_IF || word == GV_SWITCH || word == GV_FOR || word == GV_WHILE;
 }
 
 #endif  // GALVAN_MSL_WORDS_H

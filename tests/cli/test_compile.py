@@ -60,7 +60,7 @@ def test_one_kernel_has_layouts(galvan):
 @pytest.mark.parametrize("target", ["cpu", "cuda", "metal"])
 def test_translate(galvan, target):
     text = galvan("translate", KERNELS, "add", "--target", target).stdout
-    assert {"cpu": "define void @", "cuda": "STEP", "metal": "STEP"}[target] in text
+    assert {"cpu": "define void @", "cuda": ".entry galvan_add", "metal": "STEP"}[target] in text
     assert ("Scale" in text) == (target == "metal")
 
 
@@ -111,7 +111,6 @@ def test_profile(galvan):
     assert "simd_reduce" in result.stderr
 
 
-@pytest.mark.usefixtures("nvrtc")
 def test_several_targets_and_archs(galvan):
     words = ["--target=cuda", "--target=cpu", "--arch=sm_80", "--arch=sm_90", "--arch=sm_80"]
     result = galvan("compile", "-", "--kernel=good", "--json", *words, stdin=MIXED)
@@ -119,7 +118,6 @@ def test_several_targets_and_archs(galvan):
     assert builds == [("cpu", None), ("cuda", "sm_80"), ("cuda", "sm_90")]
 
 
-@pytest.mark.usefixtures("nvrtc")
 @pytest.mark.parametrize("count", [9000, 20000])  # Below and above the 48 KB that ptxas allows.
 def test_too_much_threadgroup_memory_for_cuda(galvan, count):
     source = f"""

@@ -2,8 +2,6 @@ galvan_test_program(cuda_driver_test support.c launch_test.c memory_test.c queue
 galvan_test(cuda_driver COMMAND cuda_driver_test)
 galvan_test_program(cuda_fault_test support.c fault_test.c)
 galvan_test(cuda_fault COMMAND cuda_fault_test)
-galvan_test_program(cuda_ptx_test ptx_test.c)
-galvan_test(cuda_ptx COMMAND cuda_ptx_test)
 galvan_test_program(cuda_sharing_test support.c sharing_test.c)
 galvan_test(cuda_sharing COMMAND cuda_sharing_test)
 
@@ -19,7 +17,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 # Older headers lack some of what the driver declares, and uses only where it finds it.
-find_path(CUDA_HEADER_DIR nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+find_path(CUDA_HEADER_DIR cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
           PATH_SUFFIXES include)
 if(CUDA_HEADER_DIR AND EXISTS "${CUDA_HEADER_DIR}/cuda.h")
   file(STRINGS "${CUDA_HEADER_DIR}/cuda.h" cuda_version REGEX "^#define CUDA_VERSION ")

@@ -1,7 +1,6 @@
 // Holds the driver's own declarations against the CUDA toolkit's headers. If this file compiles,
 // they agree.
 #include <cuda.h>
-#include <nvrtc.h>
 
 #include <cstdio>
 #include <cstring>
@@ -80,12 +79,10 @@ SAME_TYPE(gv_cu_launch_attribute_t, CUlaunchAttribute);
 SAME_TYPE(gv_cu_launch_config_t, CUlaunchConfig);
 SAME_TYPE(gv_cu_kernel_node_t, CUDA_KERNEL_NODE_PARAMS_v2);
 SAME_TYPE(gv_cu_edge_t, CUgraphEdgeData);
-SAME_TYPE(void*, nvrtcProgram);
 
 #define CHECK_FUNCTION(name, symbol, is_optional, parameters) \
   static_assert(std::is_same_v<ours_t<decltype(symbol)>, gv_cu_result_t parameters>, #symbol);
 GV_CU_FUNCTIONS(CHECK_FUNCTION)
-GV_NVRTC_FUNCTIONS(CHECK_FUNCTION)
 
 // The header turns a plain name into its newest version with a macro. Loading the plain symbol
 // would give the oldest instead, which has to be a decision: CUDA 12.0 has only that one of these.

@@ -11,10 +11,11 @@ RUN = ("k", "o=zeros:1", "--threads", 1, "--device", "cuda")
 
 
 @pytest.fixture
-def machine(galvan):
+def machine(galvan, tmp_path):
     def describe(gpus="90 H100", version=13000, fails="", **rest):
         return {
             "LD_LIBRARY_PATH": galvan.build / "tests/cuda_standin",
+            "GALVAN_CACHE_DIR": tmp_path / "cache",  # No real GPU may get what this one made.
             "STANDIN_CUDA_GPUS": gpus,
             "STANDIN_CUDA_VERSION": version,
             "STANDIN_CUDA_FAILS": fails,
@@ -46,30 +47,23 @@ def test_ordinals_and_paths_are_cudas_own(galvan, machine):
     assert "P4 is sm_61" in galvan("run", "-", *RUN, stdin=SOURCE, status=1, env=env).stderr
 
 
-def test_a_driver_for_12_passes_over_nvrtc_13(galvan, machine, tmp_path):
-    files = [tmp_path / "libnvrtc.so.13", tmp_path / "libnvrtc.so.12"]
-    for file in files:
-        file.write_text("not a library, so the error shows which was taken")
-    for version, taken in ((13000, files[0]), (12040, files[1])):
-        env = machine(version=version, GALVAN_NVRTC=":".join(map(str, files)))
-        assert str(taken) in galvan("run", "-", *RUN, stdin=SOURCE, status=1, env=env).stderr
-
-
 @pytest.fixture(scope="module")
-def bundle(galvan, nvrtc, tmp_path_factory):
+def bundle(galvan, tmp_path_factory):
     path = tmp_path_factory.mktemp("bundle") / "k.bundle"
     galvan("compile", "-", "--target", "cuda", "--arch", "sm_86", "-o", path, stdin=SOURCE)
     return path
 
 
-@pytest.mark.parametrize(("gpu", "suits"), [(80, False), (87, False), (89, True), (90, False)])
-def test_a_bundles_binary_serves_only_later_minor_versions(galvan, machine, bundle, gpu, suits):
-    env = machine(f"{gpu} GPU", GALVAN_NVRTC="/absent")
+@pytest.mark.parametrize(("gpu", "suits"), [(80, False), (86, True), (90, True), (130, True)])
+def test_a_bundle_serves_its_gpu_and_later_ones(galvan, machine, bundle, gpu, suits):
+    env = machine(f"{gpu} GPU", GALVAN_COMPILER="/absent")
     result = galvan("run", bundle, *RUN, status=int(not suits), env=env)
     assert suits or "the bundle has no binary for this device" in result.stderr
 
 
-def test_a_binary_that_the_driver_refuses_says_what_to_do(galvan, machine, bundle):
-    env = machine("86 A10", version=12040, fails="cuModuleLoadData 200")
-    result = galvan("run", bundle, *RUN, status=1, env=env)
-    assert "compile it with NVRTC 12, or update the driver" in result.stderr
+def test_the_cache_keeps_what_the_driver_assembled(galvan, machine, bundle):
+    broken = machine("86 A10", fails="cuLinkComplete 218")
+    assert "assembling the kernel's PTX" in galvan("run", bundle, *RUN, status=1, env=broken).stderr
+    galvan("run", bundle, *RUN, env=machine("86 A10"))
+    galvan("run", bundle, *RUN, env=broken)
+    galvan("run", bundle, *RUN, status=1, env=machine("89 L4", fails="cuLinkComplete 218"))

@@ -48,11 +48,9 @@ def environment(galvan, tmp_path_factory):
 
 
 @pytest.mark.parametrize(("page", "needs"), list(groups()))
-def test_page(request, galvan, environment, tmp_path, page, needs):
+def test_page(galvan, environment, tmp_path, page, needs):
     for need in needs:
-        if need == "nvrtc":
-            request.getfixturevalue(need)
-        elif not NEEDS[need](galvan):
+        if not NEEDS[need](galvan):
             pytest.skip(f"these samples need {need}")
     shutil.copytree(galvan.root / "examples", tmp_path / "examples")
     (tmp_path / "build").symlink_to(galvan.build)

@@ -70,19 +70,13 @@ def test_the_wheel_needs_only_the_systems_own_libraries(wheel, tmp_path):
         assert not re.search("RPATH|RUNPATH", headers)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="NVIDIA has no NVRTC for this system")
-@pytest.mark.parametrize(
-    ("extra", "library"), [("cuda", "libnvrtc.so.13"), ("cuda12", "libnvrtc.so.12")]
-)
-def test_a_cuda_extra_compiles_for_cuda(release, wheel, tmp_path, extra, library):
-    programs = install(release, tmp_path, f"{wheel}[{extra}]")
+@pytest.mark.skipif(sys.platform != "linux", reason="the compiler runs only on Linux")
+def test_the_wheel_compiles_for_cuda_with_nothing_of_nvidias(release, wheel, tmp_path):
+    programs = install(release, tmp_path, wheel)
     shutil.copy(ROOT / "examples/saxpy.metal", tmp_path)
-    traced = {"GALVAN_CACHE_DIR": tmp_path / "cache", "LD_DEBUG": "files", "LD_DEBUG_OUTPUT": "ld"}
     command = "compile", "saxpy.metal", "--target", "cuda", "--arch", "sm_90", "-o", "saxpy.bundle"
-    run(programs / "galvan", *command, cwd=tmp_path, **traced)
-    assert b"\x7fELF" in (tmp_path / "saxpy.bundle").read_bytes()
-    loaded = "".join(path.read_text() for path in tmp_path.glob("ld.*"))
-    assert re.search(rf"{re.escape(str(tmp_path))}/venv/\S*/{library}", loaded)
+    run(programs / "galvan", *command, cwd=tmp_path, GALVAN_CACHE_DIR=tmp_path / "cache")
+    assert b".target sm_90" in (tmp_path / "saxpy.bundle").read_bytes()
 
 
 def test_the_wheel_on_the_other_pythons_of_this_machine(release, wheel, tmp_path):

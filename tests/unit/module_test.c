@@ -1,7 +1,8 @@
-// Reflection from tokens alone, and what the translator does with hostile source.
+// Reflection from tokens alone, and what it does with hostile source.
+#include "msl/module.h"
+
 #include "base/memory.h"
 #include "base/text.h"
-#include "msl/translate.h"
 #include "support/check.h"
 
 static galvan_status_t create(const char* source, gv_module_t** out_module) {
@@ -9,19 +10,14 @@ static galvan_status_t create(const char* source, gv_module_t** out_module) {
   return gv_module_create(&(gv_preprocess_input_t){source, strlen(source), &options}, out_module);
 }
 
-static galvan_status_t translate(const char* source, gv_dialect_t dialect,
-                                 gv_translation_t* out_facts) {
+static galvan_status_t scan(const char* source) {
   gv_module_t* module;
   GALVAN_TRY(create(source, &module));
-  gv_translator_t* translator;
-  assert_ok(gv_translator_create(&translator));
-  gv_target_t target = {dialect, "stdlib/cuda/library.h"};
-  galvan_backend_kernel_request_t request = {.name = "k", .module = module};
-  gv_translation_t translation;
-  galvan_status_t status = gv_translate(translator, &target, &request, &translation);
-  if (out_facts) *out_facts = translation;
-  gv_translation_free(&translation);
-  gv_translator_destroy(translator);
+  gv_arena_t arena = {0};
+  const galvan_constant_info_t* const* constants;
+  galvan_status_t status =
+      gv_module_reach(module, "k", &arena, &constants, &(size_t){0}, &(galvan_features_t){0});
+  gv_arena_free(&arena);
   gv_module_destroy(module);
   return status;
 }
@@ -125,35 +121,6 @@ static void reach_finds_constants_and_features(void** state) {
   gv_module_destroy(module);
 }
 
-static void a_translation_knows_what_it_uses(void** state) {
-  (void)state;
-  static const struct {
-    const char* body;
-    uint32_t uses;
-  } cases[] = {
-      {"o[i] = metal::exp(o[i]) + barrier(1);", 0},
-      {"metal::threadgroup_barrier(metal::mem_flags::mem_none);", GV_USES_BARRIER},
-      {"o[i] = metal::simd_max(o[i]);", GV_USES_LANES},
-      {"while (o[i]) o[i]--;", GV_USES_LOOPS},
-      {"threadgroup int s;", GV_USES_THREADGROUP_MEMORY},
-      {"o[i] = lane;", GV_USES_CURRENT_THREAD | GV_USES_THREADGROUP_SHAPE},
-  };
-  for (size_t i = 0; i < GV_COUNT(cases); i++) {
-    gv_text_t source = {0};
-    gv_text_format(
-        &source,
-        "uint lane [[thread_index_in_simdgroup]]; int barrier(int x) { return x; }\n"
-        "kernel void k(device float* o, uint i [[thread_position_in_grid]]) { %s }\n"
-        "#pragma METAL fp contract(off)\n#pragma METAL fp math_mode(safe)\nvoid later() {}",
-        cases[i].body);
-    gv_translation_t facts = {0};
-    assert_ok(translate(source.data, GV_DIALECT_NVRTC, &facts));
-    assert_int_equal(facts.uses, cases[i].uses);
-    assert_true(facts.math == GALVAN_MATH_FAST && facts.allow_contraction);
-    gv_text_free(&source);
-  }
-}
-
 // Long enough that quadratic time or unbounded recursion would not finish.
 static void repetition_is_survived(void** state) {
   (void)state;
@@ -166,10 +133,9 @@ static void repetition_is_survived(void** state) {
   } cases[] = {
       {"kernel void k() { ", "(", "", "brackets nest more than 1000 deep"},
       {"namespace a", "::a", " {}", "namespaces nest more than 1000 deep"},
-      {"kernel void k() { ", "if (1) metal::simd_sum(1); else ", "; }",
-       "statements nest more than"},
-      {"kernel void k(device int* o [[buffer(", "-", "1)]]) {}", "needs an index"},
-      {"struct S { S s; }; kernel void k(", "S s, ", "S t) {}", "past 255 inputs"},
+      {"kernel void k() { ", "if (1) metal::simd_sum(1); else ", "; }"},
+      {"kernel void k(device int* o [[buffer(", "-", "1)]]) {}"},
+      {"struct S { S s; }; kernel void k(", "S s, ", "S t) {}"},
       {"kernel void k() { half h = ", "h ? h : ", "0; }"},
       {"kernel void k() { ", "a < ", "b; }"},
       {"kernel void k() { x = ", "(int)(int)(x)", "; }"},
@@ -183,7 +149,7 @@ static void repetition_is_survived(void** state) {
     gv_text_string(&source, cases[i].before);
     for (int n = 0; n < REPEATS; n++) gv_text_string(&source, cases[i].repeated);
     gv_text_string(&source, cases[i].after);
-    galvan_status_t status = translate(source.data, GV_DIALECT_NVRTC, NULL);
+    galvan_status_t status = scan(source.data);
     assert_error(status, cases[i].error ? GALVAN_COMPILE_ERROR : GALVAN_OK,
                  cases[i].error ? cases[i].error : "");
     gv_text_free(&source);
@@ -197,17 +163,11 @@ static void malformed_source_is_refused(void** state) {
       {"kernel void k() {", "test.metal:1:17: error: '{' is never closed"},
       {"struct S {}", "expected ';'"},
       {"kernel int k;", "expected a function after 'kernel'"},
-      {"kernel int k() {}", "a kernel must return 'void'"},
       {"template [[host_name(\"k\")]] kernel void f<int>();", "'f' is not a function template"},
       {"[[host_name(k)]] kernel void k() {}", "'host_name' takes plain string literals"},
-      {"constant int a = a; kernel void k(device int* o [[buffer(a)]]) {}", "needs an index"},
-      {"constant int a [[function_constant(65536)]]; kernel void k() { a; }", "from 0 to 65535"},
-      {"int counter; kernel void k() { counter++; }", "must be 'constant'"},
-      {"kernel void k() { 1.0L; }", "'L' is no suffix of a floating literal"},
-      {"kernel void k() { float4().xy.z; }", "a vector of 2 has no component 'z'"},
   };
   for (size_t i = 0; i < GV_COUNT(cases); i++) {
-    assert_error(translate(cases[i][0], GV_DIALECT_NVRTC, NULL), GALVAN_COMPILE_ERROR, cases[i][1]);
+    assert_error(scan(cases[i][0]), GALVAN_COMPILE_ERROR, cases[i][1]);
   }
 }
 
@@ -217,7 +177,6 @@ int main(void) {
       cmocka_unit_test(instantiations_find_their_templates),
       cmocka_unit_test(parameters_are_described),
       cmocka_unit_test(reach_finds_constants_and_features),
-      cmocka_unit_test(a_translation_knows_what_it_uses),
       cmocka_unit_test(repetition_is_survived),
       cmocka_unit_test(malformed_source_is_refused),
   };

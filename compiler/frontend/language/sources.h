@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-#define GV_LIBRARY_FOLDER "stdlib/metal/"
+#define GV_LIBRARY_FOLDER "stdlib/"
 
 struct gv_preprocess_input_t;
 

@@ -1,4 +1,4 @@
-// The parts of the CUDA driver API and of NVRTC that Galvan uses, declared here so that building
+// The parts of the CUDA driver API that Galvan uses, declared here so that building
 // needs no toolkit. tests/cuda/declarations_test.cpp holds them against NVIDIA's headers.
 #ifndef GALVAN_DRIVERS_CUDA_API_H
 #define GALVAN_DRIVERS_CUDA_API_H
@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 typedef struct CUctx_st* gv_cu_context_t;
+typedef struct CUlinkState_st* gv_cu_link_t;
 typedef struct CUmod_st* gv_cu_module_t;
 typedef struct CUfunc_st* gv_cu_function_t;
 typedef struct CUstream_st* gv_cu_stream_t;
@@ -24,8 +25,6 @@ typedef int gv_cu_result_t;
   X(CUDA_ERROR_DEINITIALIZED, 4)                              \
   X(CUDA_ERROR_STUB_LIBRARY, 34)                              \
   X(CUDA_ERROR_DEVICE_UNAVAILABLE, 46)                        \
-  X(CUDA_ERROR_INVALID_IMAGE, 200)                            \
-  X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                        \
   X(CUDA_ERROR_CONTAINED, 226)                                \
   X(CUDA_ERROR_NOT_READY, 600)                                \
   X(CUDA_ERROR_ECC_UNCORRECTABLE, 214)                        \
@@ -69,8 +68,10 @@ typedef int gv_cu_result_t;
   X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
   X(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC, 1)                \
   X(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, 1)                 \
-  X(NVRTC_ERROR_OUT_OF_MEMORY, 1)                             \
-  X(NVRTC_ERROR_COMPILATION, 6)
+  X(CU_JIT_ERROR_LOG_BUFFER, 5)                               \
+  X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                    \
+  X(CU_JIT_GENERATE_DEBUG_INFO, 11)                           \
+  X(CU_JIT_INPUT_PTX, 1)
 
 #define GV_CU_ENUMERATOR(name, value) GV_##name = (value),
 enum { GV_CU_CONSTANTS(GV_CU_ENUMERATOR) };
@@ -142,6 +143,11 @@ typedef struct gv_cu_edge_t {
   X(pointer_attributes, cuPointerGetAttributes, 0, (unsigned, int*, void**, gv_cu_address_t))      \
   X(upload, cuMemcpyHtoDAsync_v2, 0, (gv_cu_address_t, const void*, size_t, gv_cu_stream_t))       \
   X(download, cuMemcpyDtoHAsync_v2, 0, (void*, gv_cu_address_t, size_t, gv_cu_stream_t))           \
+  X(link_create, cuLinkCreate_v2, 0, (unsigned, int*, void**, gv_cu_link_t*))                      \
+  X(link_add, cuLinkAddData_v2, 0,                                                                 \
+    (gv_cu_link_t, int, void*, size_t, const char*, unsigned, int*, void**))                       \
+  X(link_complete, cuLinkComplete, 0, (gv_cu_link_t, void**, size_t*))                             \
+  X(link_destroy, cuLinkDestroy, 0, (gv_cu_link_t))                                                \
   X(module_load, cuModuleLoadData, 0, (gv_cu_module_t*, const void*))                              \
   X(module_unload, cuModuleUnload, 0, (gv_cu_module_t))                                            \
   X(module_function, cuModuleGetFunction, 0, (gv_cu_function_t*, gv_cu_module_t, const char*))     \
@@ -178,22 +184,6 @@ typedef struct gv_cu_edge_t {
     (gv_cu_executable_t, gv_cu_node_t, const gv_cu_kernel_node_t*))                                \
   X(executable_launch, cuGraphLaunch, 0, (gv_cu_executable_t, gv_cu_stream_t))                     \
   X(executable_destroy, cuGraphExecDestroy, 0, (gv_cu_executable_t))
-
-#define GV_NVRTC_FUNCTIONS(X)                                                                      \
-  X(version, nvrtcVersion, 0, (int*, int*))                                                        \
-  X(arch_count, nvrtcGetNumSupportedArchs, 0, (int*))                                              \
-  X(archs, nvrtcGetSupportedArchs, 0, (int*))                                                      \
-  X(create, nvrtcCreateProgram, 0,                                                                 \
-    (void**, const char*, const char*, int, const char* const*, const char* const*))               \
-  X(destroy, nvrtcDestroyProgram, 0, (void**))                                                     \
-  X(compile, nvrtcCompileProgram, 0, (void*, int, const char* const*))                             \
-  X(log_size, nvrtcGetProgramLogSize, 0, (void*, size_t*))                                         \
-  X(log, nvrtcGetProgramLog, 0, (void*, char*))                                                    \
-  X(cubin_size, nvrtcGetCUBINSize, 0, (void*, size_t*))                                            \
-  X(cubin, nvrtcGetCUBIN, 0, (void*, char*))                                                       \
-  X(ptx_size, nvrtcGetPTXSize, 0, (void*, size_t*))                                                \
-  X(ptx, nvrtcGetPTX, 0, (void*, char*))                                                           \
-  X(set_flow_callback, nvrtcSetFlowCallback, 1, (void*, int (*)(void*, void*), void*))
 // clang-format on
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration.
@@ -202,9 +192,5 @@ typedef struct gv_cu_edge_t {
 typedef struct gv_cu_api_t {
   GV_CU_FUNCTIONS(GV_CU_MEMBER)
 } gv_cu_api_t;
-
-typedef struct gv_nvrtc_api_t {
-  GV_NVRTC_FUNCTIONS(GV_CU_MEMBER)
-} gv_nvrtc_api_t;
 
 #endif  // GALVAN_DRIVERS_CUDA_API_H

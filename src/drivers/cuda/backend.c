@@ -7,6 +7,7 @@
 #include "drivers/cuda/memory.h"
 #include "drivers/cuda/queue.h"
 #include "drivers/cuda/transfer.h"
+#include "drivers/cuda/variant.h"
 
 static bool native_handle(void* state, galvan_native_kind_t kind, void** out_handle) {
   switch (kind) {

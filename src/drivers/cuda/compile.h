@@ -1,13 +1,8 @@
-// From an entry point to a cubin. None of this needs a GPU.
+// From an entry point to PTX. None of this needs a GPU.
 #ifndef GALVAN_DRIVERS_CUDA_COMPILE_H
 #define GALVAN_DRIVERS_CUDA_COMPILE_H
 
 #include "galvan/backend.h"
-
-enum { GV_CUDA_SYMBOL_SIZE = 128 };
-
-// The name of the CUDA function for the entry point `name`, which is what profilers show.
-void gv_cuda_symbol(const char* name, char out_symbol[GV_CUDA_SYMBOL_SIZE]);
 
 galvan_status_t gv_cuda_compile(void* driver, const galvan_backend_kernel_request_t* request,
                                 galvan_blob_t* out_binary);

@@ -6,7 +6,7 @@
 
 #include "base/dynamic_library.h"
 #include "base/memory.h"
-#include "msl/translate.h"
+#include "library/client.h"
 
 enum { OLDEST_VERSION = 12000, OLDEST_CAPABILITY = 75 };
 
@@ -195,13 +195,14 @@ galvan_status_t gv_cuda_driver_create(void* user_data, void** out_driver) {
   gv_cuda_driver_t* driver = gv_allocate(sizeof *driver);
   if (!driver) return gv_out_of_memory();
   pthread_mutex_init(&driver->mutex, NULL);
+  gv_compiler_retain();
   *out_driver = driver;
   return NULL;
 }
 
 void gv_cuda_driver_destroy(void* state) {
   gv_cuda_driver_t* driver = state;
-  if (driver->translator) gv_translator_destroy(driver->translator);
+  gv_compiler_release();
   gv_arena_free(&driver->arena);
   pthread_mutex_destroy(&driver->mutex);
   gv_free(driver);

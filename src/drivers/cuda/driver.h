@@ -13,8 +13,7 @@ enum { GV_CUDA_MAX_THREADGROUP_MEMORY = 32768 };
 // Filled once for the process, by the first enumeration that succeeds.
 extern gv_cu_api_t gv_cu;
 
-// The major CUDA version of the driver library, or 0 if it is not loaded. It runs what that
-// version of the toolkit, or an older one, has built.
+// The major CUDA version of the driver library, or 0 if it is not loaded.
 int gv_cuda_loaded_version(void);
 
 // "<doing>: <CUDA's description>", or success.
@@ -31,12 +30,6 @@ typedef struct gv_cuda_gpu_t {
   char family[16];
 } gv_cuda_gpu_t;
 
-// A cubin runs on its own major version, from its minor version up. Jetson Orin stands apart.
-static inline bool gv_cuda_binary_suits(int built_for, int capability) {
-  if (built_for == 87 || capability == 87) return built_for == capability;
-  return built_for / 10 == capability / 10 && built_for <= capability;
-}
-
 // Refuses a GPU that is too old. Such a GPU is still listed, so that ordinals are CUDA's own.
 galvan_status_t gv_cuda_check_gpu(const gv_cuda_gpu_t* gpu);
 
@@ -47,7 +40,6 @@ typedef struct gv_cuda_driver_t {
   gv_cuda_gpu_t* gpus;
   const galvan_device_info_t** infos;
   size_t gpu_count;
-  struct gv_translator_t* translator;
 } gv_cuda_driver_t;
 
 galvan_status_t gv_cuda_driver_create(void* user_data, void** out_driver);

@@ -4,7 +4,6 @@
 #include "drivers/cuda/graph.h"
 #include "drivers/cuda/memory.h"
 #include "drivers/cuda/queue.h"
-#include "msl/translate.h"
 
 // Holds the largest inline bytes in every buffer slot. CUDA copies up to UPDATE_PIECE_SIZE bytes of
 // ordinary memory without waiting for the stream.
@@ -86,7 +85,7 @@ static galvan_status_t start_kernel(execution_t* execution, const galvan_backend
   GALVAN_TRY(gv_cuda_lower(queue->device, execution->work, command, queue->staging, &launch));
   gv_cuda_kernel_t* kernel =
       command->kind == GALVAN_COMMAND_DISPATCH ? command->dispatch->kernel : NULL;
-  if (kernel && (kernel->uses & GV_USES_REPORTS)) {
+  if (kernel && (kernel->description.traits & GV_CUDA_REPORTS)) {
     GALVAN_TRY(need_reports(execution));
     launch.parameters.header.reports = (uintptr_t)execution->marker->reports;
     launch.parameters.header.command = index;
@@ -160,7 +159,7 @@ static const char* why_not_capturable(const galvan_backend_work_t* work) {
     if (gv_cuda_staged_size(command) > 0) return "an update, or large inline bytes";
     if (command->kind != GALVAN_COMMAND_DISPATCH) continue;
     const gv_cuda_kernel_t* kernel = command->dispatch->kernel;
-    if (kernel->uses & GV_USES_REPORTS) return "a kernel that asserts or logs";
+    if (kernel->description.traits & GV_CUDA_REPORTS) return "a kernel that asserts or logs";
     if (gv_cuda_needs_counts(command->dispatch)) return "an indirect grid that the host reads";
   }
   return NULL;

@@ -5,7 +5,6 @@
 #include "drivers/cuda/blas.h"
 #include "drivers/cuda/launch.h"
 #include "drivers/cuda/memory.h"
-#include "msl/translate.h"
 
 // What `lowered` points to while it holds no graph.
 static char submitted_once, never_a_graph;
@@ -63,7 +62,8 @@ static bool suits_a_graph(const galvan_backend_work_t* work) {
     if (matmul && (matmul->a.span.slot || matmul->b.span.slot || matmul->c.span.slot)) return false;
     if (command->kind != GALVAN_COMMAND_DISPATCH) continue;
     const gv_cuda_kernel_t* kernel = command->dispatch->kernel;
-    if ((kernel->uses & GV_USES_REPORTS) || gv_cuda_needs_counts(command->dispatch)) return false;
+    if ((kernel->description.traits & GV_CUDA_REPORTS) || gv_cuda_needs_counts(command->dispatch))
+      return false;
   }
   return launches > 1;
 }

@@ -1,4 +1,4 @@
-// A cubin loaded on a device, and the choice among a kernel's variants.
+// A kernel loaded on a device.
 #ifndef GALVAN_DRIVERS_CUDA_KERNEL_H
 #define GALVAN_DRIVERS_CUDA_KERNEL_H
 
@@ -11,20 +11,18 @@ typedef struct gv_cuda_kernel_t {
   gv_arena_t arena;
   gv_cu_module_t module;
   gv_cu_function_t function;
-  gv_cuda_signature_t signature;
+  gv_cuda_description_t description;
   gv_cuda_slot_t* slots;
+  gv_cuda_assumption_t* assumptions;
   gv_cuda_sighting_t sighting;
-  uint32_t uses;         // GV_USES_ bits.
   uint32_t max_threads;  // That its registers allow in a block.
   uint32_t registers;
   const gv_cuda_gpu_t* gpu;
-  bool is_general;
 } gv_cuda_kernel_t;
 
 galvan_status_t gv_cuda_kernel_load(void* device, const galvan_backend_kernel_request_t* request,
                                     const void* binary, size_t binary_size,
                                     const galvan_kernel_info_t** info, void** out_kernel);
 void gv_cuda_kernel_destroy(void* device, void* state);
-uint64_t gv_cuda_kernel_variant(const galvan_backend_dispatch_t* dispatch);
 
 #endif  // GALVAN_DRIVERS_CUDA_KERNEL_H

@@ -6,18 +6,18 @@
 #include "drivers/cuda/copy.h"
 #include "drivers/cuda/memory.h"
 
-enum { BYTES_ALIGNMENT = 32, RESIDENT_BLOCKS = 32 };
+enum { RESIDENT_BLOCKS = 32 };
 
 static size_t staged_argument_size(const galvan_backend_dispatch_t* dispatch, size_t index) {
   const gv_cuda_kernel_t* kernel = dispatch->kernel;
   const galvan_backend_argument_t* argument = &dispatch->arguments[index];
   bool is_staged = argument->kind == GALVAN_ARGUMENT_BYTES && kernel->slots[index].capacity == 0;
-  return is_staged ? gv_align_up(GV_MAX(argument->size, 1), BYTES_ALIGNMENT) : 0;
+  return is_staged ? gv_align_up(GV_MAX(argument->size, 1), GV_CUDA_BLOCK_ALIGNMENT) : 0;
 }
 
 size_t gv_cuda_staged_size(const galvan_backend_command_t* command) {
   if (command->kind == GALVAN_COMMAND_UPDATE)
-    return gv_align_up(command->data_size, BYTES_ALIGNMENT);
+    return gv_align_up(command->data_size, GV_CUDA_BLOCK_ALIGNMENT);
   if (command->kind != GALVAN_COMMAND_DISPATCH) return 0;
   size_t size = 0;
   for (size_t i = 0; i < command->dispatch->argument_count; i++) {
@@ -43,7 +43,8 @@ gv_cu_result_t gv_cuda_stage(const galvan_backend_command_t* command, uint64_t s
 
 bool gv_cuda_needs_counts(const galvan_backend_dispatch_t* dispatch) {
   const gv_cuda_kernel_t* kernel = dispatch->kernel;
-  return dispatch->grid_kind == GALVAN_GRID_INDIRECT && !kernel->signature.loops;
+  return dispatch->grid_kind == GALVAN_GRID_INDIRECT &&
+         !(kernel->description.traits & GV_CUDA_LOOPS);
 }
 
 static void pass_by_value(const galvan_backend_argument_t* argument, gv_cuda_slot_t slot,
@@ -72,7 +73,7 @@ static void pass_arguments(const galvan_backend_work_t* work,
       staging += staged_argument_size(dispatch, i);
     } else {
       word = shared_size;
-      shared_size += gv_align_up(argument->size, BYTES_ALIGNMENT);
+      shared_size += gv_align_up(argument->size, GV_CUDA_BLOCK_ALIGNMENT);
     }
     memcpy(launch->parameters.bytes + kernel->slots[i].offset, &word, sizeof word);
   }
@@ -80,7 +81,9 @@ static void pass_arguments(const galvan_backend_work_t* work,
 }
 
 // A kernel divides by multiplying with this, which is exact for numbers up to 1,024.
-static uint32_t reciprocal(uint32_t divisor) { return ((1U << 20) + divisor - 1) / divisor; }
+static uint32_t reciprocal(uint32_t divisor) {
+  return ((1U << GV_CUDA_RECIPROCAL_BITS) + divisor - 1) / divisor;
+}
 
 static galvan_status_t flatten_grid(const galvan_backend_dispatch_t* dispatch, unsigned grid[3]) {
   galvan_size_t groups = dispatch->groups;
@@ -99,13 +102,13 @@ static galvan_status_t flatten_grid(const galvan_backend_dispatch_t* dispatch, u
 static galvan_status_t choose_shape(const gv_cuda_device_t* device,
                                     const galvan_backend_dispatch_t* dispatch,
                                     gv_cu_shape_t* shape) {
-  const gv_cuda_signature_t* signature = &((const gv_cuda_kernel_t*)dispatch->kernel)->signature;
+  uint32_t traits = ((const gv_cuda_kernel_t*)dispatch->kernel)->description.traits;
   galvan_size_t groups = dispatch->groups, size = dispatch->group_size;
   unsigned threads = (unsigned)gv_align_up((uint64_t)size.x * size.y * size.z, 32);
   *shape = (gv_cu_shape_t){{groups.x, groups.y, groups.z}, {size.x, size.y, size.z}, 0};
-  if (signature->is_linear)
+  if (traits & GV_CUDA_IS_LINEAR)
     *shape = (gv_cu_shape_t){{groups.x, groups.y, groups.z}, {threads, 1, 1}, 0};
-  if (!signature->is_flat) return NULL;
+  if (!(traits & GV_CUDA_IS_FLAT)) return NULL;
   shape->grid[1] = shape->grid[2] = 1;
   if (dispatch->grid_kind != GALVAN_GRID_INDIRECT) return flatten_grid(dispatch, shape->grid);
   shape->grid[0] = device->gpu->info.compute_units *

@@ -71,7 +71,6 @@ gv_source_t* gv_sources_main(gv_sources_t* sources) {
   const gv_preprocess_input_t* input = sources->input;
   const char* path = input->options->path ? input->options->path : "<source>";
   gv_source_t* source = gv_sources_add(sources, path, input->text, input->size);
-  source->file.is_builtin = input->is_builtin;
   return source;
 }
 

@@ -150,6 +150,13 @@ int cuMemFreeHost(void* data) {
   return 0;
 }
 
+int cuLinkComplete(void* link, const void** out_cubin, size_t* out_size) {
+  (void)link;
+  *out_cubin = "cubin";
+  *out_size = sizeof "cubin";
+  return planned_error(__func__);
+}
+
 int cuModuleLoadData(void) { return planned_error(__func__); }
 
 int cuFuncGetAttribute(int* out_value, int attribute) {

@@ -1,1 +1,0 @@
-// bool, true and false are keywords.

@@ -1,1 +1,0 @@
-// size_t, ptrdiff_t and NULL are always visible.

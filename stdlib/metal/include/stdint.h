@@ -1,1 +1,0 @@
-// The fixed-width types and their limits are always visible.
