@@ -1,4 +1,4 @@
-// add-entry: wraps the kernel in a CUDA entry point, for one variant.
+// add-cuda-entry: wraps the kernel in a CUDA entry point, for one variant.
 //
 //   void @kernel(ptr %x, ptr %n)  ->  ptx_kernel void @galvan_NAME(ptr byval %parameters) {
 //                                       find the arguments and the thread's place;
@@ -233,6 +233,7 @@ static void run_flat_block(entry_t* entry, LLVMValueRef end) {
 static void choose_traits(gv_ir_t* ir, gv_cuda_build_t* build) {
   uint32_t* traits = &build->description.traits;
   if (build->variant & GV_CUDA_VARIANT_FLAT) *traits |= GV_CUDA_IS_FLAT | GV_CUDA_IS_LINEAR;
+  if (gv_ir_functions(ir->module).count > 1) *traits |= GV_CUDA_CALLS;
   if (build->has_matrices) *traits |= GV_CUDA_IS_LINEAR;
   if (gv_ir_calls(ir->module, "metal.input.thread_index_in_simdgroup").count) {
     *traits |= GV_CUDA_SEES_LANES;

@@ -12,7 +12,9 @@
 #define TRIPLE "nvptx64-nvidia-cuda"
 
 // An array stays in registers only if the loops over it are unrolled, and kernels count on that.
-static const char* const llvm_options[] = {"", "-unroll-threshold=1200", "-vectorize-loops=false"};
+// The assembler reduces strength itself, and does it with fewer registers.
+static const char* const llvm_options[] = {"", "-unroll-threshold=1200", "-vectorize-loops=false",
+                                           "-disable-lsr"};
 
 galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target) {
   LLVMTargetRef family;
@@ -41,6 +43,19 @@ static galvan_status_t lower(gv_ir_kernel_t* kernel, const gv_cuda_target_t* tar
   return kernel->error;
 }
 
+// LLVM cannot flush subnormal floats without also marking the instructions on half and bfloat,
+// which must keep theirs. This takes the mark off those.
+static void copy_ptx(gv_text_t* out, const char* ptx, const char* end) {
+  static const char mark[] = ".ftz";
+  for (const char* found; (found = memmem(ptx, (size_t)(end - ptx), mark, strlen(mark)));) {
+    const char* rest = found + strlen(mark);
+    bool is_narrow = memmem(rest, strcspn(rest, " \t\n"), "f16", strlen("f16"));
+    gv_text_append(out, ptx, (size_t)((is_narrow ? found : rest) - ptx));
+    ptx = rest;
+  }
+  gv_text_append(out, ptx, (size_t)(end - ptx));
+}
+
 static galvan_status_t write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
   char* message;
   LLVMMemoryBufferRef ptx;
@@ -48,7 +63,7 @@ static galvan_status_t write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
                                           &message, &ptx)) {
     return galvan_status_create(GALVAN_INTERNAL, "%s", message);
   }
-  gv_text_append(out, LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx));
+  copy_ptx(out, LLVMGetBufferStart(ptx), LLVMGetBufferStart(ptx) + LLVMGetBufferSize(ptx));
   return NULL;
 }
 

@@ -60,9 +60,22 @@ static bool is_join(const gv_flow_t* flow, LLVMBasicBlockRef fork, LLVMBasicBloc
   return predecessors.count > 1 && gv_flow_dominates(flow, gv_flow_dominator(flow, block), fork);
 }
 
+LLVMBasicBlockRef gv_rejoining_place(const gv_flow_t* flow, LLVMBasicBlockRef fork) {
+  LLVMBasicBlockRef end = gv_flow_postdominator(flow, fork), found = end;
+  gv_map_t seen = {0};
+  for (gv_values_t due = gv_ir_successors(fork); found && due.count;) {
+    LLVMBasicBlockRef block = LLVMValueAsBasicBlock(due.items[--due.count]);
+    if (block == end || !gv_table_mark(&seen, block)) continue;
+    if (gv_flow_loop(flow, block) == block && gv_flow_in_loop(flow, block, end)) found = NULL;
+    GV_EACH (next, gv_ir_successors(block)) gv_values_add(&due, next);
+  }
+  gv_map_free(&seen);
+  return found;
+}
+
 static void mark_joins(search_t* search, LLVMBasicBlockRef fork) {
   const gv_flow_t* flow = search->found.flow;
-  LLVMBasicBlockRef end = gv_flow_postdominator(flow, fork);
+  LLVMBasicBlockRef end = gv_rejoining_place(flow, fork);
   gv_map_t seen = {0};
   for (gv_values_t due = gv_ir_successors(fork); due.count;) {
     LLVMBasicBlockRef block = LLVMValueAsBasicBlock(due.items[--due.count]);

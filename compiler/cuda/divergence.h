@@ -18,4 +18,8 @@ static inline bool gv_varies(const gv_divergence_t* divergence, LLVMValueRef val
   return gv_table_get(&divergence->varying, value);
 }
 
+// Where the lanes that part at `fork` are together again. NULL if there is no such block, or if
+// some get there in a later turn of a loop than others.
+LLVMBasicBlockRef gv_rejoining_place(const gv_flow_t* flow, LLVMBasicBlockRef fork);
+
 #endif  // GALVAN_COMPILER_CUDA_DIVERGENCE_H

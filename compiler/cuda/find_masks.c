@@ -14,6 +14,8 @@
 #include "cuda/divergence.h"
 #include "cuda/machine.h"
 
+enum { MOST_EMPTY_BLOCKS = 8 };
+
 typedef enum rule_t {
   START,      // The function's own mask.
   SAME,       // That of the block `from`.
@@ -35,7 +37,6 @@ typedef struct finder_t {
   bool is_entry;
   bool can_end;  // A thread that returns from the function ends.
   gv_divergence_t divergence;
-  gv_map_t busy;  // The blocks from which a thread can still come to wait for others.
   gv_map_t sources;
 } finder_t;
 
@@ -59,17 +60,27 @@ static void collect(gv_map_t* set, gv_values_t* list, LLVMValueRef start, LLVMBa
 
 // Choosing a rule ---------------------------------------------------------------------------------
 
+// A lane with more to do could be made to wait for the others, which wait for it to end.
+static bool only_returns(LLVMBasicBlockRef block) {
+  for (int hops = 0; hops < MOST_EMPTY_BLOCKS; hops++) {
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    if (!LLVMIsABranchInst(first) || LLVMIsConditional(first)) return LLVMIsAReturnInst(first);
+    block = LLVMGetSuccessor(first, 0);
+  }
+  return false;
+}
+
 // What becomes of the lanes that part at `fork`, on their way from `top` to `bottom`.
 static rule_t follow_fork(const finder_t* finder, const gv_map_t* between, LLVMBasicBlockRef fork,
                           LLVMBasicBlockRef top, LLVMBasicBlockRef bottom) {
-  LLVMBasicBlockRef end = gv_flow_postdominator(finder->divergence.flow, fork);
+  LLVMBasicBlockRef end = gv_rejoining_place(finder->divergence.flow, fork);
   rule_t rule = SAME;
   gv_map_t seen = {0};
   for (gv_values_t due = gv_ir_successors(fork); due.count && rule != NO_RULE;) {
     LLVMBasicBlockRef block = LLVMValueAsBasicBlock(due.items[--due.count]);
     if (block == bottom || !gv_table_mark(&seen, block)) continue;
     if (block == top || !gv_table_get(between, block)) {
-      rule = finder->can_end && !gv_table_get(&finder->busy, block) ? SURVIVORS : NO_RULE;
+      rule = finder->can_end && only_returns(block) ? SURVIVORS : NO_RULE;
     } else if (block != end) {
       GV_EACH (next, gv_ir_successors(block)) gv_values_add(&due, next);
     }
@@ -152,14 +163,8 @@ static bool plan(finder_t* finder, LLVMBasicBlockRef block) {
 // Returns an operation whose block has no rule, or NULL.
 static LLVMValueRef plan_function(finder_t* finder) {
   finder->divergence = gv_divergence_analyze(finder->function);
-  finder->busy = finder->sources = (gv_map_t){0};
-  gv_values_t instructions = gv_ir_instructions(finder->function), blocks = {0};
-  GV_EACH (each, instructions) {
-    if (!needs_mask(each) && !gv_ir_joins_lanes(each) && !gv_ir_called(each, "metal.barrier"))
-      continue;
-    collect(&finder->busy, &blocks, LLVMBasicBlockAsValue(LLVMGetInstructionParent(each)), NULL);
-  }
-  GV_EACH (each, instructions) {
+  finder->sources = (gv_map_t){0};
+  GV_EACH (each, gv_ir_instructions(finder->function)) {
     if (needs_mask(each) && !plan(finder, LLVMGetInstructionParent(each))) return each;
   }
   return NULL;
@@ -180,13 +185,25 @@ static void end_threads_early(gv_ir_t* ir, LLVMValueRef function) {
   }
 }
 
+// LLVM 22's structurizecfg hoists a free instruction that its block hands to a phi, and can then
+// give the phi the wrong value. It finds none in an empty block.
+static void empty_blocks_before_phis(LLVMValueRef function) {
+  GV_EACH (jump, gv_ir_instructions(function)) {
+    if (!LLVMIsABranchInst(jump) || LLVMIsConditional(jump)) continue;
+    LLVMBasicBlockRef next = LLVMGetSuccessor(jump, 0);
+    if (gv_ir_phis(next).count) gv_llvm_split_edge(LLVMGetInstructionParent(jump), next);
+  }
+}
+
 static void nest(const finder_t* finder, LLVMTargetMachineRef machine) {
+  LLVMValueRef function = finder->function;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMCantFail(LLVMRunPassesOnFunction(finder->function, "lower-switch", machine, options));
-  if (finder->can_end) end_threads_early(finder->ir, finder->function);
-  LLVMCantFail(LLVMRunPassesOnFunction(
-      finder->function, "mergereturn,unify-loop-exits,structurizecfg,loop-simplify,lcssa", machine,
-      options));
+  LLVMCantFail(LLVMRunPassesOnFunction(function, "lower-switch", machine, options));
+  if (finder->can_end) end_threads_early(finder->ir, function);
+  LLVMCantFail(LLVMRunPassesOnFunction(function, "mergereturn,unify-loop-exits", machine, options));
+  empty_blocks_before_phis(function);
+  LLVMCantFail(
+      LLVMRunPassesOnFunction(function, "structurizecfg,loop-simplify,lcssa", machine, options));
 }
 
 // Writing the masks -------------------------------------------------------------------------------
@@ -264,6 +281,16 @@ static void find_in(gv_ir_kernel_t* kernel, finder_t* finder) {
   }
 }
 
+// The assembler takes the lanes that call a function together to return together.
+static void meet_before_returning(gv_ir_t* ir, LLVMValueRef function) {
+  GV_EACH (end, gv_ir_instructions(function)) {
+    if (!LLVMIsAReturnInst(end)) continue;
+    gv_ir_before(ir, end);
+    gv_ir_call(ir, "cuda.masked.simd_barrier", ir->none,
+               GV_VALUES(gv_ir_i32(ir, 0), LLVMGetLastParam(function)));
+  }
+}
+
 void gv_cuda_find_masks(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   gv_cuda_build_t* build = gv_cuda_build(kernel);
@@ -281,6 +308,7 @@ void gv_cuda_find_masks(gv_ir_kernel_t* kernel) {
   GV_EACH (function, joins ? gv_ir_functions(kernel->module) : GV_NO_VALUES) {
     bool can_end = function == entry && !(build->description.traits & GV_CUDA_LOOPS);
     find_in(kernel, &(finder_t){ir, function, function == entry, can_end});
+    if (function != entry) meet_before_returning(ir, function);
   }
   GV_EACH (call, gv_ir_calls(kernel->module, "metal.never")) {
     gv_ir_replace(call, LLVMConstNull(ir->i1));

@@ -30,6 +30,16 @@ static void narrow_scope(gv_ir_t* ir, LLVMValueRef access) {
   LLVMSetAtomicSyncScopeID(access, LLVMGetSyncScopeID(ir->context, scope, strlen(scope)));
 }
 
+// CUDA 13.0's assembler asks once in each block whether lanes are together, though they may return
+// from a call apart. A loop that never repeats starts another block.
+static void end_block_after(gv_ir_t* ir, LLVMValueRef call) {
+  gv_ir_after(ir, call);
+  gv_cuda_ptx(ir,
+              "{ .reg .b32 here; .reg .pred none; again: activemask.b32 here; "
+              "setp.eq.b32 none, here, 0; @none bra again; }",
+              "~{memory}", GV_CUDA_STAYS, ir->none, GV_NO_VALUES);
+}
+
 void gv_cuda_lower_barriers(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   GV_EACH (each, gv_ir_all_instructions(kernel->module)) {
@@ -43,6 +53,7 @@ void gv_cuda_lower_barriers(gv_ir_kernel_t* kernel) {
                   GV_CUDA_STAYS, ir->none, GV_NO_VALUES);
     } else {
       if (gv_ir_address(each) && LLVMIsAtomic(each)) narrow_scope(ir, each);
+      if (gv_cuda_is_call(each)) end_block_after(ir, each);
       continue;
     }
     gv_ir_replace(each, NULL);

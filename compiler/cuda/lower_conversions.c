@@ -1,7 +1,7 @@
 // lower-conversions: picks the fast instructions for conversions between floats and integers.
 //
 //   llvm.fptosi.sat.i32(x)   ->  cvt.rzi.s32.f32 x        which saturates, where LLVM would test
-//   sitofp i8 a to float     ->  sitofp i32 (sext a)      from sm_86 on, four times as fast
+//   sitofp i8 a to float     ->  cvt.f32.s32 (sext a)     from sm_86 on, four times as fast
 //
 // Both conversions of the second kind are exact.
 #include "cuda/machine.h"

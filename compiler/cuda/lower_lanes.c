@@ -54,8 +54,7 @@ static LLVMValueRef identity(const combination_t* it) {
                              : gv_ir_constant(type, it->op->identity);
 }
 
-// A whole SIMD-group
-// -------------------------------------------------------------------------------
+// A whole SIMD-group ------------------------------------------------------------------------------
 
 static LLVMValueRef reduce_all(const combination_t* it) {
   gv_ir_t* ir = it->ir;

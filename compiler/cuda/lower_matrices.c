@@ -1,8 +1,8 @@
 // lower-matrices: turns matrix loads, stores and the products that join-products left into plain
 // accesses and arithmetic.
 //
-//   metal.matrix.load(corner, stride)  ->  load <2 x E>, corner + (lane / 4) * stride + lane % 4 *
-//   2 metal.matrix.multiply.f32.f32      ->  two products of TF32 numbers on a tensor core
+//   metal.matrix.load(corner, stride)  ->  load <2 x E> at row lane / 4, column lane % 4 * 2
+//   metal.matrix.multiply.f32.f32      ->  two products of TF32 numbers on a tensor core
 //
 // For those each float is split in two, which keeps 22 of its 24 bits. Safe math and sm_75 use
 // shuffles and multiply-adds. Lanes have the hardware's numbers here.
@@ -14,6 +14,12 @@ enum { FIRST_WITH_TF32 = 80, SIDE = 8 };
 
 // Memory ------------------------------------------------------------------------------------------
 
+// prove-alignment comes before anything would fold a select.
+static LLVMValueRef choose(gv_ir_t* ir, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no) {
+  if (LLVMIsAConstantInt(condition)) return LLVMIsNull(condition) ? no : yes;
+  return LLVMBuildSelect(ir->b, condition, yes, no, "");
+}
+
 static LLVMValueRef element_address(gv_ir_t* ir, LLVMTypeRef element, const LLVMValueRef* operands,
                                     int which) {
   LLVMBuilderRef b = ir->b;
@@ -21,14 +27,14 @@ static LLVMValueRef element_address(gv_ir_t* ir, LLVMTypeRef element, const LLVM
   LLVMValueRef row = gv_ir_apply(ir, LLVMLShr, lane, 2);
   LLVMValueRef column = gv_ir_apply(ir, LLVMShl, gv_ir_apply(ir, LLVMAnd, lane, 3), 1);
   LLVMValueRef corner = operands[0], stride = operands[1], is_transposed = operands[2];
-  LLVMValueRef index = LLVMBuildSelect(
-      b, is_transposed, LLVMBuildAdd(b, LLVMBuildMul(b, column, stride, ""), row, ""),
-      LLVMBuildAdd(b, LLVMBuildMul(b, row, stride, ""), column, ""), "");
+  LLVMValueRef along = choose(ir, is_transposed, row, column);
+  LLVMValueRef across = choose(ir, is_transposed, column, row);
+  LLVMValueRef index = LLVMBuildAdd(b, LLVMBuildMul(b, across, stride, ""), along, "");
   // The corner's constant offset is added last, so that neighbouring tiles share a register.
   int64_t offset;
   LLVMValueRef base = gv_llvm_strip_offsets(corner, ir->module, &offset);
   LLVMValueRef address = LLVMBuildGEP2(b, element, base, &index, 1, "");
-  LLVMValueRef step = LLVMBuildSelect(b, is_transposed, stride, gv_ir_i64(ir, 1), "");
+  LLVMValueRef step = choose(ir, is_transposed, stride, gv_ir_i64(ir, 1));
   if (which) address = LLVMBuildGEP2(b, element, address, &step, 1, "");
   return gv_ir_offset(ir, address, gv_ir_i64(ir, offset));
 }
@@ -38,7 +44,7 @@ static LLVMValueRef lower_load(gv_ir_t* ir, LLVMValueRef call) {
   const LLVMValueRef* operands = gv_ir_operands(call).items;
   unsigned size = (unsigned)gv_ir_size(ir, element);
   LLVMValueRef first = element_address(ir, element, operands, 0);
-  if (operands[2] == LLVMConstNull(ir->i1)) return gv_cuda_load(ir, type, first, 0, size);
+  if (operands[2] == LLVMConstNull(ir->i1)) return gv_cuda_load(ir, type, first, 0, 2 * size);
   LLVMValueRef x = gv_cuda_load(ir, element, first, 0, size);
   return gv_cuda_pair(
       ir, x, gv_cuda_load(ir, element, element_address(ir, element, operands, 1), 0, size));
@@ -57,7 +63,7 @@ static void lower_store(gv_ir_t* ir, LLVMValueRef call) {
     LLVMValueRef value = is_whole ? pair : half_of(ir, pair, which);
     LLVMValueRef store =
         LLVMBuildStore(ir->b, value, element_address(ir, element, operands, which));
-    LLVMSetAlignment(store, (unsigned)gv_ir_size(ir, element));
+    LLVMSetAlignment(store, (unsigned)gv_ir_size(ir, LLVMTypeOf(value)));
   }
 }
 

@@ -208,3 +208,7 @@ void gv_cuda_describe_function(LLVMValueRef function) {
   gv_ir_add_attribute(function, "null_pointer_is_valid", 0);
   gv_cuda_set_attribute(function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
 }
+
+bool gv_cuda_is_call(LLVMValueRef value) {
+  return gv_ir_callee(value) && !LLVMIsDeclaration(gv_ir_callee(value));
+}

@@ -67,6 +67,9 @@ void gv_cuda_set_attribute(LLVMValueRef function, const char* name, const char* 
 // Adds what every function has: among others, that it flushes subnormal floats.
 void gv_cuda_describe_function(LLVMValueRef function);
 
+// A call of a function that was not inlined.
+bool gv_cuda_is_call(LLVMValueRef value);
+
 // Gives every function but `root` one more parameter, for which each call passes `operation()`.
 void gv_cuda_add_parameter(gv_ir_t* ir, LLVMValueRef root, const char* operation, LLVMTypeRef type);
 

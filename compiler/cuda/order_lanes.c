@@ -40,6 +40,7 @@ typedef struct orderer_t {
   gv_ir_t* ir;
   gv_map_t classes;  // Of variables.
   history_t all;     // Of the whole kernel.
+  bool has_calls;    // Which lanes may start and end apart.
   bool has_added;
 
   gv_divergence_t divergence;
@@ -54,7 +55,7 @@ static uint32_t classes_of(orderer_t* orderer, LLVMValueRef pointer) {
   unsigned space = gv_ir_space(pointer);
   if (space != GV_IR_DEVICE && space != GV_IR_THREADGROUP) return 0;
   unsigned first = space == GV_IR_DEVICE ? 0 : CLASSES_PER_SPACE;
-  LLVMValueRef object = gv_llvm_object(pointer);
+  LLVMValueRef object = gv_llvm_object_unless_null(pointer);
   bool is_argument = LLVMIsAArgument(object) &&
                      strcmp(gv_ir_name(LLVMGetParamParent(object)), GV_IR_ENTRY_NAME) == 0;
   if (!is_argument && !LLVMIsAGlobalVariable(object)) return (uint32_t)WHOLE_SPACE << first;
@@ -83,12 +84,8 @@ static access_t find_access(orderer_t* orderer, LLVMValueRef value) {
 }
 
 // A function that was not inlined may do whatever the kernel does.
-static bool is_outlined_call(LLVMValueRef value) {
-  return gv_ir_callee(value) && !LLVMIsDeclaration(gv_ir_callee(value));
-}
-
 static history_t history_of(orderer_t* orderer, LLVMValueRef value) {
-  if (is_outlined_call(value)) return orderer->all;
+  if (gv_cuda_is_call(value)) return orderer->all;
   access_t access = find_access(orderer, value);
   history_t history = {0};
   for (uint32_t left = access.classes; left; left &= left - 1) {
@@ -121,9 +118,11 @@ static bool conflicts(const orderer_t* orderer, const history_t* earlier, const 
 
 // Ordering ----------------------------------------------------------------------------------------
 
+// Lanes that come apart to a SIMD-group barrier may leave it apart.
 static void follow_order(state_t* state, LLVMValueRef value) {
   if (gv_ir_called(value, "metal.barrier")) *state = (state_t){0};
-  if (gv_ir_called(value, "metal.simd_barrier")) *state = (state_t){.unmet = state->unmet};
+  if (gv_ir_called(value, "metal.simd_barrier"))
+    state->unordered = state->scattered = (history_t){0};
   if (gv_ir_called(value, "cuda.order")) state->unordered = (history_t){0};
 }
 
@@ -131,8 +130,8 @@ static void order_before(orderer_t* orderer, state_t* state, LLVMValueRef place,
                          const history_t* coming) {
   gv_ir_t* ir = orderer->ir;
   bool needs_order = conflicts(orderer, &state->unordered, coming, false);
-  bool needs_wait =
-      (needs_order && state->are_apart) || conflicts(orderer, &state->scattered, coming, true);
+  bool needs_wait = (needs_order && (state->are_apart || orderer->has_calls)) ||
+                    conflicts(orderer, &state->scattered, coming, true);
   if (!needs_order && !(needs_wait && orderer->may_wait)) return;
   gv_ir_before(ir, place);
   follow_order(state,
@@ -169,7 +168,7 @@ static bool order_block(orderer_t* orderer, LLVMBasicBlockRef block) {
   state_t state = start_of(orderer, block);
   GV_EACH (value, gv_ir_block_instructions(block)) {
     follow_order(&state, value);
-    if (!find_access(orderer, value).classes && !is_outlined_call(value)) continue;
+    if (!find_access(orderer, value).classes && !gv_cuda_is_call(value)) continue;
     history_t coming = history_of(orderer, value);
     order_before(orderer, &state, value, &coming);
     add_history(&state.unordered, &coming);
@@ -189,19 +188,35 @@ static bool order_block(orderer_t* orderer, LLVMBasicBlockRef block) {
 }
 
 // A lane that has taken a lock must not wait for the lanes that are still asking for it.
-static bool may_take_locks(const orderer_t* orderer, LLVMValueRef value) {
+static bool may_take_lock(const gv_flow_t* flow, LLVMValueRef value) {
   LLVMOpcode opcode = gv_ir_opcode(value);
   bool asks = opcode == LLVMAtomicCmpXchg || opcode == LLVMAtomicRMW ||
               (opcode == LLVMLoad && LLVMIsAtomic(value));
-  return asks && LLVMGetFirstUse(value) &&
-         gv_flow_loop(orderer->divergence.flow, LLVMGetInstructionParent(value));
+  return asks && LLVMGetFirstUse(value) && gv_flow_loop(flow, LLVMGetInstructionParent(value));
+}
+
+// The assembler would move a lock's release past a later wait, for lanes that still want the lock.
+static void keep_releases(gv_ir_t* ir, LLVMValueRef function) {
+  gv_flow_t* flow = gv_flow_analyze(function);
+  gv_values_t instructions = gv_ir_instructions(function);
+  bool takes_locks = false, waits = false;
+  GV_EACH (value, instructions) {
+    takes_locks |= may_take_lock(flow, value);
+    waits |= gv_ir_joins_lanes(value) || gv_cuda_is_call(value);
+  }
+  GV_EACH (value, takes_locks && waits ? instructions : GV_NO_VALUES) {
+    if (!gv_ir_address(value) || !LLVMIsAtomic(value) || LLVMIsALoadInst(value)) continue;
+    gv_ir_after(ir, value);
+    gv_ir_call(ir, "cuda.order", ir->none, GV_NO_VALUES);
+  }
+  gv_flow_free(flow);
 }
 
 static void survey_loops(orderer_t* orderer, LLVMValueRef function) {
   const gv_flow_t* flow = orderer->divergence.flow;
   gv_map_t with_barriers = {0};
   GV_EACH (value, gv_ir_instructions(function)) {
-    orderer->may_wait &= !may_take_locks(orderer, value);
+    orderer->may_wait &= !may_take_lock(flow, value);
     bool is_barrier = gv_ir_called(value, "metal.barrier");
     if (!is_barrier && !find_access(orderer, value).classes) continue;
     history_t own = history_of(orderer, value);
@@ -230,11 +245,13 @@ static void order_function(orderer_t* orderer, LLVMValueRef function) {
 
 void gv_cuda_order_lanes(gv_ir_kernel_t* kernel) {
   orderer_t orderer = {gv_ir_open(kernel->module)};
+  orderer.has_calls = gv_ir_functions(kernel->module).count > 1;
   GV_EACH (value, gv_ir_all_instructions(kernel->module)) {
     if (!find_access(&orderer, value).classes) continue;
     history_t own = history_of(&orderer, value);
     add_history(&orderer.all, &own);
   }
+  GV_EACH (function, gv_ir_functions(kernel->module)) keep_releases(orderer.ir, function);
   if (!conflicts(&orderer, &orderer.all, &orderer.all, false)) return;
   GV_EACH (function, gv_ir_functions(kernel->module)) order_function(&orderer, function);
   if (orderer.has_added) gv_cuda_build(kernel)->description.traits |= GV_CUDA_SEES_LANES;

@@ -51,6 +51,7 @@ void gv_cuda_order_lanes(gv_ir_kernel_t* kernel);
 void gv_cuda_find_masks(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_offers(gv_ir_kernel_t* kernel);
 void gv_cuda_describe_operations(gv_ir_kernel_t* kernel);
+void gv_cuda_keep_prefetches(gv_ir_kernel_t* kernel);
 void gv_cuda_choose_numbering(gv_ir_kernel_t* kernel);
 void gv_cuda_join_products(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_matrices(gv_ir_kernel_t* kernel);

@@ -1,8 +1,10 @@
 #include "cuda/place.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #include "cuda/machine.h"
+#include "ir/loop.h"
 
 #define FRAME "cuda.frame"
 
@@ -69,28 +71,62 @@ static void place_in_linear_block(gv_ir_t* ir, LLVMValueRef header, bool can_be_
   place->exists = LLVMBuildICmp(b, LLVMIntULT, index, count, "");
 }
 
-static void place_in_shaped_block(gv_ir_t* ir, LLVMValueRef header, gv_place_t* place) {
+static LLVMValueRef threads_left(gv_ir_t* ir, const gv_place_t* place, int axis) {
+  return remainder_of(ir, place->facts[GV_PLACE_THREADS][axis], place->facts[GV_PLACE_GROUP][axis],
+                      place->facts[GV_PLACE_GROUP_SIZE][axis]);
+}
+
+static void cut_extent(gv_ir_t* ir, gv_place_t* place) {
+  for (int axis = 0; axis < 3; axis++) {
+    LLVMValueRef* extent = &place->facts[GV_PLACE_EXTENT][axis];
+    *extent = gv_ir_intrinsic(ir, "llvm.umin", ir->i32,
+                              GV_VALUES(threads_left(ir, place, axis), *extent));
+  }
+}
+
+static LLVMValueRef is_inside(gv_ir_t* ir, const gv_place_t* place) {
+  LLVMValueRef all = gv_ir_constant(ir->i1, 1);
+  for (int axis = 0; axis < 3; axis++) {
+    LLVMValueRef fits = LLVMBuildICmp(ir->b, LLVMIntULT, place->facts[GV_PLACE_LOCAL][axis],
+                                      place->facts[GV_PLACE_EXTENT][axis], "");
+    all = LLVMBuildAnd(ir->b, all, fits, "");
+  }
+  return all;
+}
+
+// All of this is behind a branch, because it would slow a short kernel by a tenth.
+static void end_threads_outside(gv_ir_t* ir, LLVMValueRef header, gv_place_t* place) {
+  LLVMValueRef has_edges = gv_ir_compare(ir, LLVMIntNE, READ(ir, header, i32, has_edges, 0), 0);
+  LLVMValueRef *extent = place->facts[GV_PLACE_EXTENT], kept[3], found[3];
+  for (int axis = 0; axis < 3; axis++) {
+    LLVMBuildStore(ir->b, extent[axis], kept[axis] = gv_ir_variable(ir, ir->i32));
+  }
+  for (int axis = 0; axis < 3; axis++) found[axis] = LLVMBuildLoad2(ir->b, ir->i32, kept[axis], "");
+  gv_ir_if_before(ir, found[0], has_edges);
+  LLVMValueRef last = LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(ir->b));
+  cut_extent(ir, place);
+  for (int axis = 0; axis < 3; axis++) LLVMBuildStore(ir->b, extent[axis], kept[axis]);
+  gv_ir_if_before(ir, last, LLVMBuildNot(ir->b, is_inside(ir, place), ""));
+  gv_cuda_end_thread(ir);
+  gv_ir_after(ir, found[2]);
+  memcpy(extent, found, sizeof found);
+}
+
+static void place_in_shaped_block(gv_ir_t* ir, const gv_cuda_build_t* build, LLVMValueRef header,
+                                  bool is_whole, gv_place_t* place) {
   LLVMValueRef *local = place->facts[GV_PLACE_LOCAL], *extent = place->facts[GV_PLACE_EXTENT];
-  LLVMValueRef is_inside = gv_ir_constant(ir->i1, 1);
   for (int axis = 0; axis < 3; axis++) {
     local[axis] = gv_cuda_register(ir, gv_ir_format("tid.%c", 'x' + axis));
-    is_inside = LLVMBuildAnd(ir->b, is_inside,
-                             LLVMBuildICmp(ir->b, LLVMIntULT, local[axis], extent[axis], ""), "");
+  }
+  place->exists = gv_ir_constant(ir->i1, 1);
+  if (!is_whole && (build->description.traits & GV_CUDA_JOINS_LANES)) {
+    cut_extent(ir, place);
+    place->exists = is_inside(ir, place);
+  } else if (!is_whole) {
+    end_threads_outside(ir, header, place);
   }
   place->facts[GV_PLACE_INDEX][0] =
       multiply_add(ir, extent[0], multiply_add(ir, extent[1], local[2], local[1]), local[0]);
-  LLVMValueRef is_whole = gv_ir_compare(ir, LLVMIntEQ, READ(ir, header, i32, has_edges, 0), 0);
-  place->exists = LLVMBuildSelect(ir->b, is_whole, is_whole, is_inside, "");
-}
-
-static void find_extent(gv_ir_t* ir, bool is_whole, gv_place_t* place) {
-  for (int axis = 0; axis < 3; axis++) {
-    LLVMValueRef size = place->facts[GV_PLACE_GROUP_SIZE][axis];
-    LLVMValueRef left = remainder_of(ir, place->facts[GV_PLACE_THREADS][axis],
-                                     place->facts[GV_PLACE_GROUP][axis], size);
-    place->facts[GV_PLACE_EXTENT][axis] =
-        is_whole ? size : gv_ir_intrinsic(ir, "llvm.umin", ir->i32, GV_VALUES(left, size));
-  }
 }
 
 void gv_place_thread(gv_ir_t* ir, const gv_cuda_build_t* build, LLVMValueRef header,
@@ -106,11 +142,12 @@ void gv_place_thread(gv_ir_t* ir, const gv_cuda_build_t* build, LLVMValueRef hea
         gv_ir_i32(ir, axis ? 1 : GV_CUDA_BOUND_OF(build->variant));
     place->facts[GV_PLACE_LOCAL][axis] = axis ? gv_ir_i32(ir, 0) : index;
   }
-  find_extent(ir, is_whole, place);
+  memcpy(place->facts[GV_PLACE_EXTENT], place->facts[GV_PLACE_GROUP_SIZE], sizeof *place->facts);
   if (!is_exact && (build->description.traits & GV_CUDA_IS_LINEAR)) {
+    if (!is_whole) cut_extent(ir, place);
     place_in_linear_block(ir, header, !is_whole, place);
   } else if (!is_exact) {
-    place_in_shaped_block(ir, header, place);
+    place_in_shaped_block(ir, build, header, is_whole, place);
   }
   for (int axis = 0; axis < 3; axis++) {
     place->facts[GV_PLACE_POSITION][axis] =

@@ -149,12 +149,45 @@ static void settle(const prover_t* prover, LLVMValueRef access) {
   LLVMSetAlignment(access, 1U << zeros);
 }
 
+// Neighbours that can become one wide access are worth an assumption too. `places` has a constant
+// for each access's offset, under the base of its address.
+static unsigned zeros_of_run(const prover_t* prover, const gv_map_t* places, LLVMValueRef access) {
+  gv_ir_t* ir = prover->ir;
+  int64_t start;
+  LLVMValueRef base = gv_llvm_strip_offsets(gv_ir_address(access), ir->module, &start);
+  const gv_map_t* offsets = gv_table_get(places, base);
+  int64_t size = (int64_t)gv_ir_size(ir, gv_ir_accessed_type(access)), length = size;
+  while (size && length < 1 << WIDEST_ZEROS &&
+         gv_table_get(offsets, gv_ir_i64(ir, start + length))) {
+    length += size;
+  }
+  unsigned zeros = length > size ? 63 - (unsigned)__builtin_clzll((uint64_t)length) : 0;
+  zeros = GV_MIN(zeros, gv_zeros_of(&prover->best, gv_ir_address(access)));
+  return gv_ir_space(base) == GV_IR_DEVICE && !LLVMIsAtomic(access) && 1 << zeros > size ? zeros
+                                                                                         : 0;
+}
+
+static gv_map_t find_places(gv_ir_t* ir, gv_values_t accesses) {
+  gv_map_t places = {0};
+  GV_EACH (access, accesses) {
+    int64_t offset;
+    LLVMValueRef base = gv_llvm_strip_offsets(gv_ir_address(access), ir->module, &offset);
+    gv_map_t* offsets = gv_table_get(&places, base);
+    if (!offsets) gv_table_put(&places, base, offsets = gv_ir_allocate(1, sizeof *offsets));
+    gv_table_mark(offsets, gv_ir_i64(ir, offset));
+  }
+  return places;
+}
+
 static void make_assumptions(prover_t* prover, gv_values_t accesses) {
   size_t most = accesses.count + LLVMCountParams(prover->entry);
   prover->build->assumptions = gv_ir_allocate(most + 1, sizeof(gv_cuda_assumption_t));
   gv_zeros_find(&prover->best);
+  gv_map_t places = find_places(prover->ir, accesses);
   GV_EACH (access, accesses) {
-    demand(prover, gv_ir_address(access), (int)needed_zeros(prover->ir, access));
+    unsigned zeros =
+        GV_MAX(needed_zeros(prover->ir, access), zeros_of_run(prover, &places, access));
+    demand(prover, gv_ir_address(access), (int)zeros);
   }
   gv_zeros_find(&prover->proved);
 }

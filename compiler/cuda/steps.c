@@ -6,8 +6,8 @@ const gv_step_t gv_cuda_first_steps[] = {
     {0},
 };
 
-// Up to add-entry, variants differ only if they are flat or careful, so all others make the same
-// assumptions.
+// Up to add-cuda-entry, variants differ only if they are flat or careful, so all others make the
+// same assumptions.
 const gv_step_t gv_cuda_steps[] = {
     {"describe-arguments", gv_cuda_describe_arguments},
     {"function(fix-irreducible,loop-simplify,lcssa)"},
@@ -15,6 +15,7 @@ const gv_step_t gv_cuda_steps[] = {
     {"find-masks", gv_cuda_find_masks},
     {"lower-offers", gv_cuda_lower_offers},
     {"describe-cuda-operations", gv_cuda_describe_operations},
+    {"keep-prefetches", gv_cuda_keep_prefetches},
     {"default<O3>", NULL, GV_UNLESS_DEBUG},
     {"expand-copies", gv_pass_expand_copies},
     {"function(separate-const-offset-from-gep,early-cse)", NULL, GV_UNLESS_DEBUG},
@@ -24,7 +25,7 @@ const gv_step_t gv_cuda_steps[] = {
     {"prove-alignment", gv_cuda_prove_alignment},
     {"lower-reports", gv_cuda_lower_reports},
 
-    {"add-entry", gv_cuda_add_entry},
+    {"add-cuda-entry", gv_cuda_add_entry},
     {"move-constants", gv_cuda_move_constants},
     {"function(scalarizer<min-bits=32>,infer-address-spaces,early-cse)", NULL, GV_UNLESS_DEBUG},
     {"lower-lanes", gv_cuda_lower_lanes},

@@ -142,6 +142,7 @@ static void widen_from(widener_t* widener, piece_t* pieces) {
     if (!size && LLVMIsAStoreInst(access) && gv_ir_has_flag(access, GV_CUDA_LIKELY_ALIGNED)) {
       gv_values_add(&widener->doubtful_stores, access);
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no piece is empty.
     i += GV_MAX(size / pieces[i].size, 1);
   }
 }

@@ -35,6 +35,8 @@ uint64_t gv_llvm_known_zeros(LLVMValueRef value, LLVMModuleRef module);
 
 // The one variable, argument or other value that a pointer is derived from. NULL if it has several.
 LLVMValueRef gv_llvm_object(LLVMValueRef pointer);
+// The same for a pointer that may also be null.
+LLVMValueRef gv_llvm_object_unless_null(LLVMValueRef pointer);
 
 // What `instruction` gives for these constants, or NULL.
 LLVMValueRef gv_llvm_fold(LLVMValueRef instruction, LLVMValueRef* constants, size_t count);

@@ -55,11 +55,16 @@ uint64_t gv_llvm_known_zeros(LLVMValueRef value, LLVMModuleRef module) {
   return bits.Zero.zextOrTrunc(64).getZExtValue();
 }
 
-LLVMValueRef gv_llvm_object(LLVMValueRef pointer) {
+static LLVMValueRef only_object(LLVMValueRef pointer, bool ignores_null) {
   SmallVector<const Value*, 4> objects;
   getUnderlyingObjects(unwrap(pointer), objects, nullptr, /*MaxLookup=*/0);
+  if (ignores_null) erase_if(objects, IsaPred<ConstantPointerNull>);
   return objects.size() == 1 ? wrap(objects[0]) : nullptr;
 }
+
+LLVMValueRef gv_llvm_object(LLVMValueRef pointer) { return only_object(pointer, false); }
+
+LLVMValueRef gv_llvm_object_unless_null(LLVMValueRef pointer) { return only_object(pointer, true); }
 
 LLVMValueRef gv_llvm_fold(LLVMValueRef instruction, LLVMValueRef* constants, size_t count) {
   const Instruction* source = unwrap<Instruction>(instruction);

@@ -1,7 +1,7 @@
 // keep-joins: stops LLVM from merging branches whose accesses must happen in order.
 //
-//   if (lane == 0) s = 1;  if (lane == 1) x = s;  ->  if (lane == 0) s = 1;  metal.rejoin();  if
-//   ...
+//   if (lane == 0) s = 1;  if (lane == 1) x = s;
+//     ->  if (lane == 0) s = 1;  metal.rejoin();  if (lane == 1) x = s;
 //
 // For one thread these are two cases of a switch, which could run in either order. The pass marks
 // each place where lanes meet after a volatile or atomic access, so it follows keep-lock-step.

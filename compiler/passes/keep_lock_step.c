@@ -11,9 +11,8 @@
 #include "passes/passes.h"
 
 typedef struct usage_t {
-  bool is_read, is_written;
   LLVMValueRef last;
-  bool has_other_addresses;
+  bool is_read, is_written, has_other_addresses;
 } usage_t;
 
 static bool is_shared_access(LLVMValueRef instruction) {

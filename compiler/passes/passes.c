@@ -15,6 +15,7 @@ const gv_step_t gv_common_steps[] = {
     {"sanitize-accesses", gv_sanitize_accesses, GV_IF_CHECKED},
     {"describe-operations", gv_pass_describe_operations},
     {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
+    {"function(instsimplify)", NULL, GV_IF_DEBUG},  // Some operands must become constants.
     {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
     {"offer-shuffles", gv_pass_offer_shuffles},
     {"expand-copies", gv_pass_expand_copies},

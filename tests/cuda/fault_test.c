@@ -15,6 +15,7 @@ static void a_fault_names_its_kernel_and_loses_the_device(void** state) {
                                       galvan_bytes_argument("distance", &distance, 8)))),
                GALVAN_DEVICE_LOST, "in kernel 'stray';");
   assert_error(run(harmless), GALVAN_DEVICE_LOST, "stray");
+  assert_error(run(harmless), GALVAN_DEVICE_LOST, "--sanitize");
   assert_error(galvan_buffer_read(out, 0, &distance, 8), GALVAN_DEVICE_LOST, "stray");
   galvan_buffer_release(out);
   galvan_kernel_release(stray);

@@ -1,4 +1,4 @@
-"""Mixes of driver, NVRTC and GPU, played by standin/."""
+"""Mixes of driver and GPU, played by standin/."""
 
 import sys
 

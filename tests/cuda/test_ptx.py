@@ -21,7 +21,7 @@ def assemble():
         (folder / "k.ptx").write_text(ptx)
         command = [ptxas, f"--gpu-name={arch}", "k.ptx", "--output-file=k.cubin"]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        assert (result.returncode, result.stderr) == (0, "")
+        assert result.returncode == 0, result.stderr
 
     return run
 

@@ -16,13 +16,14 @@ FIRST_SEED = int(os.environ.get("GALVAN_GENERATED_SEED", "0"))
 CHOSEN_CASES = int(os.environ.get("GALVAN_GENERATED_CASES", "0"))
 KERNELS = -(-(CHOSEN_CASES or 100) // CASES_PER_KERNEL)
 SEEDS = [
-    pytest.param(FIRST_SEED + i, marks=[] if CHOSEN_CASES or i == 0 else [pytest.mark.full])
+    pytest.param(FIRST_SEED + i, marks=[] if CHOSEN_CASES or i < 2 else [pytest.mark.full])
     for i in range(KERNELS)
 ]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_kernel(galvan, device, tmp_path, seed):
+    options = ["--debug"] if seed % 8 == 1 else []
     kernel = make_kernel(seed, CASES_PER_KERNEL)
     (tmp_path / "k.metal").write_text(kernel.source)
     kernel.inputs.tofile(tmp_path / "input.bin")
@@ -32,6 +33,7 @@ def test_generated_kernel(galvan, device, tmp_path, seed):
         *(f"cells=zeros:{CASES_PER_KERNEL * len(kernel.inputs) * CELL_SIZE}", "table=input.bin"),
         *("--threads", f"{len(kernel.inputs)},{CASES_PER_KERNEL}"),
         *("--group-size", f"{kernel.group_size},1"),
+        *options,
         cwd=tmp_path,
     )
     actual = np.load(tmp_path / "output.npy").reshape(kernel.expected.shape)

@@ -56,6 +56,7 @@ enum {
   GV_CUDA_SEES_LANES = 8,    // It can tell which threads share a SIMD-group.
   GV_CUDA_JOINS_LANES = 16,  // It needs to know which lanes are active.
   GV_CUDA_REPORTS = 32,      // It asserts, logs or traps.
+  GV_CUDA_CALLS = 64,        // It has functions that are not inlined, so it may recurse.
 };
 
 typedef struct gv_cuda_description_t {

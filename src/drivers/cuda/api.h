@@ -68,6 +68,8 @@ typedef int gv_cu_result_t;
   X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
   X(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC, 1)                \
   X(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, 1)                 \
+  X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                    \
+  X(CU_LIMIT_STACK_SIZE, 0)                                   \
   X(CU_JIT_ERROR_LOG_BUFFER, 5)                               \
   X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                    \
   X(CU_JIT_GENERATE_DEBUG_INFO, 11)                           \
@@ -133,6 +135,8 @@ typedef struct gv_cu_edge_t {
   X(context_current, cuCtxGetCurrent, 0, (gv_cu_context_t*))                                       \
   X(context_push, cuCtxPushCurrent_v2, 0, (gv_cu_context_t))                                       \
   X(context_pop, cuCtxPopCurrent_v2, 0, (gv_cu_context_t*))                                        \
+  X(limit_get, cuCtxGetLimit, 0, (size_t*, int))                                                   \
+  X(limit_set, cuCtxSetLimit, 0, (int, size_t))                                                    \
   X(context_device, cuCtxGetDevice, 0, (int*))                                                     \
   X(allocate, cuMemAlloc_v2, 0, (gv_cu_address_t*, size_t))                                        \
   X(free, cuMemFree_v2, 0, (gv_cu_address_t))                                                      \

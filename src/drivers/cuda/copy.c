@@ -15,7 +15,7 @@ typedef struct parameters_t {
   uint32_t width;     // Of the loads that the source's alignment allows, or 0 for a fill.
 } parameters_t;
 
-// It is PTX, which the GPU's driver compiles, because a bundle must run without NVRTC.
+// It is PTX, because a bundle must run without Galvan's compiler.
 // clang-format off
 #define COPY_KERNEL(target, wait)                                                                  \
   ".version 7.8\n"                                                                                 \

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "drivers/cuda/assemble.h"
 
+enum { STACK_FOR_CALLS = 2048 };
+
 // A copy of the next `count` items of the code, which has no alignment. NULL if they are not there.
 static void* take(gv_arena_t* arena, const char** code, const char* end, size_t count,
                   size_t size) {
@@ -48,6 +50,17 @@ static galvan_status_t read_description(gv_cuda_kernel_t* kernel, const galvan_k
                               info->name);
 }
 
+// CUDA cannot tell how much stack a recursion needs, and gives each thread only 1 KB by default.
+static gv_cu_result_t make_room_for_calls(gv_cu_function_t function) {
+  int own = 0;
+  size_t limit = 0;
+  gv_cu_result_t result =
+      gv_cu.function_attribute(&own, GV_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+  if (!result) result = gv_cu.limit_get(&limit, GV_CU_LIMIT_STACK_SIZE);
+  size_t wanted = (size_t)own + STACK_FOR_CALLS;
+  return result || limit >= wanted ? result : gv_cu.limit_set(GV_CU_LIMIT_STACK_SIZE, wanted);
+}
+
 static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t* kernel,
                                      const void* cubin) {
   int max_threads = 0, registers = 0;
@@ -62,6 +75,9 @@ static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t*
   }
   if (!result) {
     result = gv_cu.function_attribute(&registers, GV_CU_FUNC_ATTRIBUTE_NUM_REGS, kernel->function);
+  }
+  if (!result && (kernel->description.traits & GV_CUDA_CALLS)) {
+    result = make_room_for_calls(kernel->function);
   }
   gv_cuda_leave(scope);
   kernel->gpu = device->gpu;

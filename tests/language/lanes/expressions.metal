@@ -14,3 +14,10 @@ kernel void expressions(device atomic_uint* o, uint l [[thread_index_in_simdgrou
   COUNT(4, total == 16);
   EXPECT(5, ALL);
 }
+
+// Both arms cost nothing to compute, and the second is reached in three ways.
+// RUN: free_arms x=0,0,7,9,5,5,5,5 o=zeros:4 --threads 4 --expect o=0,1,2,5
+kernel void free_arms(device const uint* x, device ushort* o, uint l [[thread_index_in_simdgroup]]) {
+  uint wanted = x[l], other = x[l + 4];
+  o[l] = l && wanted && !simd_is_first() ? ushort(other) : ushort(l);
+}

@@ -16,3 +16,16 @@ kernel void k(device uint* o, uint lane [[thread_index_in_simdgroup]]) {
   o[lane] = count_down(lane, trail);
   o[4 + lane] = trail;
 }
+
+uint descend(uint x, uint depth) { return depth ? x + simd_sum(descend(x + 1, depth - 1)) : x; }
+
+// Lane 2 does not recurse, and must still meet lane 1 after the call.
+// RUN: after_call x=0,0,0,1,0,3,0,0 o=zeros:4 --threads 4 --expect o=0,2,2,0
+kernel void after_call(device const uint* x, device uint* o, uint l [[thread_index_in_simdgroup]]) {
+  uint found = 0;
+  if (l && !x[l]) {
+    simdgroup_barrier(mem_flags::mem_none);
+    found = descend(0, x[l + 4]) & 1 ? simd_sum(l) : simd_max(l);
+  }
+  o[l] = found;
+}

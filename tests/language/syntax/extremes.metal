@@ -71,3 +71,13 @@ kernel void borrowed(device const volatile uint* x, device const ulong* c, devic
                      uint i [[thread_position_in_grid]]) {
   o[i] = ulong(mulhi(uint(x[0]), uint(x[1]))) - c[i];
 }
+
+// RUN: narrow s=-128,256,0,-1 o=zeros:5 --threads 1 --expect o=0,1,-128,1,0
+kernel void narrow(device const volatile short* s, device int* o) {
+  o[0] = max(short(char(-char(s[0]))), short(-s[2]));
+  short x = s[1];
+  o[1] = short(-128 * x) < short(x << 4);
+  o[2] = min(short(addsat(char(s[2]), char(-char(s[0])))), short(s[2]));
+  o[3] = short(addsat(uchar(s[3]), max(uchar(s[0]), uchar(s[2])))) == 255;
+  o[4] = subsat(uchar(s[0]), uchar(s[3]));
+}

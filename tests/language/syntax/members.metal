@@ -1,4 +1,4 @@
-// Swizzles, initializers and structs, in the forms that g++ or NVRTC would refuse.
+// Swizzles, initializers and structs, in forms that plain C++ lacks.
 // RUN: test o=zeros:2 v=1,2,3,4 --threads 1 --math safe --expect o=13,0
 #include "check.h"
 
