@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from galvan import _core
+from galvan import _core, _origins
 from galvan._device import Device, DeviceLike, is_cpu, uri_for, with_parameters
 from galvan._errors import Error, refuse_pickling
 from galvan._kernel import Kernel
@@ -140,6 +140,9 @@ def compile(
         profile,
         debug,
     )
+    if _origins.kept:
+        own = {os.fsdecode(path): source} if isinstance(source, str) else {}
+        _origins.kept.remember({**own, **(headers or {})})
     names, text = _core.library_info(handle)
     if text.strip():
         warnings.warn(text.strip(), SyntaxWarning, stacklevel=2)

@@ -5,20 +5,39 @@ import os
 import urllib.parse
 import warnings
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any
 
 import pytest
 
-from galvan import _device
+from galvan import _device, _origins
 from galvan._findings import Finding
 from galvan.pytest_plugin import SanitizerWarning
 
 
-def _warn(finding: Finding) -> None:
+def _warn(finding: Finding, origins: _origins.Origins) -> None:
     site = finding.site
+    place = origins.find(site.file, site.line, site.source, finding.kernel) or site
     where = f"thread {site.thread} of threadgroup {site.threadgroup}"
     text = f"{finding.message} [{finding.kind}], in kernel '{finding.kernel}', {where}"
-    warnings.warn_explicit(text, SanitizerWarning, site.file, site.line)
+    warnings.warn_explicit(text, SanitizerWarning, place.file, place.line)
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _move_to_python(location: dict[str, Any], place: _origins.Place, root: Path) -> None:
+    path, old = Path(place.file).absolute(), location["region"]
+    is_inside = path.is_relative_to(root)
+    uri = urllib.parse.quote(bytes(path.relative_to(root))) if is_inside else path.as_uri()
+    region: dict[str, Any] = {"startLine": place.line, "snippet": {"text": place.text}}
+    written = old["snippet"]["text"]
+    before, is_there, _ = place.text.partition(written.strip())
+    if is_there and "startColumn" in old:
+        indent = len(written) - len(written.lstrip())
+        region["startColumn"] = old["startColumn"] - indent + _utf16_length(before)
+    location.update(artifactLocation={"uri": uri}, region=region)
 
 
 def _identity(result: dict[str, Any]) -> str:
@@ -41,6 +60,8 @@ class Sanitizer:
         config.add_cleanup(patch.undo)
         patch.setattr(_device, "cpu_parameters", parameters)
         patch.setenv("GALVAN_DEVICE", uri)
+        self._origins = _origins.Origins()
+        patch.setattr(_origins, "kept", self._origins)
         try:
             self._log = json.loads(_device.Device()._take_findings_and_sarif()[1])
         except ValueError as error:
@@ -52,11 +73,22 @@ class Sanitizer:
             if first is not result:
                 first["occurrenceCount"] += result["occurrenceCount"]
 
+    def _locate(self, result: dict[str, Any]) -> dict[str, Any]:
+        """Points a finding in inline source at the Python file that holds it."""
+        for each in (*result.get("locations", []), *result.get("relatedLocations", [])):
+            location = each["physicalLocation"]
+            artifact, region = location["artifactLocation"], location["region"]
+            name = urllib.parse.unquote(artifact.get("uri", "")) or artifact["description"]["text"]
+            text, kernel = region.get("snippet", {}).get("text"), result["properties"]["kernel"]
+            if place := text and self._origins.find(name, region["startLine"], text, kernel):
+                _move_to_python(location, place, self._config.invocation_params.dir)
+        return result
+
     def _take(self) -> list[Finding]:
         taken = []
         for device in _device.opened_devices():
             findings, sarif = device._take_findings_and_sarif()
-            self._keep(json.loads(sarif)["runs"][0]["results"])
+            self._keep([self._locate(result) for result in json.loads(sarif)["runs"][0]["results"]])
             taken += findings
         return taken
 
@@ -68,7 +100,7 @@ class Sanitizer:
         finally:
             for finding in self._take():
                 if finding.level == "warning":
-                    _warn(finding)
+                    _warn(finding, self._origins)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:

@@ -93,3 +93,50 @@ def test_one_sarif_log_for_a_pytest_run(python, tmp_path, workers):
         ("k.metal", 4),
         ("k.metal", 2),
     ]
+
+
+INLINE = """\
+import textwrap, galvan, numpy as np
+from kernels import IMPORTED
+
+TWIN = '''kernel void twin(device const int* x, device int* o) {
+  *o = x[4];
+}'''
+
+def run(kernel):
+    kernel(np.zeros(8, "i4")[:4], np.zeros(1, "i4"), threads=1)
+
+def test_all():
+    run(galvan.compile(textwrap.dedent('''
+        kernel void indented(device const int* x, device int* o) {
+          *o = x[4];
+        }''')).indented)
+    run(galvan.compile(TWIN).twin)
+    run(galvan.compile_shader(IMPORTED).imported)
+    run(galvan.compile(f"kernel void made(device int* x, device int* o) {{ *o = x[{4}]; }}").made)
+    body = "/* \U0001f600 */ o[0] = x[9];"
+    galvan.metal_kernel("m", ["x"], ["o"], body)(
+        inputs=[np.zeros(9, "i4")], output_shapes=[(1,)], output_dtypes=[np.int32],
+        grid=(1, 1, 1), threadgroup=(1, 1, 1))
+"""
+
+
+def test_findings_in_inline_source_point_at_the_python_file(python, tmp_path):
+    imported = "kernel void imported(device const int* x, device int* o) { *o = x[4]; }"
+    (tmp_path / "kernels.py").write_text(f"\nIMPORTED = '{imported}'\n")
+    (tmp_path / "test_a b.py").write_text(INLINE, encoding="utf-8")
+    run = ("-m", "pytest", "-p", "galvan.pytest_plugin", "--galvan-sarif=log.sarif")
+    output = python(*run, cwd=tmp_path, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}).stdout
+    assert "test_a b.py:14: SanitizerWarning" in output
+    (log,) = json.loads((tmp_path / "log.sarif").read_text())["runs"]
+    places = [result["locations"][0]["physicalLocation"] for result in log["results"]]
+    assert [
+        (p["artifactLocation"]["uri"], p["region"]["startLine"], p["region"].get("startColumn"))
+        for p in places
+    ] == [
+        ("test_a%20b.py", 14, 16),
+        ("test_a%20b.py", 5, 8),
+        ("kernels.py", 2, 13 + imported.index("x[4]")),
+        ("test_a%20b.py", 18, None),
+        ("test_a%20b.py", 19, 29),
+    ]
