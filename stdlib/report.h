@@ -10,17 +10,21 @@ struct record_writer {
 
   explicit record_writer(char kind) : used(1) { bytes[0] = kind; }
 
+  void note_loss() { bytes[0] |= 'a' - 'A'; }
+
   // What does not fit is cut short. A record that has lost something takes nothing more.
   template <class Char>
   void put(Char* text) {
-    if (used + 2 > capacity) return;
+    if (used + 2 > capacity) return note_loss();
     bytes[used++] = 's';
 #pragma nounroll
     while (*text && used + 1 < capacity) bytes[used++] = *text++;
     bytes[used++] = 0;
+    if (*text) note_loss();
   }
 
   void put_number(char tag, ulong bits) {
+    if (used + 9 > capacity) note_loss();
     if (used < capacity) bytes[used++] = tag;
 #pragma nounroll
     for (int i = 0; i < 8 && used < capacity; ++i) bytes[used++] = uchar(bits >> 8 * i);

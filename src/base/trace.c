@@ -84,9 +84,9 @@ static galvan_status_t start(const char* path) {
     return galvan_status_create(GALVAN_FAILED_PRECONDITION, "a trace is already running");
   }
   trace.file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (trace.file < 0) return gv_status_from_errno(errno, "cannot write the trace '%s'", path);
+  trace.error = trace.file < 0 ? errno : 0;
+  if (trace.error) return gv_status_from_errno(trace.error, "cannot write the trace '%s'", path);
   trace.is_running = true;
-  trace.error = 0;
   trace.owner = getpid();
   trace.number++;
   put("[{\"ph\":\"M\",\"pid\":%ld,\"name\":\"process_name\",\"args\":{\"name\":\"galvan\"}}",
@@ -111,10 +111,13 @@ static void end_at_exit(void) {
   if (trace.owner == getpid()) galvan_status_free(galvan_trace_end());
 }
 
+static int environment_error;
+
 static void read_environment(void) {
   const char* path = gv_environment("GALVAN_TRACE");
   pthread_mutex_lock(&mutex);
   if (path) galvan_status_free(start(path));
+  if (path && !trace.is_running) environment_error = trace.error;
   if (trace.is_running) atexit(end_at_exit);
   atomic_store(&gv_trace_is_known_off, !trace.is_running);
   pthread_mutex_unlock(&mutex);
@@ -123,6 +126,12 @@ static void read_environment(void) {
 bool gv_trace_check(void) {
   pthread_once(&environment_once, read_environment);
   return !atomic_load(&gv_trace_is_known_off);
+}
+
+galvan_status_t gv_trace_check_environment(void) {
+  pthread_once(&environment_once, read_environment);
+  if (!environment_error) return NULL;
+  return gv_status_from_errno(environment_error, "cannot write the file that GALVAN_TRACE names");
 }
 
 galvan_status_t galvan_trace_begin(const char* path) {

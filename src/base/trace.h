@@ -7,10 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "galvan/status.h"
+
 // True only once GALVAN_TRACE has been read, and while no trace runs.
 extern atomic_bool gv_trace_is_known_off;
 
 bool gv_trace_check(void);
+
+// Fails if GALVAN_TRACE names a file that could not be opened.
+galvan_status_t gv_trace_check_environment(void);
 
 static inline bool gv_trace_is_on(void) {
   return !atomic_load_explicit(&gv_trace_is_known_off, memory_order_relaxed) && gv_trace_check();

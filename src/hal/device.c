@@ -31,6 +31,7 @@ galvan_status_t gv_device_create(galvan_driver_t* driver, const galvan_device_in
                                  const gv_settings_t* settings,
                                  const galvan_device_options_t* options,
                                  galvan_device_t** out_device) {
+  GALVAN_TRY(gv_trace_check_environment());
   galvan_device_t* device = gv_allocate(sizeof *device);
   if (!device) return gv_out_of_memory();
   gv_refcount_init(&device->references);

@@ -162,11 +162,12 @@ galvan_status_t gv_report_deliver(const void* record, size_t size, const char* k
   if (size == 0) return NULL;
   const unsigned char* bytes = record;
   reader_t reader = {bytes + 1, bytes + size};
-  if (bytes[0] == 'A') return assertion_error(&reader, kernel);
-  if (bytes[0] != 'L' || !log) return NULL;
+  if (bytes[0] == 'A' || bytes[0] == 'a') return assertion_error(&reader, kernel);
+  if ((bytes[0] != 'L' && bytes[0] != 'l') || !log) return NULL;
 
   gv_text_t text = {0};
   format_message(&text, &reader);
+  if (bytes[0] == 'l') gv_text_string(&text, " [the rest did not fit]");
   galvan_status_t status = gv_text_status(&text);
   if (!status) log(log_user_data, kernel, gv_text_get(&text));
   gv_text_free(&text);

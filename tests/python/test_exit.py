@@ -78,3 +78,9 @@ def test_a_worker_of_multiprocessing_fails_too(python, method):
         """
     stderr = python(method, f"{PRELUDE}\nsubmit(lib.trap)", script=script, status=1).stderr
     assert stderr.count("'trap' trapped") == 1
+
+
+def test_a_trace_that_cannot_be_written_is_an_error(python, tmp_path):
+    env = {"GALVAN_TRACE": str(tmp_path / "absent" / "t.json")}
+    result = python(script="import galvan; galvan.Device('cpu')", env=env, status=1)
+    assert "GALVAN_TRACE" in result.stderr and "No such file" in result.stderr
