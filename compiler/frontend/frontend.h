@@ -21,10 +21,10 @@ gv_frontend_t* gv_frontend_parse(const struct gv_preprocess_input_t* input,
                                  const gv_ir_options_t* options);
 
 // Reports what Apple's compiler would refuse in the whole source, uncalled functions included.
-galvan_status_t gv_frontend_check(gv_frontend_t* frontend);
+galvan_status_t gv_frontend_check(gv_frontend_t* source);
 
 // Gives the entry point `name`, with these values for its function constants.
-galvan_status_t gv_frontend_emit(gv_frontend_t* frontend, const char* name,
+galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
                                  const galvan_backend_constant_t* constants, size_t constant_count,
                                  gv_ir_kernel_t* out_kernel);
 

@@ -13,7 +13,7 @@ static inline gv_preprocess_input_t fuzz_source(const uint8_t* data, size_t size
   static const gv_source_file_t main_file = {"f"};
   static const gv_source_file_t header = {"h", text, sizeof text - 1};
   static const gv_inclusion_t inclusion = {&main_file, "\"h\"", &header};
-  return (gv_preprocess_input_t){(const char*)data, size, &options, false, &inclusion, 1};
+  return (gv_preprocess_input_t){(const char*)data, size, &options, &inclusion, 1};
 }
 
 #endif  // GALVAN_TESTS_FUZZ_FUZZ_H

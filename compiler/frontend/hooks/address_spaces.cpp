@@ -157,6 +157,18 @@ GV_HOOK(QualType, get_string_type,
                                length);
 }
 
+// `__func__` is a string like any other.
+GV_HOOK(ExprResult, build_function_name,
+        "_ZN5clang4Sema19BuildPredefinedExprENS_14SourceLocationENS_19PredefinedIdentKindE",
+        Sema& sema, SourceLocation location, PredefinedIdentKind kind) {
+  ExprResult result = clang_build_function_name(sema, location, kind);
+  const StringLiteral* name = cast<PredefinedExpr>(result.get())->getFunctionName();
+  if (!name) return result;
+  QualType type = sema.Context.getStringLiteralArrayType(sema.Context.CharTy, name->getLength());
+  return StringLiteral::Create(sema.Context, name->getString(), name->getKind(), false, type,
+                               location);
+}
+
 // Stands for a class of Clang's private headers, which is returned through memory.
 struct ConstantAddress {
   ConstantAddress(const ConstantAddress&);

@@ -17,9 +17,10 @@ constexpr struct {
   std::optional<bool> is_fast;
   LangOptions::FPModeKind contraction;
 } settings[] = {
-    [GALVAN_MATH_FAST] = {"math_mode", "fast", true, LangOptions::FPM_Fast},
-    [GALVAN_MATH_RELAXED] = {"math_mode", "relaxed", true, LangOptions::FPM_Fast},
-    [GALVAN_MATH_SAFE] = {"math_mode", "safe", false, LangOptions::FPM_On},
+    // The first three are in the order of galvan_math_mode_t.
+    {"math_mode", "fast", true, LangOptions::FPM_Fast},
+    {"math_mode", "relaxed", true, LangOptions::FPM_Fast},
+    {"math_mode", "safe", false, LangOptions::FPM_On},
     {"contract", "off", std::nullopt, LangOptions::FPM_Off},
     {"contract", "on", std::nullopt, LangOptions::FPM_On},
     {"contract", "fast", std::nullopt, LangOptions::FPM_Fast},

@@ -16,7 +16,7 @@ std::string entry_name(const FunctionDecl& function) {
   std::string qualified = function.getNameAsString();
   for (const DeclContext* scope = function.getParent(); scope; scope = scope->getParent()) {
     const auto* space = dyn_cast<NamespaceDecl>(scope);
-    if (space && space->getIdentifier()) qualified = space->getNameAsString() + "::" + qualified;
+    if (space && space->getIdentifier()) qualified.insert(0, space->getNameAsString() + "::");
   }
   return qualified;
 }

@@ -43,6 +43,7 @@ const BuiltIn* find_built_in(const Decl* declaration) {
 
 void check_built_ins(Sema& sema, ArrayRef<const DeclaratorDecl*> declarations) {
   unsigned first_length = 0;
+  llvm::SmallPtrSet<const BuiltIn*, 8> seen;
   for (const DeclaratorDecl* declaration : declarations) {
     const BuiltIn& built_in = *find_built_in(declaration);
     const ExtVectorType* vector = as_vector(declaration->getType());
@@ -51,7 +52,10 @@ void check_built_ins(Sema& sema, ArrayRef<const DeclaratorDecl*> declarations) {
     bool has_axes = built_in.rule == BuiltIn::axes;
     bool is_unsigned = element->isSpecificBuiltinType(BuiltinType::UInt) ||
                        element->isSpecificBuiltinType(BuiltinType::UShort);
-    if (!is_unsigned || length > (has_axes ? 3 : 1)) {
+    if (!seen.insert(&built_in).second) {
+      refuse(sema, declaration->getLocation(),
+             "a kernel cannot take '" + built_in.name + "' twice");
+    } else if (!is_unsigned || length > (has_axes ? 3 : 1)) {
       refuse(sema, declaration->getLocation(),
              "'" + built_in.name + "' is a 'uint' or a 'ushort'" +
                  (has_axes ? ", or a vector of 2 or 3 of them" : "") + ", and cannot be '" +

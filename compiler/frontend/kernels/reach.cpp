@@ -127,6 +127,7 @@ void Reach::add_function(FunctionDecl* function, SourceLocation use) {
   }
   if (definition != function) return add(definition, use);
   use = nearer(function->getLocation(), use);
+  if (use == function->getLocation()) check_function(sema_, *function);
   add_type(function->getReturnType(), use);
   for (ParmVarDecl* parameter : function->parameters()) add(parameter, use);
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
@@ -205,6 +206,8 @@ void Reach::add_references(Stmt* statement, SourceLocation use) {
     add_statement(loop->getCommonExpr()->getSourceExpr(), use);
   } else if (auto* temporary = dyn_cast<CXXBindTemporaryExpr>(statement)) {
     add(const_cast<CXXDestructorDecl*>(temporary->getTemporary()->getDestructor()), use);
+  } else if (isa<LabelStmt>(statement)) {
+    refuse(sema_, statement->getBeginLoc(), "labels do not exist in Metal");
   } else if (isa<AsmStmt>(statement)) {
     unsupported.push_back({statement->getBeginLoc(), "'asm' is supported only on Apple GPUs"});
   }

@@ -43,6 +43,7 @@ class Reach {
 
 // rules.cpp: Metal's rules that Clang does not apply. They report what breaks them.
 void check_variable(Sema& sema, const VarDecl& variable);
+void check_function(Sema& sema, const FunctionDecl& function);
 void check_statement(Sema& sema, const Stmt& statement);
 
 // problems.cpp: drops the problems that lie in declarations which `reach` does not need.

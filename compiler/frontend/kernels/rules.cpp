@@ -32,6 +32,18 @@ const char* find_misplacement(const VarDecl& variable) {
   return "is at program scope, so it must be in the address space 'constant'";
 }
 
+// A method with no overloads is called without overload resolution, which would have refused this.
+void check_object(Sema& sema, const MemberExpr& member) {
+  const auto* method = dyn_cast<CXXMethodDecl>(member.getMemberDecl());
+  if (!method || method->isStatic()) return;
+  LangAS wanted = method->getMethodQualifiers().getAddressSpace();
+  QualType object = member.getBase()->IgnoreImpCasts()->getType();
+  if (member.isArrow() && object->isPointerType()) object = object->getPointeeType();
+  if (wanted == space::thread || wanted == space::any || object.hasAddressSpace()) return;
+  refuse(sema, member.getExprLoc(),
+         "'" + method->getNameAsString() + "' takes no object in the address space 'thread'");
+}
+
 bool is_bound_at_program_scope(const VarDecl& variable) {
   return variable.isFileVarDecl() &&
          (find_attribute(&variable, "buffer") || find_attribute(&variable, "texture"));
@@ -51,7 +63,15 @@ void check_variable(Sema& sema, const VarDecl& variable) {
   }
 }
 
+void check_function(Sema& sema, const FunctionDecl& function) {
+  if (function.isMain()) refuse(sema, function.getLocation(), "a function cannot be called 'main'");
+  if (function.isVariadic()) {
+    refuse(sema, function.getLocation(), "a function cannot take '...'; use a variadic template");
+  }
+}
+
 void check_statement(Sema& sema, const Stmt& statement) {
+  if (const auto* member = dyn_cast<MemberExpr>(&statement)) return check_object(sema, *member);
   const auto* conversion = dyn_cast<ExplicitCastExpr>(&statement);
   if (!conversion || conversion->isTypeDependent()) return;
   const Expr* operand = conversion->getSubExprAsWritten();

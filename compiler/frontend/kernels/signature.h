@@ -12,7 +12,7 @@ struct BuiltIn {
   StringRef name;
   Rule rule;
   StringRef source;
-  unsigned number;
+  uint64_t number;
 };
 
 // A kernel's parameter, or a member of a struct that it takes by value.

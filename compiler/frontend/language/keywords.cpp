@@ -54,6 +54,13 @@ constexpr struct {
     {tok::kw__Complex, "'_Complex' does not exist in Metal"},
 };
 
+// Not after `&` or `&&`, which can also end a method's qualifiers.
+bool expects_operand(const Token& token) {
+  return token.is(tok::kw_return) ||
+         (tok::getPunctuatorSpelling(token.getKind()) &&
+          !token.isOneOf(tok::r_paren, tok::r_square, tok::amp, tok::ampamp));
+}
+
 class Translator {
  public:
   Translator(Sema& sema, ArrayRef<Token> written, std::vector<Token>& out)
@@ -233,6 +240,9 @@ class Translator {
     }
     if (next_is(0, tok::kw_delete) && !next_is(1, tok::semi)) {
       refuse(sema_, location_, "'delete' does not exist in Metal");
+    }
+    if (next_is(0, tok::kw_noexcept) && !out_.empty() && expects_operand(out_.back())) {
+      refuse(sema_, location_, "the operator 'noexcept' does not exist in Metal");
     }
     for (auto [keyword, message] : missing_keywords) {
       if (rest_[0].is(keyword)) refuse(sema_, location_, message);

@@ -43,6 +43,7 @@ constexpr const char* clang_arguments[] = {
     // Code for an optimiser, which runs later.
     "-O2",
     "-disable-llvm-passes",
+    "-disable-lifetime-markers",
     "-mframe-pointer=none",
     "-fdebug-compilation-dir=.",
     "-w",
@@ -51,6 +52,7 @@ constexpr const char* clang_arguments[] = {
     "-Wno-elaborated-enum-base",
     "-Wno-vec-elem-size",
     "-fno-spell-checking",
+    "-fno-elide-type",
     "-ferror-limit",
     "0",
     "-ftemplate-depth=1024",
@@ -143,7 +145,7 @@ Session::Session(const gv_preprocess_input_t* user_input, StringRef precompiled)
 
 OptionalFileEntryRef Session::add_file(gv_frontend_file_t file) {
   if (!file.path) return std::nullopt;
-  FileEntryRef entry = compiler.getFileManager().getVirtualFileRef(file.path, file.size, 0);
+  FileEntryRef entry = compiler.getFileManager().getVirtualFileRef(file.path, off_t(file.size), 0);
   if (!compiler.getSourceManager().isFileOverridden(entry)) {
     compiler.getSourceManager().overrideFileContents(
         entry, llvm::MemoryBuffer::getMemBufferCopy({file.text, file.size}, file.path));

@@ -63,6 +63,11 @@ std::string in_metal_words(StringRef text) {
       {"__attribute__\\(\\(address_space\\(6\\)\\)\\)", space::foreign[1]},
       {"__attribute__\\(\\(address_space\\(7\\)\\)\\)", space::foreign[2]},
       {"(generic|default) address space", "address space 'thread'"},
+      {" due to requirement '[^']*__galvan[^']*'", ""},
+      {"'[^']*__galvan[^']*' \\(aka ('[^']*')\\)", "\\1"},
+      {"__galvan::", ""},
+      {"__builtin_bit_cast", "as_type"},
+      {"('[^']*') \\(aka \\1\\)", "\\1"},
   };
   std::string result = text.str();
   for (auto [pattern, replacement] : rewrites) {

@@ -1,5 +1,5 @@
-// Declarations of the kinds that candle, uzu and ThunderMittens ship.
-// RUN: test o=zeros:2 given=5 --threads 1 --expect o=6,0
+// Declarations of the kinds that candle, PyTorch, uzu and ThunderMittens ship.
+// RUN: test o=zeros:2 given=5 --threads 1 --expect o=7,0
 #include "../syntax/check.h"
 
 struct Ranked {
@@ -30,6 +30,8 @@ kernel void test(device int* o, device const int* given) {
   thread const device int* rows[1] = {given};
   CHECK(*rows[0] == 5);
   CHECK(is_same_v<metal::nullptr_t, decltype(nullptr)>);
+  constant char* name = __func__;
+  CHECK(name[0] == 't' && sizeof(__func__) == 5);
   int4 v = int4(1, 2, 3, 4);
   v.wzy[*given - 4] = 7;
   CHECK(v.z == 7 && v.wx[*given - 4] == 1);
