@@ -20,3 +20,5 @@ elseif(GALVAN_BUNDLE_SPIRV)
 else()
   message(NOTICE "Jansson is not installed, so the program of this build cannot read JSON values")
 endif()
+# It lies beside the compiler, so it needs no run path to find that.
+set_target_properties(galvan_cli PROPERTIES BUILD_WITH_INSTALL_RPATH ON)

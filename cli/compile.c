@@ -236,6 +236,7 @@ static galvan_status_t compile(build_t* build) {
   build->job_count = cli_checks_settle(build->jobs, build->job_count);
   if (build->job_count == 0) cli_note("galvan: note: there is no kernel to compile");
   size_t failed = 0;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are jobs wherever there is a count.
   for (size_t i = 0; i < build->job_count; ++i) failed += build->jobs[i].error != NULL;
   galvan_status_t status = failed ? cli_already_reported() : NULL;
   if (options->output && failed) fprintf(stderr, "%s was not written\n", options->output);

@@ -62,6 +62,9 @@ file(GLOB sources CONFIGURE_DEPENDS server/*.c server/*.cpp)
 add_executable(galvan-compiler ${sources})
 target_link_libraries(galvan-compiler PRIVATE galvan_frontend galvan_core liblldELF.a liblldMachO.a
                       liblldCommon.a)
+add_custom_command(TARGET galvan-compiler POST_BUILD VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:galvan-compiler>"
+          -P "${PROJECT_SOURCE_DIR}/drop_run_path.cmake")
 # lld starts every target, for link-time optimisation. Linking them all would double the program.
 execute_process(COMMAND "${GALVAN_LLVM_DIR}/bin/llvm-config" --targets-built
                 OUTPUT_VARIABLE other_targets COMMAND_ERROR_IS_FATAL ANY)

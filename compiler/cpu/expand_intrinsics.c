@@ -2,7 +2,6 @@
 //
 //   llvm.fptosi.sat(x)           ->  x != x ? 0 : x >= 2^31 ? INT_MAX : fptosi(max(x, -2^31))
 //   llvm.vector.reduce.add(v)    ->  v[0] + v[1] + ...
-//   llvm.fmuladd(a, b, c)        ->  a * b + c, for half and bfloat, which round at each step
 #include <math.h>
 #include <string.h>
 
@@ -73,12 +72,7 @@ void gv_cpu_expand_intrinsics(gv_ir_kernel_t* kernel) {
       gv_ir_replace(call, reduce(ir, call, reduction));
     } else if (gv_ir_called(call, "llvm.fptosi.sat") || gv_ir_called(call, "llvm.fptoui.sat")) {
       gv_ir_replace(call, saturate(ir, call, gv_ir_called(call, "llvm.fptosi")));
-    } else if (gv_ir_called(call, "llvm.fmuladd") &&
-               gv_ir_scalar_type(LLVMTypeOf(call)) != ir->f32) {
-      LLVMValueRef* terms = gv_ir_operands(call).items;
-      gv_ir_replace(
-          call, LLVMBuildFAdd(ir->b, LLVMBuildFMul(ir->b, terms[0], terms[1], ""), terms[2], ""));
-    } else if (gv_ir_called(call, "llvm.assume") || gv_ir_called(call, "llvm.lifetime.")) {
+    } else if (gv_ir_called(call, "llvm.assume")) {
       gv_ir_replace(call, NULL);
     }
   }

@@ -5,6 +5,7 @@
 // Clang marks signed arithmetic with `nsw`, so this must see its IR before that mark is dropped.
 // The library has no source positions and wraps on purpose, so it is not checked.
 #include <llvm-c/DebugInfo.h>
+#include <math.h>
 
 #include "llvm/bridge.h"
 #include "sanitize/checks.h"
@@ -61,7 +62,7 @@ static LLVMValueRef product_overflows(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef 
   LLVMValueRef error =
       LLVMBuildFSub(ir->b, LLVMBuildFMul(ir->b, values[0], values[1], ""), values[2], "");
   return LLVMBuildFCmp(ir->b, LLVMRealOGT, gv_ir_intrinsic(ir, "llvm.fabs", real, GV_VALUES(error)),
-                       gv_ir_float(real, (double)((uint64_t)1 << (bits_of(a) - 1))), "");
+                       gv_ir_float(real, ldexp(0.5, (int)bits_of(a))), "");
 }
 
 static void check_sum_or_product(gv_ir_t* ir, LLVMValueRef operation, bool checks_wrap) {

@@ -22,6 +22,7 @@ static struct {
   gv_compiler_program_t program;
   uint64_t starts;  // Tells one run of the program from the next.
   bool has_greeted;
+  int refusal;  // What the first job that gave up on this run saw.
 } shared = {PTHREAD_MUTEX_INITIALIZER};
 
 static void lock_for_fork(void) { pthread_mutex_lock(&shared.mutex); }
@@ -128,7 +129,9 @@ static galvan_status_t offer(job_t* job, bool* out_is_accepted) {
   lock();
   if (job->run == shared.starts) {
     shared.has_greeted = *out_is_accepted;
+    if (shared.program.process) shared.refusal = error;
     if (!*out_is_accepted) gv_compiler_program_end(&shared.program, false);
+    error = shared.refusal;
   }
   if (!*out_is_accepted && !job->is_proven && !status) status = refuse_program(error);
   unlock();

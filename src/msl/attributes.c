@@ -18,7 +18,9 @@ static const char* const names_by_kind[] = {
         " position position_in_patch primitive_culled primitive_id render_target_array_index"
         " sample_id sample_mask sample_no_perspective sample_perspective stencil user vertex_id"
         " viewport_array_index accept_intersection continue_search direction distance geometry_id"
-        " max_distance min_distance origin ",
+        " max_distance min_distance origin aligned __aligned__ packed __packed__ always_inline"
+        " __always_inline__ noinline ext_vector_type __ext_vector_type__ packed_vector_type"
+        " __packed_vector_type__ ",
     [GV_ATTRIBUTE_INPUT] =
         " thread_position_in_grid thread_position_in_threadgroup threadgroup_position_in_grid"
         " threads_per_grid threads_per_threadgroup dispatch_threads_per_threadgroup"
@@ -29,10 +31,6 @@ static const char* const names_by_kind[] = {
         " dispatch_quadgroups_per_threadgroup grid_origin grid_size ",
     [GV_ATTRIBUTE_STAGE] = " vertex fragment mesh object intersection ",
     [GV_ATTRIBUTE_RESOURCE] = " texture sampler stage_in ",
-    [GV_ATTRIBUTE_COMPILER] =
-        " aligned __aligned__ packed __packed__ always_inline __always_inline__ noinline ",
-    [GV_ATTRIBUTE_VECTOR] =
-        " ext_vector_type __ext_vector_type__ packed_vector_type __packed_vector_type__ ",
 };
 
 static bool lists(const char* list, const char* name) {

@@ -10,8 +10,6 @@ typedef enum gv_attribute_kind_t {
   GV_ATTRIBUTE_INPUT,     // A built-in input of a kernel.
   GV_ATTRIBUTE_STAGE,     // Makes a function an entry point that is no kernel.
   GV_ATTRIBUTE_RESOURCE,  // Binds something that only Apple's compiler supports.
-  GV_ATTRIBUTE_COMPILER,  // The C++ compiler must see it.
-  GV_ATTRIBUTE_VECTOR,    // Makes a vector type of a scalar one.
 } gv_attribute_kind_t;
 
 typedef struct gv_attribute_t {

@@ -103,7 +103,7 @@ def test_a_damaged_program_is_one_error(galvan, folder, damage):
     source = SMALL + SMALL.replace("small", "other")
     variables = {"GALVAN_COMPILER": folder / "damaged"}
     errors = galvan("compile", "-", stdin=source, env=variables, status=1, timeout=60).stderr
-    assert errors.count("error:") == 1
+    assert errors.count("error:") == 1, errors
     assert f"the compiler '{folder / 'damaged'}'" in errors
 
 

@@ -32,17 +32,18 @@ def add_geometric(table, dtype, width, rng):
     cases = {
         "dot(a, b)": dot(a, b)[:, 0],
         "length(a)": np.linalg.norm(a, axis=1),
-        "fast::length(a)": np.linalg.norm(a, axis=1),
         "length_squared(a)": dot(a, a)[:, 0],
         "distance(a, b)": np.linalg.norm(a - b, axis=1),
         "distance_squared(a, b)": dot(a - b, a - b)[:, 0],
         "normalize(a)": a / np.sqrt(dot(a, a)),
-        "precise::normalize(a)": a / np.sqrt(dot(a, a)),
         "faceforward(a, b, c)": np.where(dot(c, b) < 0, a, -a),
         "reflect(b, a)": b - 2 * dot(a, b) / dot(a, a) * a,
         "refract(b, c, 1.5f)": refract(b, c, 1.5),
         **({"cross(a, b)": np.cross(a, b)} if width == 3 else {}),
     }
+    if dtype == single:
+        cases["fast::length(a)"] = cases["length(a)"]
+        cases["precise::normalize(a)"] = cases["normalize(a)"]
     for call, exact in cases.items():
         add_near(table, call, columns, exact, 4 * float(np.finfo(dtype).eps) * (1 + abs(exact)))
 

@@ -145,6 +145,8 @@ def add_operators(table, dtype, a, b):
     for symbol, function in (("<", operator.lt), (">=", operator.ge), ("==", operator.eq)):
         table.add(f"a {symbol} b", [a, b], function(a, b))
     table.add("(a && b) || !a", [a, b], (a == 0) | (b != 0))
+    if a.shape[1] > 4:  # The functions have no such overloads.
+        return
     table.add("select(a, b, a > b)", [a, b], np.minimum(a, b))
     table.add("all(a <= b)", [a, b], (a <= b).all(axis=1))
     table.add("any(a != b)", [a, b], (a != b).any(axis=1))

@@ -332,8 +332,11 @@ def test_shadow_memory_follows_the_bytes_touched(check, tmp_path):
 
 LANGUAGE_RUNS = runpy.run_path(str(FOLDER.parent / "language" / "test_language.py"))["RUNS"]
 
-# This file makes a misaligned load on purpose, because ggml relies on it.
-LANGUAGE_RULES = {"members.metal": "&sanitize_levels=misaligned:warning"}
+# These files make misaligned accesses on purpose, because ggml relies on them.
+LANGUAGE_RULES = dict.fromkeys(
+    ["members.metal", "misaligned_vector.metal", "misaligned.metal"],
+    "&sanitize_levels=misaligned:warning",
+)
 
 
 @pytest.mark.full

@@ -72,6 +72,7 @@ static gv_parts_t write_part(gv_program_t* p, LLVMValueRef instruction, size_t p
   }
   LLVMOpcode opcode = gv_ir_opcode(instruction);
   if (divides(opcode) && !LLVMIsAConstantInt(LLVMGetOperand(instruction, 1))) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a division has two operands.
     return gv_unpack(p, divide(p, opcode, operands.items[0], operands.items[1]), 1);
   }
   return repeat(p, instruction, result_type(p, instruction, part, true), operands);

@@ -36,6 +36,7 @@ static void read_phi(gv_program_t* p, LLVMValueRef phi) {
   gv_values_t fields = {0};
   GV_EACH (variable, written->variables) gv_values_add(&fields, load(p, variable));
   if (gv_plan_shape(p->plan, phi).kind == GV_LINEAR) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a linear value has these fields.
     written->line = (gv_line_t){{fields.items[2], fields.items[fields.count - 1]}, fields.items[1]};
     fields.count = 1;
   }

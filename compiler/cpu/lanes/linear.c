@@ -103,6 +103,7 @@ static void write_run(gv_program_t* p, LLVMValueRef instruction, unsigned index,
   gv_values_t operands = gv_ir_operands(instruction), bases = {0};
   GV_EACH (operand, operands) gv_values_add(&bases, gv_line(p, operand).bases[index]);
   size_t main = shape.rule == GV_RULE_EXTREME && gv_is_uniform(p, operands.items[0]);
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the instruction has operands.
   run_t run = {bases.items[main],
                gv_plan_shape(p->plan, operands.items[main]).offsets + (size_t)index * GV_RUN,
                shape.is_split ? GV_RUN : GV_LANES};

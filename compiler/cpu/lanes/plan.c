@@ -111,6 +111,7 @@ static gv_shape_t merge(gv_shape_t a, gv_shape_t b) {
   if (b.kind == GV_UNKNOWN) return a;
   b.kind = GV_MAX(a.kind, b.kind);
   b.is_split |= a.is_split;
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): all other kinds have offsets.
   if (b.kind == GV_VARYING || memcmp(a.offsets, b.offsets, sizeof no_offsets) != 0) {
     return (gv_shape_t){GV_VARYING};
   }

@@ -83,6 +83,7 @@ gv_parts_t gv_wide_parts(gv_program_t* p, LLVMValueRef value) {
 
 LLVMValueRef gv_scalar(gv_program_t* p, LLVMValueRef value) { return gv_parts(p, value).items[0]; }
 LLVMValueRef gv_wide(gv_program_t* p, LLVMValueRef value) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every value has a part.
   return gv_wide_parts(p, value).items[0];
 }
 

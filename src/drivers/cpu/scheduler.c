@@ -63,6 +63,7 @@ GV_CPU_KERNEL_SIDE static void run_loop(void* argument) {
 // Fibers ------------------------------------------------------------------------------------------
 
 GV_CPU_KERNEL_SIDE static uint32_t all_simdgroups(const gv_cpu_shared_t* shared) {
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no threadgroup is empty.
   return UINT32_MAX >> (GV_CPU_MAX_SIMDGROUPS - simdgroup_count(shared));
 }
 

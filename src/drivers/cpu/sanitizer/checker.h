@@ -133,7 +133,7 @@ galvan_status_t gv_checker_create(gv_sanitizer_t* sanitizer, const gv_cpu_task_t
                                   void* const* arguments, gv_checker_t** out_checker);
 
 // What `metal.check` calls. A result other than 0 means that the kernel must not go on.
-int gv_checker_hear(void* checker, uint32_t site, uint32_t simdgroup, uint32_t lanes,
+int gv_checker_hear(void* state, uint32_t site, uint32_t simdgroup, uint32_t lanes,
                     const uint64_t a[32], const uint64_t b[32]);
 
 // Publishes the findings and destroys the checker. `status` is the run's own, and the result is the

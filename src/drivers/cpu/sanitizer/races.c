@@ -239,6 +239,7 @@ static void check_against_displaced(const touch_t* touch) {
 }
 
 static void write_cell(const touch_t* touch) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): memory that can be written has a stamp.
   gv_stamp_t write = *touch->cell.write;
   gv_order_t order = are_both_atomic(touch, write) ? GV_ORDERED : order_of(touch, write);
   gv_stamp_t stamp = touch->stamp;
