@@ -50,8 +50,12 @@ static LLVMValueRef copy(mover_t* mover, LLVMValueRef pointer) {
     gv_ir_before(ir, pointer);
     return gv_ir_repeat(ir, pointer, ir->pointer, operands);
   }
-  if (!LLVMIsAConstant(pointer)) gv_ir_after(ir, pointer);
-  return same_bits(ir, pointer, ir->pointer);
+  if (LLVMIsAConstant(pointer)) return same_bits(ir, pointer, ir->pointer);
+  // LLVM would turn a plain round trip through an integer into a cast, which it cannot lower.
+  gv_ir_after(ir, pointer);
+  LLVMValueRef bits = gv_cuda_ptx(ir, "mov.b64 $0, $1;", "=l,l", GV_CUDA_PURE, ir->i64,
+                                  GV_VALUES(LLVMBuildPtrToInt(ir->b, pointer, ir->i64, "")));
+  return LLVMBuildIntToPtr(ir->b, bits, ir->pointer, "");
 }
 
 static LLVMValueRef generic_form(mover_t* mover, LLVMValueRef pointer) {

@@ -62,6 +62,7 @@ static void erase_if_unused(LLVMValueRef instruction) {
 static void narrow_load(gv_ir_t* ir, LLVMValueRef load) {
   gv_values_t users = gv_ir_users(load);
   if (users.count != 1 || !LLVMIsAExtractElementInst(users.items[0])) return;
+  if (LLVMGetOperand(users.items[0], 0) != load) return;
   for (LLVMValueRef each = load; each != users.items[0]; each = LLVMGetNextInstruction(each)) {
     if (!each || LLVMIsAStoreInst(each) || LLVMIsACallInst(each)) return;
   }
