@@ -11,6 +11,8 @@
 
 #define TRIPLE "nvptx64-nvidia-cuda"
 
+enum { RECURSION_DEPTH = 8 };
+
 // An array stays in registers only if the loops over it are unrolled, and kernels count on that.
 // The assembler reduces strength itself, and does it with fewer registers.
 static const char* const llvm_options[] = {"", "-unroll-threshold=1200", "-vectorize-loops=false",
@@ -75,11 +77,23 @@ galvan_status_t gv_cuda_translate_kernel(gv_ir_kernel_t* kernel, const gv_cuda_t
   return gv_text_finish(&ptx, out_ptx);
 }
 
+static uint64_t stack_size(LLVMModuleRef module) {
+  gv_ir_t* ir = gv_ir_open(module);
+  uint64_t total = 0;
+  GV_EACH (variable, gv_ir_all_instructions(module)) {
+    if (!LLVMIsAAllocaInst(variable)) continue;
+    uint64_t size = gv_ir_size(ir, LLVMGetAllocatedType(variable)) + LLVMGetAlignment(variable) - 1;
+    total += LLVMGetFirstUse(gv_ir_function_of(variable)) ? RECURSION_DEPTH * size : size;
+  }
+  return total;
+}
+
 galvan_status_t gv_cuda_generate(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target,
                                  galvan_blob_t* out_code) {
   GALVAN_TRY(lower(kernel, target));
-  const gv_cuda_build_t* build = gv_cuda_build(kernel);
-  const gv_cuda_description_t* description = &build->description;
+  gv_cuda_build_t* build = gv_cuda_build(kernel);
+  gv_cuda_description_t* description = &build->description;
+  description->stack_size = stack_size(kernel->module);
   gv_text_t code = {0};
   gv_text_append(&code, (const char*)description, sizeof *description);
   gv_text_append(&code, (const char*)build->slots, description->slot_count * sizeof *build->slots);

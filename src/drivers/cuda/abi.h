@@ -65,6 +65,7 @@ typedef struct gv_cuda_description_t {
   uint32_t parameter_size;
   uint32_t slot_count;
   uint32_t assumption_count;
+  uint64_t stack_size;  // For its variables, with a few levels of recursion.
 } gv_cuda_description_t;
 
 // Where an argument lies in the entry point's parameter.

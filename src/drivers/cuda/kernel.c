@@ -51,13 +51,14 @@ static galvan_status_t read_description(gv_cuda_kernel_t* kernel, const galvan_k
 }
 
 // CUDA cannot tell how much stack a recursion needs, and gives each thread only 1 KB by default.
-static gv_cu_result_t make_room_for_calls(gv_cu_function_t function) {
+// For such a kernel it does not even count the entry point's own frame.
+static gv_cu_result_t make_room_for_calls(const gv_cuda_kernel_t* kernel) {
   int own = 0;
   size_t limit = 0;
   gv_cu_result_t result =
-      gv_cu.function_attribute(&own, GV_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+      gv_cu.function_attribute(&own, GV_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, kernel->function);
   if (!result) result = gv_cu.limit_get(&limit, GV_CU_LIMIT_STACK_SIZE);
-  size_t wanted = (size_t)own + STACK_FOR_CALLS;
+  size_t wanted = GV_MAX((size_t)own, kernel->description.stack_size) + STACK_FOR_CALLS;
   return result || limit >= wanted ? result : gv_cu.limit_set(GV_CU_LIMIT_STACK_SIZE, wanted);
 }
 
@@ -77,7 +78,7 @@ static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t*
     result = gv_cu.function_attribute(&registers, GV_CU_FUNC_ATTRIBUTE_NUM_REGS, kernel->function);
   }
   if (!result && (kernel->description.traits & GV_CUDA_CALLS)) {
-    result = make_room_for_calls(kernel->function);
+    result = make_room_for_calls(kernel);
   }
   gv_cuda_leave(scope);
   kernel->gpu = device->gpu;

@@ -29,3 +29,11 @@ kernel void after_call(device const uint* x, device uint* o, uint l [[thread_ind
   }
   o[l] = found;
 }
+
+// RUN: large_frame x=3,1999 o=zeros:1 --threads 1 --expect o=5003
+// RUN: large_frame x=3,1999 o=zeros:1 --threads 1 --expect o=5003 --debug
+kernel void large_frame(device const uint* x, device uint* o) {
+  uint table[2000];
+  for (uint i = 0; i < 2000; i++) table[i] = i + x[0] * (i & 1) * 1000 - 2;
+  *o = descend(0, x[0]) + table[x[1]];
+}
