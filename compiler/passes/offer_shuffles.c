@@ -1,8 +1,7 @@
 // offer-shuffles: lets a shuffle read lanes that have its value but skip the shuffle itself.
 //
-//   x = ...;                              x = ...;  offer = metal.offer(x);
-//   if (lane >= 1) shuffle(x, lane - 1)   ->   if (lane >= 1) metal.shuffle_offered(offer, lane -
-//   1)
+//   x = ...;  if (c) shuffle(x, lane - 1)
+//     ->  x = ...;  offer = metal.offer(x);  if (c) metal.shuffle_offered(offer, lane - 1)
 //
 // On a GPU a shuffle reads a register, so scans that are written like this work. The offer goes as
 // early as the value exists, but not before a `return` that some lanes could take: those give 0, as

@@ -56,10 +56,19 @@ LLVMValueRef gv_spans_apply(gv_program_t* p, const gv_access_t* access) {
   return gv_both(p, holds, gv_ir_compare(p->ir, LLVMIntEQ, gv_mask_bits(p, p->mask), -1));
 }
 
+// AMD's processors see no stream in masked loads, but do in prefetches of the same addresses.
+static void prefetch(gv_program_t* p, LLVMValueRef address) {
+  gv_ir_t* ir = p->ir;
+  if (gv_ir_space(address) != GV_IR_DEVICE) return;
+  gv_ir_intrinsic(ir, "llvm.prefetch", ir->none,
+                  GV_VALUES(address, gv_ir_i32(ir, 0), gv_ir_i32(ir, 3), gv_ir_i32(ir, 1)));
+}
+
 static LLVMValueRef read_span(gv_program_t* p, const gv_access_t* access, const span_t* span,
                               LLVMValueRef address, unsigned run) {
   LLVMTypeRef type = LLVMVectorType(access->unit, span->length);
   if (span->is_in_order && can_mask(p, access)) {
+    prefetch(p, address);
     return gv_ir_intrinsic(p->ir, "llvm.masked.load", type,
                            GV_VALUES(address, gv_run_of(p, p->mask, run), LLVMConstNull(type)));
   }
