@@ -14,9 +14,10 @@
 enum { RECURSION_DEPTH = 8 };
 
 // An array stays in registers only if the loops over it are unrolled, and kernels count on that.
-// The assembler reduces strength itself, and does it with fewer registers.
+// The assembler reduces strength itself, and does it with fewer registers. Unless
+// CodeGenPrepare takes a function for huge, it starts again after each carry that it finds.
 static const char* const llvm_options[] = {"", "-unroll-threshold=1200", "-vectorize-loops=false",
-                                           "-disable-lsr"};
+                                           "-disable-lsr", "-cgpp-huge-func=200"};
 
 galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* target) {
   LLVMTargetRef family;

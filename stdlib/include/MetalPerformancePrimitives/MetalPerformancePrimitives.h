@@ -15,8 +15,15 @@ struct [[galvan::unsupported("tensors")]] matmul2d_descriptor {
   constexpr operator int() const constant { return 0; }
 };
 
+#define __GALVAN_STUB_TENSOR(name)       \
+  template <class, class, class Element> \
+  metal::cooperative_tensor<Element, void, void> name() const;
+
 template <int Descriptor, class Scope>
-struct [[galvan::unsupported("tensors")]] matmul2d{__GALVAN_STUB(void, run)};
+struct [[galvan::unsupported("tensors")]] matmul2d{
+    __GALVAN_STUB(void, run) __GALVAN_STUB_TENSOR(get_left_input_cooperative_tensor)
+        __GALVAN_STUB_TENSOR(get_right_input_cooperative_tensor)
+            __GALVAN_STUB_TENSOR(get_destination_cooperative_tensor)};
 
 }  // namespace tensor_ops
 }  // namespace mpp

@@ -6,3 +6,11 @@ using namespace metal;
 #include <MetalPerformancePrimitives/MetalPerformancePrimitives.h>
 
 kernel void k(device int* o) { o[0] += 1; }
+
+// RUN: multiplies o=1 --threads 1
+// ERROR: tensors are supported only on Apple GPUs
+kernel void multiplies(device int* o) {
+  mpp::tensor_ops::matmul2d<mpp::tensor_ops::matmul2d_descriptor(16, 16), execution_simdgroup> op;
+  auto left = op.get_left_input_cooperative_tensor<half, half, float>();
+  *o = left.get_capacity() + left[0];
+}
