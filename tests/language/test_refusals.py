@@ -25,7 +25,9 @@ BODIES = [
     ("'std'", "", "std::size_t x;"),
     ("'printf'", "", 'printf("a");'),
     ("not a constant", "", "int a[*o];"),
+    ("'#pragma METAL fp' takes", "#pragma METAL fp (safe)\n", ""),
     # 2: types.
+    ("no matching", "template <class T, int N> void f(vec<T, N>) {}", "f(1);"),
     ("'double'", "", "long double x;"),
     ("'float8'", "", "float8 v;"),
     ("vector", "", "float4 v; thread float* p = &v.x;"),
@@ -38,6 +40,7 @@ BODIES = [
     ("'bfloat'", "", "half h = bfloat(1);"),
     ("components", "", "float4 v(1, 2, 3, 4, 5);"),
     # 4: address spaces.
+    ("address space", "void f(volatile packed_float3& p) { float3 v = float3(p); }", ""),
     ("address space", "", "int x; int& r = x;"),
     ("address space", "struct S { int* p; };", ""),
     ("address space", "typedef int* P;", ""),

@@ -121,6 +121,7 @@ Expr* build_value(Sema& sema, QualType type, Pieces pieces) {
     return convert_elements(sema, type, only);
   }
   if (from || pieces.is_list) return join_pieces(sema, type, pieces);
+  if (!only->getType()->isScalarType()) return nullptr;  // It could not be unpacked.
   Expr* element = convert_scalar(sema, only, vector->getElementType());
   return sema.ImpCastExprToType(element, type, CK_VectorSplat).get();
 }

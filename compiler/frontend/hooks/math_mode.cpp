@@ -65,6 +65,7 @@ class MathPragma final : public PragmaHandler {
       refuse(
           Session::current->sema(), name.getLocation(),
           "'#pragma METAL fp' takes math_mode(safe, relaxed or fast) or contract(off, on or fast)");
+      return;
     }
     preprocessor.EnterTokenStream(*marks, true, false);
   }

@@ -50,6 +50,8 @@ std::string in_metal_words(StringRef text) {
       {"__bf16", "bfloat"},
       {"__fp16", "half"},
       {" __attribute__\\(\\(ext_vector_type\\(([0-9]+)\\)\\)\\)", "\\1"},
+      {" \\(aka '[^']*ext_vector_type[^']*'\\)", ""},
+      {"([A-Za-z_0-9]+) __attribute__\\(\\(ext_vector_type\\(([^()]*)\\)\\)\\)", "vec<\\1, \\2>"},
       {"vec<unsigned (char|short|int|long), ", "vec<u\\1, "},
       {"(metal::)?(packed_)vec<(bool|u?char|u?short|u?int|u?long|half|b?float), ([234])>",
        "\\2\\3\\4"},
