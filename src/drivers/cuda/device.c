@@ -11,15 +11,19 @@ const galvan_backend_key_t gv_cuda_keys[GV_CUDA_KEY_COUNT] = {
     [GV_CUDA_KEY_EARLY_LAUNCH] = {"early_launch", false, 0, 1},
 };
 
+#define TRY_THE_SANITIZER \
+  "\n`galvan run --sanitize`, or the device cpu://?sanitize=1, finds the access's line"
+
 // The errors after which a context refuses every call.
-static const struct {
+static const struct fatal_error_t {
   gv_cu_result_t result;
   const char* cause;
-  bool is_stray;  // The sanitizer would find it.
+  const char* advice;
 } fatal_errors[] = {
-    {GV_CUDA_ERROR_ILLEGAL_ADDRESS, "an access outside any buffer", true},
-    {GV_CUDA_ERROR_MISALIGNED_ADDRESS, "a misaligned access", true},
-    {GV_CUDA_ERROR_INVALID_ADDRESS_SPACE, "an access in the wrong address space", true},
+    {GV_CUDA_ERROR_ILLEGAL_ADDRESS, "an access outside any buffer", TRY_THE_SANITIZER},
+    {GV_CUDA_ERROR_MISALIGNED_ADDRESS, "a misaligned access", TRY_THE_SANITIZER},
+    {GV_CUDA_ERROR_INVALID_ADDRESS_SPACE, "an access in the wrong address space",
+     TRY_THE_SANITIZER},
     {GV_CUDA_ERROR_HARDWARE_STACK_ERROR, "a stack overflow"},
     {GV_CUDA_ERROR_ILLEGAL_INSTRUCTION, "an illegal instruction"},
     {GV_CUDA_ERROR_INVALID_PC, "a jump to an invalid address"},
@@ -81,8 +85,8 @@ static bool may_be_running(const gv_cuda_device_t* device, const gv_cuda_sightin
   return false;
 }
 
-static galvan_status_t describe_loss(const gv_cuda_device_t* device, const char* cause,
-                                     bool is_stray) {
+static galvan_status_t describe_loss(const gv_cuda_device_t* device,
+                                     const struct fatal_error_t* error) {
   gv_text_t names = {0};
   size_t count = 0;
   for (const gv_cuda_sighting_t* kernel = device->sightings; kernel; kernel = kernel->next) {
@@ -95,19 +99,16 @@ static galvan_status_t describe_loss(const gv_cuda_device_t* device, const char*
   if (count > 1) place = "in one of the kernels ";
   galvan_status_t status = galvan_status_create(
       GALVAN_DEVICE_LOST, "device lost after %s %s%s; this process cannot use the GPU again%s",
-      cause, place, gv_text_get(&names),
-      is_stray && count
-          ? "\n`galvan run --sanitize`, or the device cpu://?sanitize=1, finds the access's line"
-          : "");
+      error->cause, place, gv_text_get(&names), error->advice && count ? error->advice : "");
   gv_text_free(&names);
   return status;
 }
 
-static galvan_status_t lose_device(gv_cuda_device_t* device, const char* cause, bool is_stray) {
+static galvan_status_t lose_device(gv_cuda_device_t* device, const struct fatal_error_t* error) {
   pthread_mutex_lock(&device->mutex);
   if (galvan_status_code(device->lost) != GALVAN_DEVICE_LOST) {
     galvan_status_free(device->lost);
-    device->lost = describe_loss(device, cause, is_stray);
+    device->lost = describe_loss(device, error);
   }
   galvan_status_t status = galvan_status_clone(device->lost);
   pthread_mutex_unlock(&device->mutex);
@@ -117,8 +118,7 @@ static galvan_status_t lose_device(gv_cuda_device_t* device, const char* cause, 
 galvan_status_t gv_cuda_check(gv_cuda_device_t* device, gv_cu_result_t result, const char* doing) {
   if (result == 0) return NULL;
   for (size_t i = 0; i < GV_COUNT(fatal_errors); i++) {
-    if (fatal_errors[i].result != result) continue;
-    return lose_device(device, fatal_errors[i].cause, fatal_errors[i].is_stray);
+    if (fatal_errors[i].result == result) return lose_device(device, &fatal_errors[i]);
   }
   return gv_cuda_status(result, doing);
 }
