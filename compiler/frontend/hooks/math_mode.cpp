@@ -49,25 +49,26 @@ class MathPragma final : public PragmaHandler {
   void HandlePragma(Preprocessor& preprocessor, PragmaIntroducer, Token& name) override {
     std::vector<Token> words;
     for (Token token; preprocessor.Lex(token), token.isNot(tok::eod);) words.push_back(token);
-    auto* marks = new std::vector<Token>;
+    std::vector<Token> marks;
     for (ArrayRef<Token> rest = words; rest.size() >= 4; rest = rest.drop_front(4)) {
       const auto* setting = llvm::find_if(settings, [&](const auto& known) {
         return known.option == word_of(rest[0]) && known.value == word_of(rest[2]);
       });
       if (setting == std::end(settings)) break;
-      Token& mark = marks->emplace_back();
+      Token& mark = marks.emplace_back();
       mark.startToken();
       mark.setKind(tok::annot_pragma_msstruct);
       mark.setAnnotationRange(name.getLocation());
       mark.setAnnotationValue(reinterpret_cast<void*>(first_setting + (setting - settings)));
     }
-    if (words.empty() || marks->size() * 4 != words.size()) {
+    if (words.empty() || marks.size() * 4 != words.size()) {
       refuse(
           Session::current->sema(), name.getLocation(),
           "'#pragma METAL fp' takes math_mode(safe, relaxed or fast) or contract(off, on or fast)");
       return;
     }
-    preprocessor.EnterTokenStream(*marks, true, false);
+    preprocessor.EnterTokenStream(ArrayRef(marks).copy(preprocessor.getPreprocessorAllocator()),
+                                  true, false);
   }
 };
 
