@@ -57,6 +57,7 @@ void gv_cuda_join_products(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_matrices(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_reports(gv_ir_kernel_t* kernel);
 void gv_cuda_prove_alignment(gv_ir_kernel_t* kernel);
+void gv_cuda_hoist_loads(gv_ir_kernel_t* kernel);
 void gv_cuda_spread_stores(gv_ir_kernel_t* kernel);
 void gv_cuda_add_entry(gv_ir_kernel_t* kernel);
 void gv_cuda_move_constants(gv_ir_kernel_t* kernel);

@@ -24,6 +24,7 @@ const gv_step_t gv_cuda_steps[] = {
     {"lower-matrices", gv_cuda_lower_matrices},
     {"prove-alignment", gv_cuda_prove_alignment},
     {"lower-reports", gv_cuda_lower_reports},
+    {"hoist-loads", gv_cuda_hoist_loads, GV_UNLESS_DEBUG},
 
     {"add-cuda-entry", gv_cuda_add_entry},
     {"move-constants", gv_cuda_move_constants},
