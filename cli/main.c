@@ -4,10 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "commands.h"
-#include "outputs.h"
-#include "support.h"
-#include "trace.h"
+#include "commands/commands.h"
+#include "launch/trace.h"
+#include "options/outputs.h"
+#include "support/memory.h"
+#include "support/messages.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 

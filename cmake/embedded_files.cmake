@@ -6,7 +6,7 @@ function(galvan_embed_files generated)
        "${root}/stdlib/*" "${root}/src/*.metal")
   list(FILTER embedded EXCLUDE REGEX "\\.md$|/\\.[^/]*$")
   set(patterns src/msl/*.[ch] src/library/*.[ch] src/drivers/cpu/*.[ch] src/drivers/cuda/*.[ch]
-               compiler/*.[ch] compiler/*.cpp)
+               src/sanitizer/*.[ch] compiler/*.[ch] compiler/*.cpp)
   list(TRANSFORM patterns PREPEND "${root}/")
   file(GLOB_RECURSE kernel_shaping CONFIGURE_DEPENDS RELATIVE "${root}" ${patterns})
 

@@ -11,8 +11,19 @@ if(Python_SOABI MATCHES "^cpython-[0-9]+t")
 endif()
 set(package "${PROJECT_BINARY_DIR}/python/galvan")
 
+# DLPack's makers publish its header for Python's builds in apache-tvm-ffi.
+execute_process(COMMAND "${Python_EXECUTABLE}" -c
+                "import importlib.util as u; print(*u.find_spec('tvm_ffi').submodule_search_locations)"
+                OUTPUT_VARIABLE tvm_ffi OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_path(dlpack_folder dlpack/dlpack.h HINTS "${tvm_ffi}/include" NO_CACHE)
+if(NOT dlpack_folder)
+  message(FATAL_ERROR "The Python package needs dlpack/dlpack.h, 1.2 or later; install "
+                      "apache-tvm-ffi with pip")
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 Python_add_library(galvan_python MODULE ${sources})
+target_include_directories(galvan_python SYSTEM PRIVATE "${dlpack_folder}")
 target_compile_definitions(galvan_python PRIVATE Py_LIMITED_API=0x030B0000)
 target_link_libraries(galvan_python PRIVATE galvan_static)
 target_link_options(galvan_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
@@ -37,7 +48,8 @@ endif()
 file(MAKE_DIRECTORY "${package}/bin")
 file(CREATE_LINK ../../../galvan "${package}/bin/galvan" SYMBOLIC)
 file(CREATE_LINK ../../libgalvan-spirv.so "${package}/libgalvan-spirv.so" SYMBOLIC)
-file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false galvan/*)
+file(GLOB files CONFIGURE_DEPENDS galvan/*)
+list(FILTER files EXCLUDE REGEX __pycache__)
 foreach(file IN LISTS files)
   cmake_path(GET file FILENAME name)
   file(CREATE_LINK "${file}" "${package}/${name}" SYMBOLIC)

@@ -1,4 +1,5 @@
-// <metal_logging> and assert. Each hands the host one record, as src/msl/report.h describes.
+// <metal_logging> and assert. Each hands the host one record, as src/library/formats/report.h
+// describes.
 #pragma once
 
 namespace __galvan {

@@ -1,54 +1,82 @@
 #!/usr/bin/env python3
-"""Fails if an #include goes against the layers that docs/architecture.md draws.
+"""Fails if code depends on something above it in the layers that docs/architecture.md draws.
 
 usage: check_includes.py [ROOT]
+
+It follows #include lines, calls of the public C interface inside the library, and Python's imports.
 """
 
+import ast
+import graphlib
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-DRIVER_NEEDS = ["src/base", "src/msl", "src/library"]
-IR_NEEDS = ["src/base", "compiler/llvm", "compiler/ir"]
-BACK_END_NEEDS = [*IR_NEEDS, "compiler/passes", "compiler/sanitize"]
+
+def stack(below: list[str], *parts: str) -> dict[str, list[str]]:
+    """Parts that may each use `below` and the parts before them."""
+    return {part: [*below, *parts[:i]] for i, part in enumerate(parts)}
+
+
+BASE = ["src/base", "src/facts"]
+LIBRARY = [*BASE, "src/msl", "src/library"]
+IR = ["src/base", "compiler/llvm", "compiler/ir"]
+SHARED_PASSES = [*IR, "compiler/passes", "compiler/sanitize"]
 BACK_ENDS = ["compiler/cpu", "compiler/cuda"]
 
 # What each part may include besides itself and the public headers: folders, or single files.
 ALLOWED = {
     "include": [],
-    "cli": [],
     "python": [],
     "examples": [],
     "bench": [],
     "stdlib": [],
-    "src/base": [],
-    "src/msl": ["src/base"],
-    "src/spirv": ["src/base"],
-    "src/library": ["src/base", "src/msl"],
-    "src/hal": ["src/base", "src/msl", "src/spirv", "src/library"],
-    "src/ops": ["src/base", "src/hal/builtin_commands.h"],
-    "src/drivers/cpu": [*DRIVER_NEEDS, "src/hal/device.h"],
-    "src/drivers/cuda": DRIVER_NEEDS,
-    "src/drivers/metal": DRIVER_NEEDS,
+    **stack([], *BASE),
+    **stack(BASE, "src/msl/preprocess", "src/msl/scan"),
+    "src/spirv": BASE,
+    **stack([*BASE, "src/msl"], "src/library/formats", "src/library/cache", "src/library/client"),
+    **stack(
+        [*LIBRARY, "src/spirv"],
+        "src/hal/devices",
+        "src/hal/memory",
+        "src/hal/kernels",
+        "src/hal/commands",
+        "src/hal/schedule",
+        "src/hal/open",
+    ),
+    "src/sanitizer": BASE,
+    "src/ops": [*BASE, "src/hal/commands/built_in.h"],
+    "src/drivers/cpu": [*LIBRARY, "src/sanitizer", "src/hal/devices/device.h"],
+    "src/drivers/cuda": LIBRARY,
+    "src/drivers/metal": LIBRARY,
     "src/drivers/builtin.c": ["src/base", "src/drivers"],
-    "compiler/llvm": ["src/base"],
-    "compiler/ir": IR_NEEDS,
-    "compiler/frontend": [*IR_NEEDS, "src/msl"],
-    "compiler/passes": [*IR_NEEDS, "compiler/sanitize/sanitize.h"],
-    "compiler/sanitize": [
-        *IR_NEEDS,
-        "compiler/passes/passes.h",
-        "src/drivers/cpu/sanitizer/sites.h",
-    ],
-    "compiler/cpu": [*BACK_END_NEEDS, "src/drivers/cpu/abi.h"],
-    "compiler/cuda": [*BACK_END_NEEDS, "src/drivers/cuda/abi.h"],
-    "compiler/opt": [*BACK_END_NEEDS, *BACK_ENDS],
-    "compiler/server": [*IR_NEEDS, *BACK_ENDS, "compiler/frontend", "src/library"],
+    **stack(
+        ["src/base/strings.h"],
+        "cli/support",
+        "cli/values",
+        "cli/options",
+        "cli/launch",
+        "cli/commands",
+        "cli/main.c",
+    ),
+    **stack([], *IR),
+    "compiler/frontend": [*IR, "src/msl"],
+    "compiler/sanitize": [*IR, "src/sanitizer/sites.h"],
+    "compiler/passes": [*IR, "compiler/sanitize"],
+    "compiler/cpu": [*SHARED_PASSES, "src/drivers/cpu/abi.h"],
+    "compiler/cuda": [*SHARED_PASSES, "src/drivers/cuda/abi.h"],
+    "compiler/opt": [*SHARED_PASSES, *BACK_ENDS],
+    "compiler/server": [*IR, *BACK_ENDS, "compiler/frontend", "src/library"],
 }
+
+# These stand above the whole hal, so they may call its public functions.
+ABOVE_HAL = ("src/ops", "src/drivers")
 
 SUFFIXES = {".c", ".h", ".cc", ".cpp", ".cu", ".m", ".mm", ".inc", ".metal"}
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*[<"](.+?)[>"]', re.MULTILINE)
+DEFINITION = re.compile(r"^\w[^\n;(]*\b(galvan_\w+)\([^;{]*\{", re.MULTILINE)
+CALL = re.compile(r"\b(galvan_\w+)\(")
 
 
 def part_of(file: Path) -> str | None:
@@ -57,29 +85,70 @@ def part_of(file: Path) -> str | None:
 
 def locate(root: Path, file: Path, header: str) -> Path | None:
     """The file of this repository that an include could mean."""
-    for folder in (file.parent, "src", "compiler", "include", "tests", "."):
+    for folder in (file.parent, file.parts[0], "src", "compiler", "include", "tests", "."):
         target = (root / folder / header).resolve()
         if target.is_file() and target.is_relative_to(root):
             return target.relative_to(root)
     return None
 
 
-def find_faults(root: Path, file: Path) -> Iterator[str]:
+def check_includes(root: Path, file: Path, text: str) -> Iterator[str]:
     part = part_of(file)
     if part is None:
         yield f"{file}: give this file a place among the layers"
         return
-    for header in INCLUDE.findall((root / file).read_text(errors="replace")):
+    for header in INCLUDE.findall(text):
         target = locate(root, file, header)
         if target and not any(map(target.is_relative_to, [part, "include", *ALLOWED[part]])):
             yield f"{file}: {part} may not include {target}"
 
 
+def check_calls(library: dict[Path, str]) -> Iterator[str]:
+    """Any file can include the public headers, so that alone shows no direction."""
+    homes = {name: file for file, text in library.items() for name in DEFINITION.findall(text)}
+    for file, text in library.items():
+        if part := part_of(file):
+            allowed = [part, *ALLOWED[part], *(["src/hal"] if part.startswith(ABOVE_HAL) else [])]
+            for name in sorted(homes.keys() & CALL.findall(text)):
+                if not any(map(homes[name].is_relative_to, allowed)):
+                    yield f"{file}: {part} may not call {name}, which is in {homes[name]}"
+
+
+def imports_of(text: str) -> Iterator[str]:
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield str(node.module)
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def check_python(folder: Path) -> Iterator[str]:
+    """Imports for type checkers count too. The package's own file only lists the public names."""
+    files = (file for file in sorted(folder.rglob("*.py")) if file.name != "__init__.py")
+    graph = {
+        ".".join(file.relative_to(folder).with_suffix("").parts): set(imports_of(file.read_text()))
+        for file in files
+    }
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        yield f"these modules import each other in a circle: {', '.join(error.args[1][1:])}"
+
+
 def main(root: Path) -> int:
     folders = sorted({Path(part).parts[0] for part in ALLOWED})
-    files = [file for folder in folders for file in sorted((root / folder).rglob("*"))]
-    sources = [file.relative_to(root) for file in files if file.suffix in SUFFIXES]
-    faults = [fault for file in sources for fault in find_faults(root, file)]
+    sources = {
+        file.relative_to(root): file.read_text(errors="replace")
+        for folder in folders
+        for file in sorted((root / folder).rglob("*"))
+        if file.suffix in SUFFIXES
+    }
+    faults = [
+        *(fault for file, text in sources.items() for fault in check_includes(root, file, text)),
+        *check_calls({file: text for file, text in sources.items() if file.parts[0] == "src"}),
+        *check_python(root / "python"),
+    ]
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -8,6 +8,9 @@
 // Every back end starts with these.
 extern const gv_step_t gv_common_steps[];
 
+// The part of those that checks accesses for the sanitizer.
+extern const gv_step_t gv_sanitize_steps[];
+
 // On an access that is volatile only so that lanes see each other's writes in order.
 #define GV_LOCK_STEP_FLAG "metal.lock_step"
 

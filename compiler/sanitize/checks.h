@@ -2,9 +2,9 @@
 #ifndef GALVAN_COMPILER_SANITIZE_CHECKS_H
 #define GALVAN_COMPILER_SANITIZE_CHECKS_H
 
-#include "drivers/cpu/sanitizer/sites.h"
 #include "ir/build.h"
 #include "sanitize/sanitize.h"
+#include "sanitizer/sites.h"
 
 // A site without its position, which is not known until the library has been inlined.
 typedef struct gv_check_t {

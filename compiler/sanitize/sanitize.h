@@ -1,5 +1,5 @@
 // The sanitizer's passes. They insert calls of `metal.check`, and describe each in a table that
-// src/drivers/cpu/sanitizer/sites.h lays out.
+// src/sanitizer/sites.h lays out.
 #ifndef GALVAN_COMPILER_SANITIZE_SANITIZE_H
 #define GALVAN_COMPILER_SANITIZE_SANITIZE_H
 
@@ -8,12 +8,8 @@
 // Checks integer arithmetic. It runs on the front end's own IR, before `define-arithmetic`.
 void gv_sanitize_arithmetic(gv_ir_kernel_t* kernel);
 
-// Checks accesses and synchronisation, and writes the table. It runs after inlining, and before
-// anything is optimised.
-void gv_sanitize_accesses(gv_ir_kernel_t* kernel);
-
-// What gv_sanitize_accesses is made of.
-extern const gv_step_t gv_sanitize_steps[];
+// These check accesses and synchronisation, and write the table. They run after inlining, and
+// before anything is optimised.
 void gv_sanitize_subscripts(gv_ir_kernel_t* kernel);
 void gv_sanitize_locals(gv_ir_kernel_t* kernel);
 void gv_sanitize_meetings(gv_ir_kernel_t* kernel);

@@ -15,13 +15,13 @@
 #include "base/memory.h"
 #include "base/socket.h"
 #include "base/status.h"
-#include "library/messages.h"
+#include "library/client/messages.h"
 #include "server/guard.h"
 #include "server/parser.h"
 
 // A parse takes up to a few hundred megabytes, so only the latest are kept, and not for long.
-#define KEPT_PARSES 4
-#define IDLE_MILLISECONDS 20000
+enum { KEPT_PARSES = 4 };
+enum { IDLE_MILLISECONDS = 20000 };
 
 typedef struct source_t {
   struct source_t* next;

@@ -14,7 +14,7 @@
 
 #include "base/memory.h"
 #include "base/socket.h"
-#include "library/messages.h"
+#include "library/client/messages.h"
 #include "server/bridge.h"
 
 // Linux leaves at least 128 MiB free below the stack, so it can grow this far after the start.

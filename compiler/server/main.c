@@ -1,4 +1,4 @@
-// galvan-compiler, which Galvan's library starts. src/library/messages.h has what they say.
+// galvan-compiler, which Galvan's library starts. src/library/client/messages.h has what they say.
 //
 // The first process only hands out jobs (dispatcher.c). It forks a parser for each source, and a
 // parser forks a worker for each job (parser.c). So one parse serves many kernels at once, and a
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/strings.h"
-#include "library/messages.h"
+#include "library/client/messages.h"
 #include "server/dispatcher.h"
 #include "server/guard.h"
 

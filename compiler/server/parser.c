@@ -9,7 +9,7 @@
 #include "base/socket.h"
 #include "base/status.h"
 #include "frontend/frontend.h"
-#include "library/binary.h"
+#include "library/formats/binary.h"
 #include "server/guard.h"
 #include "server/targets.h"
 

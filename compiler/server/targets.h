@@ -3,7 +3,7 @@
 #define GALVAN_COMPILER_SERVER_TARGETS_H
 
 #include "ir/kernel.h"
-#include "library/messages.h"
+#include "library/client/messages.h"
 
 typedef struct gv_back_end_t {
   const char* name;

@@ -27,6 +27,25 @@ typedef enum galvan_scalar_t {
 GALVAN_API const char* galvan_scalar_name(galvan_scalar_t scalar);
 GALVAN_API size_t galvan_scalar_size(galvan_scalar_t scalar);
 
+typedef enum galvan_number_kind_t {
+  GALVAN_NUMBER_NONE = 0,
+  GALVAN_NUMBER_BOOL = 1,
+  GALVAN_NUMBER_SIGNED = 2,
+  GALVAN_NUMBER_UNSIGNED = 3,
+  GALVAN_NUMBER_FLOAT = 4,
+} galvan_number_kind_t;
+
+typedef struct galvan_scalar_info_t {
+  const char* name;        // In MSL: "half".
+  const char* array_name;  // In NumPy and PyTorch: "float16".
+  size_t size;
+  galvan_number_kind_t kind;
+  uint32_t digits;  // The bits of an integer without its sign, or of a float's significand.
+} galvan_scalar_info_t;
+
+// All zeros for anything that is not a scalar. Scalars are numbered from 1, without gaps.
+GALVAN_API const galvan_scalar_info_t* galvan_scalar_info(galvan_scalar_t scalar);
+
 // Converts between a double and the scalar in memory at `data`. Floats round to nearest even.
 // `galvan_scalar_store` returns OUT_OF_RANGE for a value that an integer or bool cannot hold
 // exactly. 64-bit integers beyond 2^53 need the caller's own conversion.

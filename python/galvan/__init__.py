@@ -29,22 +29,24 @@ __all__ = [
 
 if _typing.TYPE_CHECKING:
     from galvan import ops
-    from galvan._array import Array, asarray, empty, zeros
+    from galvan._array import Array
     from galvan._commands import CommandBuffer
+    from galvan._compat.metal_kernel import metal_kernel
+    from galvan._compat.shader import compile_shader, load_metallib
+    from galvan._creation import asarray, empty, zeros
     from galvan._device import Device, Queue, devices
     from galvan._errors import CompileError, Error
     from galvan._findings import Finding, FindingSite
     from galvan._kernel import Kernel, Slot
     from galvan._library import Library, compile
-    from galvan._metal_kernel import metal_kernel
     from galvan._semaphore import Semaphore
-    from galvan._shader import compile_shader, load_metallib
 
     __version__: str
 else:
     # Each part is imported on first use, so the `galvan` program starts without NumPy.
     _MODULES = {
-        "_array": ["Array", "asarray", "empty", "zeros"],
+        "_array": ["Array"],
+        "_creation": ["asarray", "empty", "zeros"],
         "_commands": ["CommandBuffer"],
         "_core": ["__version__"],
         "_device": ["Device", "Queue", "devices"],
@@ -52,9 +54,9 @@ else:
         "_findings": ["Finding", "FindingSite"],
         "_kernel": ["Kernel", "Slot"],
         "_library": ["Library", "compile"],
-        "_metal_kernel": ["metal_kernel"],
+        "_compat.metal_kernel": ["metal_kernel"],
         "_semaphore": ["Semaphore"],
-        "_shader": ["compile_shader", "load_metallib"],
+        "_compat.shader": ["compile_shader", "load_metallib"],
     }
 
     def __getattr__(name):

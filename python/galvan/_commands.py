@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from galvan import _core, _dtypes
-from galvan._array import Array, describe, overlap
-from galvan._device import CUDA, Device, DeviceLike, Queue
+from galvan._array import Array
+from galvan._device import Device, DeviceLike, Queue
 from galvan._errors import refuse_pickling
-from galvan._exchange import Exchange
+from galvan._interop.describe import describe, overlap
+from galvan._interop.exchange import Exchange
+from galvan._interop.uses import Uses, untraced
+from galvan._interop.view import Peer
 from galvan._kernel import Kernel, Slot
 from galvan._launch import WHOLE, Launch
-from galvan._peers import Peer
+from galvan._places import CUDA
 from galvan._reflection import Parameter
-from galvan._uses import Uses, untraced
 from galvan._values import scalar_bytes
 
 _COPIED_FROM = 256  # Bytes of a wide pattern that a fill writes before it doubles them.

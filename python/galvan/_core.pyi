@@ -12,10 +12,9 @@ Tensor: TypeAlias = tuple[Range | None, int, tuple[int, ...], tuple[int, ...], i
 Indices: TypeAlias = tuple[Tensor | None, ...]
 Points: TypeAlias = tuple[tuple[Handle, int], ...]
 Place: TypeAlias = tuple[int, int]  # DLPack's device type and number.
-PlannedArrays: TypeAlias = tuple[int, int, int, bool]
-PlannedParameter: TypeAlias = tuple[str | None, int, PlannedArrays, int, int, int, int, bool, bool]
 
 __version__: str
+SCALARS: list[str]
 
 class Memory:
     def _arm(
@@ -31,7 +30,7 @@ class Launcher:
         stream_queues: dict[int, Handle],
         place: Place,
         is_shader: bool,
-        parameters: tuple[PlannedParameter, ...],
+        parameters: tuple[dict[str, Any], ...],
         /,
     ) -> None: ...
     def __call__(self, *arguments: Any, **keywords: Any) -> None: ...

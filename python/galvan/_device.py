@@ -5,24 +5,15 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import sys
 import time
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from galvan import _core, _cuda, _exit
 from galvan._errors import Error, refuse_pickling
 from galvan._findings import Finding, read_finding
+from galvan._places import DRIVERS, is_cpu, uri_of_foreign, with_parameters
 from galvan._semaphore import Semaphore, nanoseconds, timepoints
-
-if TYPE_CHECKING:
-    from galvan._array import Array
-    from galvan._commands import CommandBuffer
-
-# DLPack's device types, in the order in which the default device is chosen.
-CPU, CUDA, METAL = 1, 2, 8
-DRIVERS = {"metal": METAL, "cuda": CUDA, "cpu": CPU}
-HOST = (CPU, 0)
 
 # A Device, a URI, None for the default, or the device of a PyTorch, CuPy or JAX array.
 DeviceLike: TypeAlias = "Device | str | Any | None"
@@ -34,40 +25,25 @@ _devices_by_uri: dict[str, Device] = {}
 cpu_parameters: dict[str, str] = {}
 
 
-def is_cpu(uri: str) -> bool:
-    return uri.partition("?")[0].partition(":")[0] == "cpu"
-
-
-def with_parameters(uri: str, parameters: dict[str, str]) -> str:
-    """`uri`, with those of the parameters that it does not set itself."""
-    base, _, query = uri.partition("?")
-    pairs = query.split("&") if query else []
-    keys = {pair.partition("=")[0] for pair in pairs}
-    pairs += (f"{key}={value}" for key, value in parameters.items() if key not in keys)
-    return f"{base}?{'&'.join(pairs)}"
-
-
 def uri_for(device: Any) -> str:
     """The URI of a Device, or of another library's device. It is empty for the default."""
     if isinstance(device, str | None):
         return device or ""
     if isinstance(device, Device):
         return device.uri
-    library = type(device).__module__.partition(".")[0], type(device).__name__
-    if library == ("torch", "device"):
-        cuda = sys.modules["torch"].cuda
-        is_current = device.type == "cuda" and device.index is None and cuda.is_initialized()
-        ordinal = cuda.current_device() if is_current else device.index
-        return f"{'metal' if device.type == 'mps' else device.type}://{ordinal or 0}"
-    if library == ("cupy", "Device"):
-        return f"cuda://{device.id}"
-    if library == ("jaxlib", "Device") and device.platform in ("cpu", "gpu", "cuda"):
-        return "cpu" if device.platform == "cpu" else f"cuda://{device.local_hardware_id}"
-    raise TypeError(f"a device is a galvan.Device or a URI, not {type(device).__name__}")
+    return uri_of_foreign(device)
 
 
 def opened_devices() -> list[Device]:
     return list(_devices_by_uri.values())
+
+
+class Recorded(Protocol):
+    """What a queue needs of a CommandBuffer."""
+
+    def _submit(
+        self, queue: Queue, bindings: Sequence[Any], waits: _core.Points, signals: _core.Points
+    ) -> None: ...
 
 
 class Queue:
@@ -95,13 +71,13 @@ class Queue:
 
     def submit(
         self,
-        commands: CommandBuffer | None = None,
+        commands: Recorded | None = None,
         *,
-        bindings: Sequence[Array] = (),
+        bindings: Sequence[_core.Memory] = (),
         wait: Iterable[tuple[Semaphore, int]] = (),
         signal: Iterable[tuple[Semaphore, int]] = (),
     ) -> None:
-        """Queues `commands` to run once `wait` is reached and then raise `signal`.
+        """Queues a CommandBuffer to run once `wait` is reached and then raise `signal`.
 
         `bindings[i]` stands in for the commands' `Slot(i)`. The call does not wait for the work.
         """
@@ -173,7 +149,7 @@ class Device:
             device = super().__new__(cls)
             device._open(request)
             if _devices_by_uri.setdefault(device.uri, device) is device:
-                _exit.watch(device)
+                _exit.watch(device._handle, device.uri)
             _devices_by_request[request] = _devices_by_uri[device.uri]
         return _devices_by_request[request]
 
@@ -247,11 +223,3 @@ def devices() -> list[str]:
         with contextlib.suppress(Error):
             uris += (f"{driver}://{i}" for i in range(_core.driver_device_count(driver)))
     return uris
-
-
-def uri_of(place: _core.Place) -> str:
-    """The URI of the device that DLPack calls `place`."""
-    for driver, kind in DRIVERS.items():
-        if kind == place[0]:
-            return f"{driver}://{place[1]}"
-    raise BufferError(f"it is on a kind of device that Galvan does not drive (DLPack's {place[0]})")

@@ -6,15 +6,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from galvan import _core
+
 DType: TypeAlias = np.dtype[Any]
 NDArray: TypeAlias = np.ndarray[Any, DType]
 
-# Indexed by galvan_scalar_t.
-SCALARS = (
-    *("", "bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"),
-    *("float16", "bfloat16", "float32"),
+SCALARS = tuple(_core.SCALARS)  # Indexed by galvan_scalar_t.
+BOOL, INT64, FLOAT16, BFLOAT16, FLOAT32 = map(
+    SCALARS.index, ("bool", "int64", "float16", "bfloat16", "float32")
 )
-BOOL, INT64, FLOAT16, BFLOAT16, FLOAT32 = 1, 8, 10, 11, 12
 
 _FLOAT8S = ("e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu")
 

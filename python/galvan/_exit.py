@@ -7,18 +7,14 @@ import os
 import sys
 import time
 import traceback
-from typing import TYPE_CHECKING
 
 from galvan import _core
 from galvan._semaphore import nanoseconds
 
-if TYPE_CHECKING:
-    from galvan._device import Device
-
 # An endless kernel must not keep the process for ever.
 _PATIENCE_SECONDS = 10.0
 
-_devices: list[Device] = []
+_devices: list[tuple[_core.Handle, str]] = []
 
 
 def _has_crashed() -> bool:
@@ -29,14 +25,14 @@ def _finish_work() -> bool:
     """Prints what went wrong, and says whether anything did."""
     deadline = time.monotonic() + (0 if _has_crashed() else _PATIENCE_SECONDS)
     has_failed = False
-    for device in () if _core.is_forked() else _devices:
+    for handle, uri in () if _core.is_forked() else _devices:
         try:
-            _core.device_finish(device._handle, nanoseconds(max(deadline - time.monotonic(), 0)))
+            _core.device_finish(handle, nanoseconds(max(deadline - time.monotonic(), 0)))
         except BaseException as error:
             has_failed = True
             cause = "".join(traceback.format_exception_only(error))
             print(
-                f"galvan: work on {device.uri} that nothing waited for did not end well; "
+                f"galvan: work on {uri} that nothing waited for did not end well; "
                 f"call synchronize() before exiting\n{cause}",
                 end="",
                 file=sys.stderr,
@@ -59,12 +55,12 @@ def _at_worker_exit() -> None:
         os._exit(1)
 
 
-def watch(device: Device) -> None:
+def watch(handle: _core.Handle, uri: str) -> None:
     """A forked worker of `multiprocessing` ends without running `atexit`'s functions."""
     multiprocessing = sys.modules.get("multiprocessing")
     if not _devices and multiprocessing and multiprocessing.parent_process():
         multiprocessing.util.Finalize(None, _at_worker_exit, exitpriority=-100)
-    _devices.append(device)
+    _devices.append((handle, uri))
 
 
 atexit.register(_at_exit)

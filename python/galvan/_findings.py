@@ -42,3 +42,9 @@ def read_finding(fields: dict[str, Any]) -> Finding:
         name: fields[name] and FindingSite(**fields[name]) for name in ("site", "other")
     }
     return Finding(**fields | sites)
+
+
+class SanitizerWarning(UserWarning):
+    """A finding of the sanitizer that does not fail its kernel."""
+
+    __module__ = "galvan.pytest_plugin"

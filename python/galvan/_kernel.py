@@ -10,10 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from galvan import _core, _dtypes
-from galvan._array import contiguous, describe
 from galvan._device import Device
 from galvan._dtypes import DType
 from galvan._errors import refuse_pickling
+from galvan._interop.describe import contiguous, describe
+from galvan._interop.peers import is_array
+from galvan._interop.protocols import view_of_numpy
+from galvan._interop.uses import untraced
+from galvan._interop.view import View
 from galvan._launch import (
     ANY_GROUP_SIZE,
     GROUPS,
@@ -22,14 +26,12 @@ from galvan._launch import (
     WHOLE,
     Compiled,
     Launch,
+    Planned,
     in_three,
     read_extents,
 )
-from galvan._peers import is_array
 from galvan._reflection import POINTER, SCALAR, STRUCT, Parameter
-from galvan._uses import untraced
 from galvan._values import Packed, Relaid, pack, scalar_bytes
-from galvan._view import View, view_of_numpy
 
 _GRID_KEYWORDS = ("threads", "groups", "group_size")
 _UINT32 = _dtypes.SCALARS.index("uint32")
@@ -49,25 +51,38 @@ class Slot:
         return f"galvan.Slot({self.index})"
 
 
-def _plan(parameter: Parameter) -> _core.PlannedParameter:
+def _plan(parameter: Parameter) -> Planned:
     """What the fast path can bind with no conversion or check but its own."""
     name = None if parameter.name in _GRID_KEYWORDS else sys.intern(parameter.name)
     if parameter.is_threadgroup:
-        return name, parameter.index, (0, 0, 0, False), _UINT32, 0, 0, 2**32 - 1, False, True
+        return Planned(
+            index=parameter.index,
+            name=name,
+            integer_as=_UINT32,
+            limits=(0, 2**32 - 1),
+            is_threadgroup=True,
+        )
     # The dtype of bfloat16 is left alone, because finding it can import ml_dtypes.
     scalars = sum(
         1 << scalar
         for scalar in range(1, len(_dtypes.SCALARS))
         if parameter.takes_any_dtype or parameter.type.leaves == {scalar}
     )
-    arrays = scalars, *parameter.unpadded_widths, parameter.is_one_number
     scalar = parameter.type.scalar if parameter.type.kind == SCALAR else 0
     scalar = 0 if parameter.is_written else scalar
     is_integer = 0 < scalar < _dtypes.FLOAT16
     low, high = _dtypes.integer_range(scalar) if is_integer else (-(2**53), 2**53)
-    limits = low, min(high, 2**63 - 1)
-    float_as = 0 if is_integer else scalar
-    return name, parameter.index, arrays, scalar, float_as, *limits, parameter.is_written, False
+    return Planned(
+        index=parameter.index,
+        name=name,
+        array_scalars=scalars,
+        unpadded_widths=parameter.unpadded_widths,
+        is_one_number=parameter.is_one_number,
+        integer_as=scalar,
+        float_as=0 if is_integer else scalar,
+        limits=(low, min(high, 2**63 - 1)),
+        is_written=parameter.is_written,
+    )
 
 
 def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:

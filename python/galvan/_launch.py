@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from galvan import _core
-from galvan._array import contiguous
 from galvan._device import Device
-from galvan._exchange import Exchange
+from galvan._interop.describe import contiguous
+from galvan._interop.exchange import Exchange
+from galvan._interop.view import View
 from galvan._reflection import Parameter
 from galvan._values import Packed
-from galvan._view import View
 
 THREADS, GROUPS, INDIRECT = 1, 2, 3  # galvan_grid_kind_t
 ANY_GROUP_SIZE = (0, 0, 0)
@@ -42,6 +43,22 @@ def in_three(extents: tuple[int, ...], label: str) -> _core.Size:
     return x, y, z
 
 
+@dataclass(frozen=True, kw_only=True)
+class Planned:
+    """What the fast path, python/src/launch.c, can bind to a parameter without Python's help."""
+
+    index: int
+    name: str | None = None  # Interned, if the argument can be given by name.
+    array_scalars: int = 0  # A bit for each galvan_scalar_t that an array may hold.
+    unpadded_widths: tuple[int, int] = (0, 0)  # An array with such a last extent is not taken.
+    is_one_number: bool = False  # Then neither is an array of several elements.
+    integer_as: int = 0  # The galvan_scalar_t that an int becomes, if it can.
+    float_as: int = 0
+    limits: tuple[int, int]  # Of an int.
+    is_written: bool = False
+    is_threadgroup: bool = False
+
+
 class Compiled:
     """A kernel on a device, with its reflection."""
 
@@ -58,13 +75,11 @@ class Compiled:
         declared = (f"{p.declared_type} {p.name}" for p in self.parameters if not p.is_absent)
         return f"{self.name}({', '.join(declared)})"
 
-    def arm(
-        self, launcher: _core.Launcher, plan: list[_core.PlannedParameter], is_shader: bool
-    ) -> None:
+    def arm(self, launcher: _core.Launcher, plan: list[Planned], is_shader: bool) -> None:
         """Lets the launcher's fast path run this kernel."""
         device = self.device
         queues = device.queue._handle, device._stream_queues
-        launcher._arm(self.handle, *queues, device._place, is_shader, tuple(plan))
+        launcher._arm(self.handle, *queues, device._place, is_shader, tuple(map(vars, plan)))
 
 
 class Launch:

@@ -11,10 +11,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from galvan import _core, _origins
-from galvan._device import Device, DeviceLike, is_cpu, uri_for, with_parameters
+from galvan._device import Device, DeviceLike, uri_for
 from galvan._errors import Error, refuse_pickling
 from galvan._kernel import Kernel
 from galvan._launch import Compiled
+from galvan._places import is_cpu, with_parameters
 
 Math: TypeAlias = Literal["fast", "relaxed", "safe"]
 

@@ -11,8 +11,8 @@ from typing import Any
 import pytest
 
 from galvan import _device, _origins
-from galvan._findings import Finding
-from galvan.pytest_plugin import SanitizerWarning
+from galvan._findings import Finding, SanitizerWarning
+from galvan._places import is_cpu, with_parameters
 
 
 def _warn(finding: Finding, origins: _origins.Origins) -> None:
@@ -55,7 +55,7 @@ class Sanitizer:
         if rules := config.getoption("galvan_sanitize_level"):
             parameters["sanitize_levels"] = urllib.parse.quote(",".join(rules), safe=",/:*")
         chosen = os.environ.get("GALVAN_DEVICE", "")
-        uri = _device.with_parameters(chosen if _device.is_cpu(chosen) else "cpu://", parameters)
+        uri = with_parameters(chosen if is_cpu(chosen) else "cpu://", parameters)
         patch = pytest.MonkeyPatch()
         config.add_cleanup(patch.undo)
         patch.setattr(_device, "cpu_parameters", parameters)

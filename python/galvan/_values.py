@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from galvan import _core, _dtypes
-from galvan._array import contiguous, describe
 from galvan._dtypes import DType, NDArray
-from galvan._peers import is_array
+from galvan._interop.describe import contiguous, describe
+from galvan._interop.peers import is_array
+from galvan._interop.view import View
 from galvan._reflection import OPAQUE, POINTER, SCALAR, STRUCT, Parameter, Type
-from galvan._view import View
 
 
 def scalar_bytes(scalar: int, value: Any, label: str) -> bytes:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import importlib as _importlib
 import typing as _typing
 
-from galvan._metal_kernel import metal_kernel as _metal_kernel
+from galvan._compat.metal_kernel import metal_kernel as _metal_kernel
 
 _core: _typing.Any = _importlib.import_module("mlx.core")
 

@@ -13,13 +13,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from galvan import _core, _dtypes
-from galvan._array import asarray, describe, overlap
 from galvan._commands import CommandBuffer
-from galvan._device import CUDA, Device
-from galvan._exchange import Exchange, Result, home_of
-from galvan._peers import is_array
-from galvan._uses import Uses, untraced
-from galvan._view import View
+from galvan._creation import asarray
+from galvan._device import Device
+from galvan._interop.describe import describe, overlap
+from galvan._interop.exchange import Exchange, home_of
+from galvan._interop.peers import is_array
+from galvan._interop.uses import Uses, untraced
+from galvan._interop.view import View
+from galvan._places import CUDA
+from galvan._results import Result
 
 __all__ = ["copy", "gather", "index_put", "matmul"]
 
@@ -128,7 +131,7 @@ def _apart(
 
     Another library's CUDA graph could outlive a copy, so there the runtime refuses a true overlap.
     """
-    if not overlap(source, target) or (source.array is None and source.place[0] == CUDA):
+    if not overlap(source, target) or (source.storage is None and source.place[0] == CUDA):
         return range_
     copy = _core.buffer_create(device._handle, range_[2], 0, False), 0, range_[2]
     _core.commands_copy(into, range_, copy)

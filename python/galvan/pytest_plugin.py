@@ -11,12 +11,9 @@ from collections.abc import Iterator
 import pytest
 
 import galvan
+from galvan._findings import SanitizerWarning
 
 __all__ = ["SanitizerWarning", "galvan_device"]
-
-
-class SanitizerWarning(UserWarning):
-    """A finding of the sanitizer that does not fail its kernel."""
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -60,7 +57,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "galvan_device" not in metafunc.fixturenames:
         return
-    from galvan._device import DRIVERS
+    from galvan._places import DRIVERS
 
     default = ["cpu"] if _is_sanitizing(metafunc.config) else list(DRIVERS)
     uris = metafunc.config.getoption("galvan_device") or default

@@ -4,6 +4,7 @@
 #define GALVAN_PYTHON_CORE_H
 
 #include <Python.h>
+#include <dlpack/dlpack.h>
 #include <galvan/galvan.h>
 #include <stdio.h>
 #include <string.h>
@@ -48,7 +49,7 @@ void gv_append(PyObject** list, PyObject* item);
 
 // Handles (handle.c) ------------------------------------------------------------------------------
 
-typedef enum gv_kind_t {
+typedef enum gv_handle_kind_t {
   GV_DEVICE,
   GV_BUFFER,
   GV_LIBRARY,
@@ -57,7 +58,7 @@ typedef enum gv_kind_t {
   GV_OPS,
   GV_QUEUE,
   GV_SEMAPHORE,
-} gv_kind_t;
+} gv_handle_kind_t;
 
 // True in the child of a process that had used the runtime, whose threads did not come along.
 extern bool gv_is_forked;
@@ -66,10 +67,10 @@ extern bool gv_is_forked;
 bool gv_enter(void);
 
 // Raises `status`, or else makes a capsule that takes over the reference to `object`.
-PyObject* gv_handle(galvan_status_t status, gv_kind_t kind, void* object);
+PyObject* gv_handle(galvan_status_t status, gv_handle_kind_t kind, void* object);
 
 // The object in a capsule, borrowed. Raises and returns NULL for another kind, or after a fork.
-void* gv_unwrap(PyObject* handle, gv_kind_t kind);
+void* gv_unwrap(PyObject* handle, gv_handle_kind_t kind);
 
 typedef struct gv_bytes_t {
   const char* data;

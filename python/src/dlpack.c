@@ -2,8 +2,6 @@
 //
 // A consumer renames the capsule and must then call the deleter; a capsule that nobody took calls
 // the deleter itself.
-#include "dlpack.h"
-
 #include "core.h"
 
 static const char legacy_name[] = "dltensor";
@@ -24,23 +22,23 @@ static void delete_taken(PyObject* owner) {
   PyErr_Fetch(&type, &value, &traceback);
   const char* name = PyCapsule_GetName(owner);
   if (name == used_legacy_name) {
-    gv_dl_legacy_t* managed = PyCapsule_GetPointer(owner, name);
+    DLManagedTensor* managed = PyCapsule_GetPointer(owner, name);
     if (managed->deleter) managed->deleter(managed);
   } else {
-    gv_dl_versioned_t* managed = PyCapsule_GetPointer(owner, name);
+    DLManagedTensorVersioned* managed = PyCapsule_GetPointer(owner, name);
     if (managed->deleter) managed->deleter(managed);
   }
   PyErr_Restore(type, value, traceback);
 }
 
-static PyObject* describe(PyObject* owner, const gv_dl_tensor_t* tensor, uint64_t flags) {
+static PyObject* describe(PyObject* owner, const DLTensor* tensor, uint64_t flags) {
   // A write to the producer's private copy would be lost.
-  int read_only = (flags & (GV_DL_READ_ONLY | GV_DL_IS_COPIED)) != 0;
+  int read_only = (flags & (DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_COPIED)) != 0;
   return Py_BuildValue("(ONK(ii)(iii)NNi)", owner, PyLong_FromVoidPtr(tensor->data),
-                       (unsigned long long)tensor->byte_offset, tensor->device_type,
-                       tensor->device_id, tensor->code, tensor->bits, tensor->lanes,
-                       integers(tensor->shape, tensor->rank),
-                       integers(tensor->strides, tensor->rank), read_only);
+                       (unsigned long long)tensor->byte_offset, tensor->device.device_type,
+                       tensor->device.device_id, tensor->dtype.code, tensor->dtype.bits,
+                       tensor->dtype.lanes, integers(tensor->shape, tensor->ndim),
+                       integers(tensor->strides, tensor->ndim), read_only);
 }
 
 // Takes a capsule's tensor and describes it, with an object that now owns its memory.
@@ -54,31 +52,33 @@ static PyObject* dlpack_take(PyObject* Py_UNUSED(module), PyObject* capsule) {
   PyObject* owner = PyCapsule_New(managed, used_name, delete_taken);
   if (!owner) return NULL;
   PyCapsule_SetName(capsule, used_name);
-  const gv_dl_versioned_t* versioned = managed;
+  const DLManagedTensorVersioned* versioned = managed;
   PyObject* result = NULL;
   if (is_legacy) {
-    result = describe(owner, &((gv_dl_legacy_t*)managed)->tensor, 0);
-  } else if (versioned->major == GV_DL_MAJOR) {
-    result = describe(owner, &versioned->tensor, versioned->flags);
+    result = describe(owner, &((DLManagedTensor*)managed)->dl_tensor, 0);
+  } else if (versioned->version.major == DLPACK_MAJOR_VERSION) {
+    result = describe(owner, &versioned->dl_tensor, versioned->flags);
   } else {
-    PyErr_Format(PyExc_BufferError, "DLPack %u is not supported", versioned->major);
+    PyErr_Format(PyExc_BufferError, "DLPack %u is not supported", versioned->version.major);
   }
   Py_DECREF(owner);
   return result;
 }
 
-#define MAX_RANK 64
+enum { MAX_RANK = 64 };
 
 // Lives in a bytearray that its own owner keeps alive, so the deleter has only that to give up.
 typedef struct export_t {
-  gv_dl_legacy_t legacy;
-  gv_dl_versioned_t versioned;
+  DLManagedTensor legacy;
+  DLManagedTensorVersioned versioned;
   int64_t shape[MAX_RANK];
   int64_t strides[MAX_RANK];
 } export_t;
 
-static void delete_legacy(gv_dl_legacy_t* self) { gv_owner_release(self->context); }
-static void delete_versioned(gv_dl_versioned_t* self) { gv_owner_release(self->context); }
+static void delete_legacy(DLManagedTensor* self) { gv_owner_release(self->manager_ctx); }
+static void delete_versioned(DLManagedTensorVersioned* self) {
+  gv_owner_release(self->manager_ctx);
+}
 
 static void delete_untaken(PyObject* capsule) {
   if (PyCapsule_IsValid(capsule, legacy_name)) {
@@ -88,7 +88,7 @@ static void delete_untaken(PyObject* capsule) {
   }
 }
 
-static bool set_shape(export_t* out, gv_dl_tensor_t* tensor, PyObject* shape) {
+static bool set_shape(export_t* out, DLTensor* tensor, PyObject* shape) {
   Py_ssize_t rank = PyTuple_Size(shape);
   if (rank > MAX_RANK) return PyErr_Format(PyExc_BufferError, "too many dimensions") != NULL;
   uint64_t stride = 1;
@@ -98,7 +98,7 @@ static bool set_shape(export_t* out, gv_dl_tensor_t* tensor, PyObject* shape) {
     out->strides[i] = (int64_t)stride;
     stride *= (uint64_t)out->shape[i];
   }
-  tensor->rank = (int32_t)rank;
+  tensor->ndim = (int32_t)rank;
   tensor->shape = out->shape;
   tensor->strides = out->strides;
   return true;
@@ -122,11 +122,11 @@ static PyObject* dlpack_export(PyObject* Py_UNUSED(module), PyObject* arguments)
   uint64_t data = 0;
   uint64_t flags = 0;
   int is_versioned = 0;
-  gv_dl_tensor_t tensor = {0};
+  DLTensor tensor = {0};
   if (!PyArg_ParseTuple(arguments, "OO&O&(ii)(bbH)O!O&p", &array, gv_to_u64, &data, gv_to_u64,
-                        &tensor.byte_offset, &tensor.device_type, &tensor.device_id, &tensor.code,
-                        &tensor.bits, &tensor.lanes, &PyTuple_Type, &shape, gv_to_u64, &flags,
-                        &is_versioned)) {
+                        &tensor.byte_offset, &tensor.device.device_type, &tensor.device.device_id,
+                        &tensor.dtype.code, &tensor.dtype.bits, &tensor.dtype.lanes, &PyTuple_Type,
+                        &shape, gv_to_u64, &flags, &is_versioned)) {
     return NULL;
   }
   tensor.data = gv_pointer(data);
@@ -135,9 +135,9 @@ static PyObject* dlpack_export(PyObject* Py_UNUSED(module), PyObject* arguments)
   if (!out) return NULL;
   PyObject* capsule = NULL;
   if (set_shape(out, &tensor, shape)) {
-    out->legacy = (gv_dl_legacy_t){tensor, owner, delete_legacy};
-    out->versioned =
-        (gv_dl_versioned_t){GV_DL_MAJOR, GV_DL_MINOR, owner, delete_versioned, flags, tensor};
+    out->legacy = (DLManagedTensor){tensor, owner, delete_legacy};
+    out->versioned = (DLManagedTensorVersioned){
+        {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION}, owner, delete_versioned, flags, tensor};
     capsule = is_versioned ? PyCapsule_New(&out->versioned, versioned_name, delete_untaken)
                            : PyCapsule_New(&out->legacy, legacy_name, delete_untaken);
   }

@@ -4,13 +4,11 @@
 #define GALVAN_PYTHON_FOREIGN_H
 
 #include "core.h"
-#include "dlpack.h"
-
 // A contiguous array with at least one dimension and one element.
 typedef struct gv_foreign_t {
   void* data;
   gv_elements_t elements;
-  const gv_dl_exchange_t* producer;  // Knows the stream that the array is on; NULL for NumPy.
+  const DLPackExchangeAPI* producer;  // Knows the stream that the array is on; NULL for NumPy.
 } gv_foreign_t;
 
 // Succeeds only for an array on the given DLPack device.

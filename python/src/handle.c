@@ -29,7 +29,7 @@ bool gv_enter(void) {
   return check_process();
 }
 
-static void release(gv_kind_t kind, void* object) {
+static void release(gv_handle_kind_t kind, void* object) {
   switch (kind) {
     case GV_DEVICE: galvan_device_release(object); break;
     case GV_BUFFER: galvan_buffer_release(object); break;
@@ -45,23 +45,23 @@ static void release(gv_kind_t kind, void* object) {
 static void destroy(PyObject* handle) {
   if (gv_is_forked) return;  // A release could wait for a thread that only the parent has.
   const char* name = PyCapsule_GetName(handle);
-  gv_kind_t kind = GV_DEVICE;
+  gv_handle_kind_t kind = GV_DEVICE;
   while (kind < GV_SEMAPHORE && kind_names[kind] != name) kind++;
   release(kind, PyCapsule_GetPointer(handle, name));
 }
 
-PyObject* gv_handle(galvan_status_t status, gv_kind_t kind, void* object) {
+PyObject* gv_handle(galvan_status_t status, gv_handle_kind_t kind, void* object) {
   if (status) return gv_raise(status);
   PyObject* handle = PyCapsule_New(object, kind_names[kind], destroy);
   if (!handle) release(kind, object);
   return handle;
 }
 
-void* gv_unwrap(PyObject* handle, gv_kind_t kind) {
+void* gv_unwrap(PyObject* handle, gv_handle_kind_t kind) {
   return check_process() ? PyCapsule_GetPointer(handle, kind_names[kind]) : NULL;
 }
 
-static int convert(PyObject* handle, gv_kind_t kind, void* out_object) {
+static int convert(PyObject* handle, gv_handle_kind_t kind, void* out_object) {
   void* object = gv_unwrap(handle, kind);
   memcpy(out_object, &object, sizeof object);
   return object != NULL;

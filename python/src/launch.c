@@ -8,7 +8,7 @@ typedef struct tracked_t {
 } tracked_t;
 
 typedef struct call_t {
-  const gv_plan_t* plan;
+  const gv_call_plan_t* plan;
   PyObject* values[GV_MAX_PARAMETERS];
   PyObject* grid;
   PyObject* group_size;
@@ -21,7 +21,7 @@ typedef struct call_t {
   bool has_array;
   bool has_own_array;
   bool is_interrupted;  // A signal handler raised while the submission compiled a variant.
-  const gv_dl_exchange_t* producer;
+  const DLPackExchangeAPI* producer;
   PyObject* listener;
   tracked_t reads;
   tracked_t writes;
@@ -39,7 +39,7 @@ bool gv_launch_prepare(void) {
 // Matching ----------------------------------------------------------------------------------------
 
 static bool match_keyword(call_t* call, PyObject* key, PyObject* value) {
-  const gv_plan_t* plan = call->plan;
+  const gv_call_plan_t* plan = call->plan;
   if (key == known.threads || (key == known.groups && !plan->is_shader)) {
     if (call->grid) return false;
     call->grid = value;
@@ -58,7 +58,7 @@ static bool match_keyword(call_t* call, PyObject* key, PyObject* value) {
   return false;
 }
 
-static bool match(call_t* call, const gv_request_t* request) {
+static bool match(call_t* call, const gv_call_t* request) {
   Py_ssize_t count = request->positional_count;
   if (count > call->plan->parameter_count) return false;
   for (Py_ssize_t i = 0; i < call->plan->parameter_count; i++) {
@@ -150,8 +150,8 @@ static bool announce(const call_t* call) {
 
 static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* value,
                          galvan_argument_t* argument) {
-  const gv_plan_t* plan = call->plan;
-  bool is_host = plan->device_type == GV_DL_CPU;
+  const gv_call_plan_t* plan = call->plan;
+  bool is_host = plan->device_type == kDLCPU;
   if (is_host && plan->is_shader) return false;  // GALVAN_DEVICE decides where those run.
   gv_foreign_t array;
   if (!gv_foreign_describe(value, plan->device_type, plan->device_id, &array) ||
@@ -231,10 +231,11 @@ static bool read_grid(call_t* call) {
 }
 
 static galvan_queue_t* choose_queue(const call_t* call) {
-  const gv_plan_t* plan = call->plan;
-  if (!call->producer || plan->device_type != GV_DL_CUDA) return plan->queue;
+  const gv_call_plan_t* plan = call->plan;
+  if (!call->producer || plan->device_type != kDLCUDA) return plan->queue;
   void* stream = NULL;
-  if (call->has_own_array || call->producer->current_stream(GV_DL_CUDA, plan->device_id, &stream)) {
+  if (call->has_own_array ||
+      call->producer->current_work_stream(kDLCUDA, plan->device_id, &stream)) {
     return NULL;
   }
   PyObject* key = PyLong_FromVoidPtr(stream);
@@ -244,8 +245,8 @@ static galvan_queue_t* choose_queue(const call_t* call) {
 }
 
 // Returns false if nothing was submitted. Otherwise `*out_done` is what to wait for, if anything.
-static bool submit(call_t* call, const gv_request_t* request, galvan_semaphore_t** out_done) {
-  const gv_plan_t* plan = call->plan;
+static bool submit(call_t* call, const gv_call_t* request, galvan_semaphore_t** out_done) {
+  const gv_call_plan_t* plan = call->plan;
   if (!match(call, request)) return false;
   for (Py_ssize_t i = 0; i < plan->parameter_count; i++) {
     if (!bind_parameter(call, i)) return false;
@@ -258,13 +259,13 @@ static bool submit(call_t* call, const gv_request_t* request, galvan_semaphore_t
   if (!queue || (plan->is_shader && !call->has_array) || !announce(call)) return false;
   galvan_status_t status =
       gv_submit(queue, GALVAN_OPTIONS(galvan_submission_t, .dispatch = &call->dispatch),
-                plan->device_type == GV_DL_CPU ? out_done : NULL);
+                plan->device_type == kDLCPU ? out_done : NULL);
   call->is_interrupted = status && PyErr_Occurred();
   galvan_status_free(status);
   return !status;
 }
 
-PyObject* gv_launch(const gv_plan_t* plan, const gv_request_t* request) {
+PyObject* gv_launch(const gv_call_plan_t* plan, const gv_call_t* request) {
   call_t call;  // Too large to clear whole on every call.
   call.plan = plan;
   call.grid = call.group_size = call.listener = NULL;

@@ -7,7 +7,7 @@
 
 #include "core.h"
 
-#define GV_MAX_PARAMETERS 32
+enum { GV_MAX_PARAMETERS = 32 };
 
 typedef struct gv_planned_t {
   PyObject* name;  // Interned.
@@ -23,7 +23,7 @@ typedef struct gv_planned_t {
   int is_threadgroup;
 } gv_planned_t;
 
-typedef struct gv_plan_t {
+typedef struct gv_call_plan_t {
   PyObject* description;  // Keeps alive all that the rest borrows.
   galvan_kernel_t* kernel;
   galvan_queue_t* queue;
@@ -33,17 +33,17 @@ typedef struct gv_plan_t {
   int is_shader;  // The grid follows compile_shader's rules.
   Py_ssize_t parameter_count;
   gv_planned_t parameters[GV_MAX_PARAMETERS];
-} gv_plan_t;
+} gv_call_plan_t;
 
 // A call's arguments, borrowed: those by position, then one for each name.
-typedef struct gv_request_t {
+typedef struct gv_call_t {
   PyObject* const* values;
   Py_ssize_t positional_count;
   PyObject* const* names;
   Py_ssize_t name_count;
-} gv_request_t;
+} gv_call_t;
 
 // Gives the call's result or raises. Gives NULL with no exception to step aside.
-PyObject* gv_launch(const gv_plan_t* plan, const gv_request_t* request);
+PyObject* gv_launch(const gv_call_plan_t* plan, const gv_call_t* request);
 
 #endif  // GALVAN_PYTHON_LAUNCH_H

@@ -19,7 +19,7 @@ typedef struct launcher_t {
   vectorcall_t vectorcall;
 } launcher_t;
 
-static PyObject* launch(launcher_t* launcher, const gv_request_t* request) {
+static PyObject* launch(launcher_t* launcher, const gv_call_t* request) {
   gv_owners_collect();
   if (!launcher->plan || gv_is_forked) return NULL;
   PyObject* capsule = Py_NewRef(launcher->plan);
@@ -39,7 +39,7 @@ static PyObject* launcher_call(PyObject* self, PyObject* positional, PyObject* k
   PyObject* values[MAX_VALUES];
   PyObject* names[MAX_VALUES];
   Py_ssize_t count = PyTuple_Size(positional);
-  gv_request_t request = {values, count, names, keywords ? PyDict_Size(keywords) : 0};
+  gv_call_t request = {values, count, names, keywords ? PyDict_Size(keywords) : 0};
   if (count + request.name_count > MAX_VALUES) return call_general(self, positional, keywords);
   for (Py_ssize_t i = 0; i < count; i++) values[i] = PyTuple_GetItem(positional, i);
   for (Py_ssize_t i = 0, at = 0; i < request.name_count; i++) {
@@ -53,7 +53,7 @@ static PyObject* launcher_vectorcall(PyObject* self, PyObject* const* values, si
                                      PyObject* name_tuple) {
   PyObject* names[MAX_VALUES];
   Py_ssize_t count = (Py_ssize_t)(flagged_count & COUNT_MASK);
-  gv_request_t request = {values, count, names, name_tuple ? PyTuple_Size(name_tuple) : 0};
+  gv_call_t request = {values, count, names, name_tuple ? PyTuple_Size(name_tuple) : 0};
   PyObject* result = NULL;
   if (request.name_count <= MAX_VALUES) {
     for (Py_ssize_t i = 0; i < request.name_count; i++) names[i] = PyTuple_GetItem(name_tuple, i);
@@ -76,7 +76,23 @@ static PyObject* launcher_vectorcall(PyObject* self, PyObject* const* values, si
   return result;
 }
 
-static bool read_plan(PyObject* description, gv_plan_t* plan) {
+// Reads the dict that `galvan._launch.Planned` describes.
+static bool read_parameter(PyObject* fields, gv_planned_t* p) {
+  static char* names[] = {
+      "name",       "index",    "array_scalars", "unpadded_widths", "is_one_number",
+      "integer_as", "float_as", "limits",        "is_written",      "is_threadgroup",
+      NULL};
+  PyObject* nothing = PyTuple_New(0);
+  bool is_read = nothing && PyArg_ParseTupleAndKeywords(
+                                nothing, fields, "OII(KK)pii(LL)pp", names, &p->name, &p->index,
+                                &p->array_scalars, &p->unpadded_widths[0], &p->unpadded_widths[1],
+                                &p->is_one_number, &p->integer_as, &p->float_as, &p->minimum,
+                                &p->maximum, &p->is_written, &p->is_threadgroup);
+  Py_XDECREF(nothing);
+  return is_read;
+}
+
+static bool read_plan(PyObject* description, gv_call_plan_t* plan) {
   PyObject* parameters = NULL;
   if (!PyArg_ParseTuple(description, "O&O&O!(ii)pO!", gv_to_kernel, &plan->kernel, gv_to_queue,
                         &plan->queue, &PyDict_Type, &plan->stream_queues, &plan->device_type,
@@ -85,25 +101,19 @@ static bool read_plan(PyObject* description, gv_plan_t* plan) {
   }
   plan->parameter_count = PyTuple_Size(parameters);
   for (Py_ssize_t i = 0; i < plan->parameter_count && i < GV_MAX_PARAMETERS; i++) {
-    gv_planned_t* p = &plan->parameters[i];
-    if (!PyArg_ParseTuple(PyTuple_GetItem(parameters, i), "OI(IKKp)iiLLpp", &p->name, &p->index,
-                          &p->array_scalars, &p->unpadded_widths[0], &p->unpadded_widths[1],
-                          &p->is_one_number, &p->integer_as, &p->float_as, &p->minimum, &p->maximum,
-                          &p->is_written, &p->is_threadgroup)) {
-      return false;
-    }
+    if (!read_parameter(PyTuple_GetItem(parameters, i), &plan->parameters[i])) return false;
   }
   return true;
 }
 
 static void destroy_plan(PyObject* capsule) {
-  gv_plan_t* plan = PyCapsule_GetPointer(capsule, NULL);
+  gv_call_plan_t* plan = PyCapsule_GetPointer(capsule, NULL);
   Py_DECREF(plan->description);
   PyMem_Free(plan);
 }
 
 static PyObject* launcher_arm(PyObject* self, PyObject* description) {
-  gv_plan_t* plan = PyMem_Calloc(1, sizeof *plan);
+  gv_call_plan_t* plan = PyMem_Calloc(1, sizeof *plan);
   if (!plan) return PyErr_NoMemory();
   bool is_usable = read_plan(description, plan) && plan->parameter_count <= GV_MAX_PARAMETERS;
   PyObject* capsule = is_usable ? PyCapsule_New(plan, NULL, destroy_plan) : NULL;

@@ -50,13 +50,24 @@ static bool add_types(PyObject* module) {
   return is_added;
 }
 
+// The scalar types' names as arrays, indexed by galvan_scalar_t.
+static bool add_scalars(PyObject* module) {
+  PyObject* names = Py_BuildValue("[s]", "");
+  for (galvan_scalar_t scalar = GALVAN_SCALAR_BOOL; names && galvan_scalar_size(scalar); scalar++) {
+    gv_append(&names, gv_text(galvan_scalar_info(scalar)->array_name));
+  }
+  bool is_added = PyModule_AddObjectRef(module, "SCALARS", names) == 0;
+  Py_XDECREF(names);
+  return is_added;
+}
+
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "galvan._core", .m_size = -1};
   PyObject* module = PyModule_Create(&definition);
-  if (module && add_functions(module) && add_types(module) && gv_foreign_prepare() &&
-      gv_launch_prepare() &&
+  if (module && add_functions(module) && add_types(module) && add_scalars(module) &&
+      gv_foreign_prepare() && gv_launch_prepare() &&
       PyModule_AddStringConstant(module, "__version__", galvan_version()) == 0) {
     return module;
   }

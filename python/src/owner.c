@@ -7,8 +7,6 @@
 #include <stdlib.h>
 
 #include "core.h"
-#include "dlpack.h"
-
 struct gv_owner_t {
   gv_owner_t* next;
   PyObject* object;
@@ -68,8 +66,8 @@ galvan_status_t gv_buffer_borrow(galvan_device_t* device, int device_type, void*
       GALVAN_OPTIONS(galvan_buffer_options_t, .read_only = read_only, .release = gv_owner_release,
                      .user_data = owner);
   galvan_native_t memory = {
-      device_type == GV_DL_CUDA ? GALVAN_NATIVE_CUDA_POINTER : GALVAN_NATIVE_METAL_BUFFER, data};
-  galvan_status_t status = device_type == GV_DL_CPU
+      device_type == kDLCUDA ? GALVAN_NATIVE_CUDA_POINTER : GALVAN_NATIVE_METAL_BUFFER, data};
+  galvan_status_t status = device_type == kDLCPU
                                ? galvan_buffer_wrap(device, data, size, options, out_buffer)
                                : galvan_buffer_import(device, memory, size, options, out_buffer);
   if (status) gv_owner_release(owner);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/thread.h"
 
-enum { kSliceNs = GV_INTERRUPT_SLICE_MS * 1000000, kPauseNs = 2000000 };
+enum { SLICE_NS = GV_INTERRUPT_SLICE_MS * 1000000, PAUSE_NS = 2000000 };
 
 typedef struct interrupt_t {
   galvan_interrupt_fn_t check;
@@ -21,14 +21,14 @@ void galvan_interrupt_set(galvan_interrupt_fn_t check, void* user_data) {
 
 uint64_t gv_interrupt_slice(uint64_t deadline_ns) {
   if (!current.check) return deadline_ns;
-  uint64_t end_ns = gv_deadline_after(kSliceNs);
+  uint64_t end_ns = gv_deadline_after(SLICE_NS);
   return GV_MIN(deadline_ns, end_ns);
 }
 
 galvan_status_t gv_interrupt_check(void) {
   interrupt_t running = current;
   if (!running.check || gv_time_until(running.due_ns) > 0) return NULL;
-  running.due_ns = gv_deadline_after(kSliceNs);
+  running.due_ns = gv_deadline_after(SLICE_NS);
   current.check = NULL;
   galvan_status_t status = running.check(running.user_data);
   if (status) running.due_ns = 0;
@@ -55,6 +55,6 @@ galvan_status_t gv_interrupt_lock(pthread_mutex_t* mutex) {
 }
 
 galvan_status_t gv_interrupt_pause(void) {
-  nanosleep(&(struct timespec){.tv_nsec = kPauseNs}, NULL);
+  nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
   return gv_interrupt_check();
 }

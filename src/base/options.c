@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 // No options struct will ever be this large, so a larger size was never initialised.
-#define MAX_STRUCT_SIZE 4096
+enum { MAX_STRUCT_SIZE = 4096 };
 
 static size_t declared_size(const void* options, size_t first_size) {
   size_t size;

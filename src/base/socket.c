@@ -12,7 +12,7 @@
 #include "base/memory.h"
 #include "base/thread.h"
 
-#define NS_PER_MILLISECOND 1000000
+enum { NS_PER_MILLISECOND = 1000000 };
 
 typedef union rights_t {
   struct cmsghdr header;

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef __APPLE__
@@ -11,7 +12,7 @@
 #include "base/memory.h"
 
 // Longer names are compared by their beginnings.
-#define MAX_COMPARED_LENGTH 255
+enum { MAX_COMPARED_LENGTH = 255 };
 
 bool gv_starts_with(const char* text, const char* prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -41,6 +42,20 @@ size_t gv_utf8_length(const unsigned char* at) {
   static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
   bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
   return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+size_t gv_json_character(const char* text, char out[GV_JSON_CHARACTER_SIZE]) {
+  unsigned char first = (unsigned char)*text;
+  size_t length = gv_utf8_length((const unsigned char*)text);
+  if (first == '"' || first == '\\' || first == '\n') {
+    snprintf(out, GV_JSON_CHARACTER_SIZE, "\\%c", first == '\n' ? 'n' : first);
+  } else if (length == 0 && (first < ' ' || first > '~')) {
+    snprintf(out, GV_JSON_CHARACTER_SIZE, "\\u%04x", first);
+  } else {
+    memcpy(out, text, GV_MAX(length, 1));
+    out[GV_MAX(length, 1)] = '\0';
+  }
+  return GV_MAX(length, 1);
 }
 
 bool gv_parse_unsigned(const char* text, uint64_t* out_value) {

@@ -22,6 +22,13 @@ bool gv_parse_double(const char* text, double* out_value);
 // The environment variable's value, or NULL if it is unset or empty.
 const char* gv_environment(const char* name);
 
+// Writes the first character of `text` as a JSON string holds it, and returns the bytes that it
+// took. JSON must be Unicode, so a byte that is not UTF-8 is read as Latin-1.
+enum { GV_JSON_CHARACTER_SIZE = 7 };
+size_t gv_json_character(const char* text, char out[GV_JSON_CHARACTER_SIZE]);
+
+enum { GV_EDIT_DISTANCE = 2 };  // Of one edit. A change of case costs half.
+
 // Finds the name that a user most likely meant: start from `{.wanted = name}` and offer each.
 typedef struct gv_nearest_t {
   const char* wanted;

@@ -65,18 +65,9 @@ void gv_text_c_literal(gv_text_t* text, const char* string) {
 
 void gv_text_json_string(gv_text_t* text, const char* string) {
   gv_text_char(text, '"');
-  for (const unsigned char* at = (const unsigned char*)string; *at;) {
-    size_t length = gv_utf8_length(at);
-    if (length) {
-      gv_text_append(text, at, length);
-    } else if (*at < ' ' || *at > '~') {
-      // JSON must be Unicode, so a byte that is not UTF-8 is read as Latin-1.
-      gv_text_format(text, "\\u%04x", *at);
-    } else {
-      if (*at == '"' || *at == '\\') gv_text_char(text, '\\');
-      gv_text_char(text, (char)*at);
-    }
-    at += length ? length : 1;
+  for (char character[GV_JSON_CHARACTER_SIZE]; *string;) {
+    string += gv_json_character(string, character);
+    gv_text_string(text, character);
   }
   gv_text_char(text, '"');
 }

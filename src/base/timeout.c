@@ -2,7 +2,7 @@
 
 #include "base/strings.h"
 
-#define DEFAULT_COMPILE_SECONDS 300
+enum { DEFAULT_COMPILE_SECONDS = 300 };
 
 static bool read_compile_seconds(double* out_seconds) {
   const char* text = gv_environment("GALVAN_COMPILE_TIMEOUT");

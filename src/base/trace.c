@@ -14,7 +14,7 @@
 #include "base/thread.h"
 #include "galvan/trace.h"
 
-enum { kFirstTrack = 1000000 };  // Queues sort after threads.
+enum { FIRST_TRACK = 1000000 };  // Queues sort after threads.
 
 atomic_bool gv_trace_is_known_off;
 
@@ -57,13 +57,9 @@ GALVAN_PRINTF(1, 2) static void put(const char* format, ...) {
 }
 
 static void put_escaped(const char* string) {
-  for (const unsigned char* next = (const unsigned char*)string; *next;) {
-    size_t length = gv_utf8_length(next);
-    if (length == 0 && (*next < ' ' || *next > '~' || *next == '"' || *next == '\\')) {
-      put("\\u%04x", *next++);
-      continue;
-    }
-    for (size_t i = 0; i == 0 || i < length; i++) put_char((char)*next++);
+  for (char character[GV_JSON_CHARACTER_SIZE]; *string;) {
+    string += gv_json_character(string, character);
+    for (const char* next = character; *next; next++) put_char(*next);
   }
 }
 
@@ -171,7 +167,7 @@ void gv_zone_close(gv_zone_t zone, const char* detail) {
 }
 
 static void name_track(gv_track_t* track, const char* device) {
-  if (!track->id) track->id = kFirstTrack + trace.track_count++;
+  if (!track->id) track->id = FIRST_TRACK + trace.track_count++;
   track->trace = trace.number;
   put(",\n{\"ph\":\"M\",\"pid\":%ld,\"tid\":%" PRIu64
       ",\"name\":\"thread_name\",\"args\":{\"name\":\"queue on ",

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "hal/builtin_commands.h"
+#include "hal/commands/built_in.h"
 #include "ops/tensor.h"
 
-enum { kSearchBudget = 1 << 20 };
+enum { SEARCH_BUDGET = 1 << 20 };
 
 // Searching ---------------------------------------------------------------------------------------
 
@@ -68,7 +68,7 @@ static bool can_reach(sum_t* sum, int64_t low, int64_t high) {
     term->reach = term->step * term->most + term[1].reach;
     term->divisor = common_divisor(term->step, term[1].divisor);
   }
-  sum->budget = kSearchBudget;
+  sum->budget = SEARCH_BUDGET;
   return search(sum, sum->terms, low - sum->base, high - sum->base);
 }
 

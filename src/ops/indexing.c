@@ -61,7 +61,7 @@ static galvan_status_t walk_indexed(gv_transfer_t* transfer, const galvan_tensor
   uint64_t common[GALVAN_MAX_RANK];
   uint32_t common_rank = common_shape(transfer, common);
   uint32_t position = common_position(transfer);
-  size_t operand = transfer->indexes_target ? kTo : kFrom;
+  size_t operand = transfer->indexes_target ? GV_TO : GV_FROM;
   gv_walk_t* walk = &transfer->walk;
   walk->rank = indexed->rank - transfer->index_count + common_rank;
   if (walk->rank > GALVAN_MAX_RANK) {
@@ -79,7 +79,7 @@ static galvan_status_t walk_indexed(gv_transfer_t* transfer, const galvan_tensor
   }
   walk->starts[operand] = (int64_t)indexed->start;
   for (uint32_t i = 0; i < transfer->index_count; i++) {
-    GALVAN_TRY(gv_walk_broadcast(walk, kFirstIndex + i, position, common_rank,
+    GALVAN_TRY(gv_walk_broadcast(walk, GV_FIRST_INDEX + i, position, common_rank,
                                  transfer->indices[i].tensor, "an index array"));
   }
   return NULL;
@@ -102,7 +102,7 @@ static galvan_status_t check_same_type(const gv_transfer_t* transfer) {
 
 // Makes the tensor that is not indexed an operand, over the whole walk.
 static galvan_status_t walk_plain(gv_transfer_t* transfer, size_t operand) {
-  bool is_from = operand == kFrom;
+  bool is_from = operand == GV_FROM;
   return gv_walk_broadcast(&transfer->walk, operand, 0, transfer->walk.rank,
                            is_from ? transfer->from : transfer->to,
                            is_from ? transfer->from_name : transfer->to_name);
@@ -111,8 +111,8 @@ static galvan_status_t walk_plain(gv_transfer_t* transfer, size_t operand) {
 static galvan_status_t plan_copy(gv_transfer_t* transfer) {
   GALVAN_TRY(check_both(transfer));
   gv_walk_init(&transfer->walk, transfer->to->rank, transfer->to->shape);
-  GALVAN_TRY(walk_plain(transfer, kTo));
-  return walk_plain(transfer, kFrom);
+  GALVAN_TRY(walk_plain(transfer, GV_TO));
+  return walk_plain(transfer, GV_FROM);
 }
 
 static galvan_status_t plan_gather(gv_transfer_t* transfer, const galvan_tensor_t* const* indices,
@@ -129,7 +129,7 @@ static galvan_status_t plan_gather(gv_transfer_t* transfer, const galvan_tensor_
                                 gv_shape_text(given->rank, given->shape).text,
                                 gv_shape_text(wanted.rank, wanted.shape).text);
   }
-  return walk_plain(transfer, kTo);
+  return walk_plain(transfer, GV_TO);
 }
 
 static galvan_status_t plan_put(gv_transfer_t* transfer, const galvan_tensor_t* const* indices,
@@ -137,7 +137,7 @@ static galvan_status_t plan_put(gv_transfer_t* transfer, const galvan_tensor_t* 
   GALVAN_TRY(check_both(transfer));
   GALVAN_TRY(check_same_type(transfer));
   GALVAN_TRY(walk_indexed(transfer, transfer->to, indices, count));
-  return walk_plain(transfer, kFrom);
+  return walk_plain(transfer, GV_FROM);
 }
 
 // Consumes `planning`, the outcome of filling in `transfer`.

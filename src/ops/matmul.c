@@ -1,16 +1,16 @@
 // Matrix products: by the vendor's library where the backend accepts them, or else matmul.metal.
 #include "base/memory.h"
 #include "base/status.h"
-#include "hal/builtin_commands.h"
+#include "hal/commands/built_in.h"
 #include "ops/aliasing.h"
 #include "ops/ops.h"
 #include "ops/tensor.h"
 #include "ops/walk.h"
 
-enum { A, B, C, kMatrices };
-enum { kLargestBatch = 65535, kLargestPartCount = 1 << 20 };
+enum { A, B, C, MATRICES };
+enum { LARGEST_BATCH = 65535, LARGEST_PART_COUNT = 1 << 20 };
 
-static const char* const names[kMatrices] = {"'a'", "'b'", "'c'"};
+static const char* const names[MATRICES] = {"'a'", "'b'", "'c'"};
 
 // These two mirror matmul.metal.
 typedef struct layout_t {
@@ -20,14 +20,14 @@ typedef struct layout_t {
 typedef struct product_t {
   uint32_t m, n, k, unused;
   float alpha, beta;
-  layout_t layouts[kMatrices];
+  layout_t layouts[MATRICES];
 } product_t;
 
 typedef struct recorder_t {
   galvan_ops_t* ops;
   galvan_command_buffer_t* commands;
   galvan_scalar_t scalar;
-  galvan_range_t ranges[kMatrices];
+  galvan_range_t ranges[MATRICES];
   product_t product;
 } recorder_t;
 
@@ -57,7 +57,7 @@ static galvan_status_t check_matrix(const galvan_tensor_t* const* matrices, size
 }
 
 static galvan_status_t check_shapes(const galvan_tensor_t* const* matrices) {
-  for (size_t i = 0; i < kMatrices; i++) GALVAN_TRY(check_matrix(matrices, i));
+  for (size_t i = 0; i < MATRICES; i++) GALVAN_TRY(check_matrix(matrices, i));
   const galvan_tensor_t* a = matrices[A];
   const galvan_tensor_t* b = matrices[B];
   const galvan_tensor_t* c = matrices[C];
@@ -71,10 +71,10 @@ static galvan_status_t check_shapes(const galvan_tensor_t* const* matrices) {
 }
 
 static galvan_status_t walk_batches(const galvan_tensor_t* const* matrices, gv_walk_t* walk) {
-  static const char* const batches[kMatrices] = {"the batch of 'a'", "the batch of 'b'",
-                                                 "the batch of 'c'"};
+  static const char* const batches[MATRICES] = {"the batch of 'a'", "the batch of 'b'",
+                                                "the batch of 'c'"};
   gv_walk_init(walk, matrices[C]->rank - 2, matrices[C]->shape);
-  for (size_t i = 0; i < kMatrices; i++) {
+  for (size_t i = 0; i < MATRICES; i++) {
     galvan_tensor_t batch = *matrices[i];
     batch.rank -= 2;
     GALVAN_TRY(gv_walk_broadcast(walk, i, 0, walk->rank, &batch, batches[i]));
@@ -120,8 +120,8 @@ static bool vendor_accepts(const recorder_t* recorder, uint32_t batch_count,
 static galvan_status_t record_vendor(const recorder_t* recorder,
                                      const galvan_backend_matmul_t* matmul) {
   if (!recorder->commands) return NULL;
-  galvan_range_t ranges[kMatrices];
-  for (size_t i = 0; i < kMatrices; i++) {
+  galvan_range_t ranges[MATRICES];
+  for (size_t i = 0; i < MATRICES; i++) {
     uint64_t skipped =
         (uint64_t)recorder->product.layouts[i].start * galvan_scalar_size(recorder->scalar);
     ranges[i] = recorder->ranges[i];
@@ -173,7 +173,7 @@ static galvan_status_t record_own(const recorder_t* recorder, uint32_t batch_cou
 
 static galvan_status_t record_batch(void* context, const gv_walk_t* part) {
   recorder_t* recorder = context;
-  for (size_t i = 0; i < kMatrices; i++) {
+  for (size_t i = 0; i < MATRICES; i++) {
     recorder->product.layouts[i].start = part->starts[i];
     recorder->product.layouts[i].batch_stride = part->axes[0].strides[i];
   }
@@ -193,7 +193,7 @@ static void transpose_product(recorder_t* recorder, gv_walk_t* walk) {
   gv_walk_t old_walk = *walk;
   recorder->product.m = old.product.n;
   recorder->product.n = old.product.m;
-  for (size_t i = 0; i < kMatrices; i++) {
+  for (size_t i = 0; i < MATRICES; i++) {
     size_t other = i == C ? C : A + B - i;
     recorder->product.layouts[i] = transposed(old.product.layouts[other]);
     recorder->ranges[i] = old.ranges[other];
@@ -209,7 +209,7 @@ static galvan_status_t record(recorder_t* recorder, const galvan_tensor_t* const
   GALVAN_TRY(gv_ops_check_commands(recorder->ops, recorder->commands));
   GALVAN_TRY(check_shapes(matrices));
   GALVAN_TRY(walk_batches(matrices, &walk));
-  for (size_t i = 0; i < kMatrices; i++) {
+  for (size_t i = 0; i < MATRICES; i++) {
     const int64_t* strides = matrices[i]->strides + matrices[i]->rank - 2;
     recorder->product.layouts[i] =
         (layout_t){.row_stride = strides[0], .column_stride = strides[1]};
@@ -226,8 +226,8 @@ static galvan_status_t record(recorder_t* recorder, const galvan_tensor_t* const
   product->k = (uint32_t)columns_of(matrices[A]);
   if (product->n > 1 && product->layouts[C].column_stride != 1) transpose_product(recorder, &walk);
   gv_walk_simplify(&walk);
-  if (gv_walk_count(&walk) / GV_MIN(walk.axes[walk.rank - 1].size, kLargestBatch) >
-      kLargestPartCount) {
+  if (gv_walk_count(&walk) / GV_MIN(walk.axes[walk.rank - 1].size, LARGEST_BATCH) >
+      LARGEST_PART_COUNT) {
     return galvan_status_create(GALVAN_OUT_OF_RANGE,
                                 "the batch needs more than 2^20 commands; make it contiguous");
   }
@@ -235,7 +235,7 @@ static galvan_status_t record(recorder_t* recorder, const galvan_tensor_t* const
                              {names[B], names[C], *matrices[B], *matrices[C]}};
   size_t pair_count = recorder->commands ? GV_COUNT(pairs) : 0;
   GALVAN_TRY(gv_aliasing_check(pairs, pair_count));
-  GALVAN_TRY(gv_walk_split(&walk, kLargestBatch, 1, record_batch, recorder));
+  GALVAN_TRY(gv_walk_split(&walk, LARGEST_BATCH, 1, record_batch, recorder));
   return gv_aliasing_check_slots(recorder->commands, pairs, pair_count);
 }
 
@@ -243,7 +243,7 @@ galvan_status_t galvan_ops_matmul(galvan_ops_t* ops, galvan_command_buffer_t* co
                                   const galvan_tensor_t* a, const galvan_tensor_t* b, float beta,
                                   const galvan_tensor_t* c) {
   GV_REQUIRE(ops);
-  const galvan_tensor_t* matrices[kMatrices] = {a, b, c};
+  const galvan_tensor_t* matrices[MATRICES] = {a, b, c};
   recorder_t recorder = {ops, commands, .product = {.alpha = alpha, .beta = beta}};
   return galvan_status_annotate(record(&recorder, matrices), "in the operation 'matmul'");
 }

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "hal/builtin_commands.h"
+#include "hal/commands/built_in.h"
 #include "ops/aliasing.h"
 #include "ops/tensor.h"
 
-static const uint64_t kLargestWalk = UINT64_C(1) << 44;
+#define LARGEST_WALK (UINT64_C(1) << 44)
 
 // These three mirror indexing.metal, which explains them.
 typedef struct dimension_t {
@@ -37,7 +37,7 @@ typedef struct report_t {
   uint64_t index;
 } report_t;
 
-_Static_assert(sizeof(report_t) == kReportSize, "a report has the size that the hal gives it");
+_Static_assert(sizeof(report_t) == GV_REPORT_SIZE, "a report has the size that the hal gives it");
 
 typedef struct checker_t {
   const char* operation;
@@ -80,13 +80,13 @@ static galvan_status_t add_report(galvan_command_buffer_t* commands,
 
 // Dispatches --------------------------------------------------------------------------------------
 
-enum { kPlanArgument = 2, kReportArgument = 3, kIndexArguments = 4 };
+enum { PLAN_ARGUMENT = 2, REPORT_ARGUMENT = 3, INDEX_ARGUMENTS = 4 };
 
 typedef struct recorder_t {
   galvan_command_buffer_t* commands;
   const gv_transfer_t* transfer;
   galvan_kernel_t* kernel;
-  galvan_argument_t arguments[kIndexArguments + 2 * GALVAN_MAX_RANK];
+  galvan_argument_t arguments[INDEX_ARGUMENTS + 2 * GALVAN_MAX_RANK];
   size_t argument_count;
 } recorder_t;
 
@@ -100,14 +100,14 @@ static dimension_t make_dimension(const gv_axis_t* axis) {
   while ((UINT64_C(1) << dimension.shift) < axis->size) dimension.shift++;
   uint64_t excess = (UINT64_C(1) << dimension.shift) - axis->size;
   dimension.magic = (uint32_t)((excess << 32) / axis->size + 1);
-  dimension.from_stride = axis->strides[kFrom];
-  dimension.to_stride = axis->strides[kTo];
+  dimension.from_stride = axis->strides[GV_FROM];
+  dimension.to_stride = axis->strides[GV_TO];
   return dimension;
 }
 
 // Makes each item 16 bytes of the innermost axis, if that pays. Returns the row's length.
 static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
-  static const int64_t contiguous[kWalkOperands] = {[kFrom] = 1, [kTo] = 1};
+  static const int64_t contiguous[GV_WALK_OPERANDS] = {[GV_FROM] = 1, [GV_TO] = 1};
   uint64_t lanes = 16 / galvan_scalar_size(transfer->to->scalar);
   uint64_t length = axis->size;
   if (transfer->accumulates || converts(transfer) || (length % lanes && length < 16 * lanes) ||
@@ -115,7 +115,7 @@ static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
     return 0;
   }
   axis->size = (length + lanes - 1) / lanes;
-  axis->strides[kFrom] = axis->strides[kTo] = (int64_t)lanes;
+  axis->strides[GV_FROM] = axis->strides[GV_TO] = (int64_t)lanes;
   return (uint32_t)length;
 }
 
@@ -123,7 +123,7 @@ static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
 static void spread_items(const gv_transfer_t* transfer, gv_axis_t* axis, plan_t* plan) {
   bool moves_an_index = false;
   for (uint32_t i = 0; i < transfer->index_count; i++) {
-    moves_an_index |= axis->strides[kFirstIndex + i] != 0;
+    moves_an_index |= axis->strides[GV_FIRST_INDEX + i] != 0;
   }
   plan->item_count = (uint32_t)axis->size;
   if (converts(transfer) || axis->size < 32 || (moves_an_index && transfer->index_count > 1))
@@ -139,8 +139,8 @@ static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk) {
       .indexes_target = transfer->indexes_target,
       .from_scalar = transfer->from->scalar,
       .to_scalar = transfer->to->scalar,
-      .from_start = walk.starts[kFrom],
-      .to_start = walk.starts[kTo],
+      .from_start = walk.starts[GV_FROM],
+      .to_start = walk.starts[GV_TO],
   };
   plan.row_length = widen_rows(transfer, &walk.axes[walk.rank - 1]);
   spread_items(transfer, &walk.axes[walk.rank - 1], &plan);
@@ -155,14 +155,14 @@ static index_t make_index(const gv_transfer_t* transfer, const gv_walk_t* walk, 
   const galvan_tensor_t* indexed = indexed_tensor(transfer);
   const gv_index_t* given = &transfer->indices[number];
   index_t index = {
-      .start = walk->starts[kFirstIndex + number],
+      .start = walk->starts[GV_FIRST_INDEX + number],
       .extent = (int64_t)indexed->shape[given->dimension],
       .stride = indexed->strides[given->dimension],
       .scalar = given->tensor->scalar,
       .number = number,
   };
   for (uint32_t i = 0; i < walk->rank; i++) {
-    index.steps[i] = walk->axes[walk->rank - 1 - i].strides[kFirstIndex + number];
+    index.steps[i] = walk->axes[walk->rank - 1 - i].strides[GV_FIRST_INDEX + number];
   }
   return index;
 }
@@ -171,10 +171,10 @@ static galvan_status_t record_part(void* context, const gv_walk_t* part) {
   recorder_t* recorder = context;
   plan_t plan = make_plan(recorder->transfer, *part);
   uint32_t group = gv_ops_group_size(recorder->kernel, 256);
-  recorder->arguments[kPlanArgument] = galvan_bytes_argument("plan", &plan, sizeof plan);
+  recorder->arguments[PLAN_ARGUMENT] = galvan_bytes_argument("plan", &plan, sizeof plan);
   index_t indices[GALVAN_MAX_RANK] = {{0}};
   for (uint32_t i = 0; i < GALVAN_MAX_RANK; i++) {
-    uint32_t at = kIndexArguments + 2 * i + 1;
+    uint32_t at = INDEX_ARGUMENTS + 2 * i + 1;
     if (i < plan.index_count) indices[i] = make_index(recorder->transfer, part, i);
     recorder->arguments[at] =
         galvan_argument_at(at, galvan_bytes_argument(NULL, &indices[i], sizeof indices[i]));
@@ -185,7 +185,7 @@ static galvan_status_t record_part(void* context, const gv_walk_t* part) {
                      .arguments = recorder->arguments, .argument_count = recorder->argument_count,
                      .grid = galvan_groups((plan.count + group - 1) / group, 1, 1),
                      .group_size = {group, 1, 1})));
-  if (plan.index_count) gv_command_buffer_bind_report(recorder->commands, kReportArgument);
+  if (plan.index_count) gv_command_buffer_bind_report(recorder->commands, REPORT_ARGUMENT);
   return NULL;
 }
 
@@ -194,20 +194,20 @@ static galvan_status_t bind_tensors(const galvan_ops_t* ops, recorder_t* recorde
   galvan_argument_t* arguments = recorder->arguments;
   galvan_range_t range;
   GALVAN_TRY(gv_tensor_range(transfer->from, transfer->from_name, &range));
-  arguments[kFrom] = gv_ops_argument("from", range, GALVAN_ACCESS_READ);
+  arguments[GV_FROM] = gv_ops_argument("from", range, GALVAN_ACCESS_READ);
   GALVAN_TRY(gv_tensor_range(transfer->to, transfer->to_name, &range));
-  arguments[kTo] = gv_ops_argument("to", range, GALVAN_ACCESS_READ_WRITE);
-  arguments[kReportArgument] =
+  arguments[GV_TO] = gv_ops_argument("to", range, GALVAN_ACCESS_READ_WRITE);
+  arguments[REPORT_ARGUMENT] =
       gv_ops_argument("report", galvan_whole(ops->empty), GALVAN_ACCESS_READ_WRITE);
   for (uint32_t i = 0; i < GALVAN_MAX_RANK; i++) {
     range = galvan_whole(ops->empty);
     if (i < transfer->index_count) {
       GALVAN_TRY(gv_tensor_range(transfer->indices[i].tensor, "an index array", &range));
     }
-    uint32_t at = kIndexArguments + 2 * i;
+    uint32_t at = INDEX_ARGUMENTS + 2 * i;
     arguments[at] = galvan_argument_at(at, gv_ops_argument(NULL, range, GALVAN_ACCESS_READ));
   }
-  recorder->argument_count = converts(transfer) ? kPlanArgument + 1 : GV_COUNT(recorder->arguments);
+  recorder->argument_count = converts(transfer) ? PLAN_ARGUMENT + 1 : GV_COUNT(recorder->arguments);
   return NULL;
 }
 
@@ -237,7 +237,7 @@ galvan_status_t gv_transfer_record(galvan_ops_t* ops, galvan_command_buffer_t* c
                                    gv_transfer_t* transfer) {
   recorder_t recorder = {commands, transfer};
   uint64_t count = gv_walk_count(&transfer->walk);
-  if (count > kLargestWalk) {
+  if (count > LARGEST_WALK) {
     return galvan_status_create(GALVAN_OUT_OF_RANGE,
                                 "the operation covers more than 2^44 elements");
   }
@@ -250,7 +250,7 @@ galvan_status_t gv_transfer_record(galvan_ops_t* ops, galvan_command_buffer_t* c
   size_t pair_count = list_pairs(transfer, pairs);
   GALVAN_TRY(gv_aliasing_check(pairs, pair_count));
   if (transfer->index_count) GALVAN_TRY(add_report(commands, transfer));
-  if (!transfer->indexes_target) gv_walk_sort(&transfer->walk, kTo);
+  if (!transfer->indexes_target) gv_walk_sort(&transfer->walk, GV_TO);
   gv_walk_simplify(&transfer->walk);
   GALVAN_TRY(
       gv_walk_split(&transfer->walk, ops->dispatch_limit, GALVAN_MAX_RANK, record_part, &recorder));

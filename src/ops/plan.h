@@ -6,7 +6,7 @@
 #include "ops/walk.h"
 
 // The operands of an indexing walk.
-enum { kFrom, kTo, kFirstIndex };
+enum { GV_FROM, GV_TO, GV_FIRST_INDEX };
 
 typedef struct gv_index_t {
   const galvan_tensor_t* tensor;

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "ops/aliasing.h"
 
-static const uint64_t kLargestReach = UINT64_C(1) << 56;
+#define LARGEST_REACH (UINT64_C(1) << 56)
 
 gv_shape_text_t gv_shape_text(uint32_t rank, const uint64_t* shape) {
   gv_shape_text_t result = {"("};
@@ -35,14 +35,14 @@ static bool find_reach(const galvan_tensor_t* tensor, uint64_t* out_before, uint
   for (uint32_t i = 0; i < tensor->rank; i++) {
     int64_t stride = tensor->strides[i];
     uint64_t distance = stride < 0 ? -(uint64_t)stride : (uint64_t)stride;
-    if (tensor->shape[i] > kLargestReach ||
+    if (tensor->shape[i] > LARGEST_REACH ||
         __builtin_mul_overflow(distance, GV_MAX(tensor->shape[i], 1) - 1, &distance) ||
-        distance > kLargestReach) {
+        distance > LARGEST_REACH) {
       return false;
     }
     *(stride < 0 ? out_before : out_after) += distance;
   }
-  return tensor->start <= kLargestReach && *out_before + *out_after <= kLargestReach;
+  return tensor->start <= LARGEST_REACH && *out_before + *out_after <= LARGEST_REACH;
 }
 
 galvan_status_t gv_tensor_check(const galvan_tensor_t* tensor, const char* name, bool is_written) {

@@ -50,7 +50,7 @@ void gv_walk_sort(gv_walk_t* walk, size_t operand) {
 }
 
 static bool can_merge(const gv_axis_t* outer, const gv_axis_t* inner) {
-  for (size_t i = 0; i < kWalkOperands; i++) {
+  for (size_t i = 0; i < GV_WALK_OPERANDS; i++) {
     if (outer->strides[i] != inner->strides[i] * (int64_t)inner->size) return false;
   }
   return true;
@@ -71,7 +71,7 @@ void gv_walk_simplify(gv_walk_t* walk) {
 // The part of the walk from `first` along its outermost axis, `count` long.
 static gv_walk_t slice(const gv_walk_t* walk, uint64_t first, uint64_t count) {
   gv_walk_t part = *walk;
-  for (size_t i = 0; i < kWalkOperands; i++) {
+  for (size_t i = 0; i < GV_WALK_OPERANDS; i++) {
     part.starts[i] += (int64_t)first * walk->axes[0].strides[i];
   }
   part.axes[0].size = count;

@@ -4,17 +4,17 @@
 
 #include "galvan/ops.h"
 
-enum { kWalkOperands = 2 + GALVAN_MAX_RANK };
+enum { GV_WALK_OPERANDS = 2 + GALVAN_MAX_RANK };
 
 typedef struct gv_axis_t {
   uint64_t size;
-  int64_t strides[kWalkOperands];
+  int64_t strides[GV_WALK_OPERANDS];
 } gv_axis_t;
 
 typedef struct gv_walk_t {
   uint32_t rank;
   gv_axis_t axes[GALVAN_MAX_RANK];  // The outermost first.
-  int64_t starts[kWalkOperands];
+  int64_t starts[GV_WALK_OPERANDS];
 } gv_walk_t;
 
 // A walk in which no operand moves yet.

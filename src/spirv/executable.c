@@ -270,7 +270,7 @@ galvan_status_t gv_executable_lower(const galvan_executable_entry_t* entry,
   GALVAN_TRY(check_entry(entry));
   gv_text_t out = {0};
   galvan_size_t size = entry->group_size;
-  gv_notes_write_group_size(&out, (gv_axis_t[]){{size.x}, {size.y}, {size.z}});
+  gv_notes_write_group_size(&out, (gv_noted_axis_t[]){{size.x}, {size.y}, {size.z}});
   gv_text_string(&out, "#line 1\n");
   galvan_status_t status = rewrite_source(entry, &out);
   if (!status) return gv_text_finish(&out, out_text);

@@ -8,8 +8,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 
-#define MAGIC 0x07230203
-#define HEADER_WORDS 5
+enum { MAGIC = 0x07230203 };
+enum { HEADER_WORDS = 5 };
 #define SIZE_CAP ((uint64_t)1 << 31)  // Keeps products from wrapping.
 
 // clang-format off
@@ -295,7 +295,7 @@ static galvan_status_t read_group_size(reader_t* reader, gv_spirv_entry_t* entry
           "and specialization constants",
           entry->name);
     }
-    entry->group_size[axis] = (gv_axis_t){fact->value, fact->has_spec_id, fact->spec_id};
+    entry->group_size[axis] = (gv_noted_axis_t){fact->value, fact->has_spec_id, fact->spec_id};
   }
   return NULL;
 }
@@ -306,7 +306,7 @@ static galvan_status_t check_limits(reader_t* reader) {
   for (gv_spirv_entry_t* entry = reader->module.entries; entry; entry = entry->next) {
     GALVAN_TRY(read_group_size(reader, entry));
     double invocations = 1;
-    for (const gv_axis_t* axis = entry->group_size; axis < entry->group_size + 3; ++axis) {
+    for (const gv_noted_axis_t* axis = entry->group_size; axis < entry->group_size + 3; ++axis) {
       if (!axis->is_constant) invocations *= axis->size;
     }
     if (invocations <= reader->env->max_invocations) continue;

@@ -13,7 +13,7 @@ typedef struct gv_spirv_entry_t {
   const char* name;
   uint32_t model;  // The execution model.
   uint32_t function;
-  gv_axis_t group_size[3];
+  gv_noted_axis_t group_size[3];
 } gv_spirv_entry_t;
 
 // A storage or uniform buffer, an array of them, or a block of push constants.

@@ -6,7 +6,7 @@
 #include "base/strings.h"
 
 #define PREFIX "// galvan: "
-#define MAX_NAME_LENGTH 128
+enum { MAX_NAME_LENGTH = 128 };
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 bool gv_is_plain_name(const char* name) {
@@ -20,9 +20,9 @@ void gv_write_binding_name(gv_text_t* text, uint32_t set, uint32_t binding) {
   gv_text_format(text, "binding%u", binding);
 }
 
-void gv_notes_write_group_size(gv_text_t* text, const gv_axis_t group_size[3]) {
+void gv_notes_write_group_size(gv_text_t* text, const gv_noted_axis_t group_size[3]) {
   gv_text_string(text, PREFIX "group_size");
-  for (const gv_axis_t* axis = group_size; axis < group_size + 3; ++axis) {
+  for (const gv_noted_axis_t* axis = group_size; axis < group_size + 3; ++axis) {
     gv_text_format(text, " %u", axis->size);
     if (axis->is_constant) gv_text_format(text, "@%u", axis->spec_id);
   }
@@ -75,7 +75,7 @@ static bool parse_number(const char* word, uint32_t* out_number) {
   return is_valid;
 }
 
-static bool parse_axis(char* word, gv_axis_t* axis) {
+static bool parse_axis(char* word, gv_noted_axis_t* axis) {
   char* at = strchr(word, '@');
   axis->is_constant = at != NULL;
   if (at) *at = '\0';

@@ -18,23 +18,23 @@
 
 // The parameter through which SPIRV-Cross's MSL reads the length of each buffer, by index.
 #define GV_LENGTHS_PARAMETER "spvBufferSizeConstants"
-#define GV_LENGTHS_INDEX 30
+enum { GV_LENGTHS_INDEX = 30 };
 
-typedef struct gv_axis_t {
+typedef struct gv_noted_axis_t {
   uint32_t size;
   bool is_constant;  // `size` is only the default of the constant `spec_id`.
   uint32_t spec_id;
-} gv_axis_t;
+} gv_noted_axis_t;
 
 typedef struct gv_notes_t {
   bool are_present;
-  gv_axis_t group_size[3];
+  gv_noted_axis_t group_size[3];
   const galvan_constant_info_t* const* constants;
   size_t constant_count;
 } gv_notes_t;
 
 // The group size comes first.
-void gv_notes_write_group_size(gv_text_t* text, const gv_axis_t group_size[3]);
+void gv_notes_write_group_size(gv_text_t* text, const gv_noted_axis_t group_size[3]);
 void gv_notes_write_constant(gv_text_t* text, uint32_t spec_id, galvan_scalar_t scalar,
                              const char* name);
 

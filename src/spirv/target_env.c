@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 // Apple's tables leave out the oldest family's threadgroup memory; the next one has this.
-#define LEAST_SHARED_MEMORY 16352
+enum { LEAST_SHARED_MEMORY = 16352 };
 
 // Each capability that Galvan runs, with the features that its MSL needs.
 static const struct {

@@ -84,7 +84,7 @@ def test_json_holds_any_bytes(galvan, tmp_path):
     output = subprocess.run(
         [galvan.path, "compile", tmp_path / "k.metal", "--json"], capture_output=True, check=False
     ).stdout
-    assert 'caf\ufffd "q" \\ \xe9' in json.loads(output.decode())["kernels"][0]["error"]
+    assert 'caf\xe9 "q" \\ \xe9' in json.loads(output.decode())["kernels"][0]["error"]
 
 
 @pytest.mark.parametrize(

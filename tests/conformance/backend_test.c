@@ -31,7 +31,7 @@ CASE(ready_work_is_issued_before_submit_returns_and_parked_work_is_not) {
 
 // Two gathers in one recording, of which run 7 upsets the first and run 33 the second.
 CASE(runs_that_check_indices_do_not_wait_for_each_other) {
-  enum { kRuns = 40 };
+  enum { RUNS = 40 };
   galvan_ops_t* ops = NULL;
   galvan_command_buffer_t* commands = new_commands(the.device);
   galvan_tensor_t source =
@@ -46,10 +46,10 @@ CASE(runs_that_check_indices_do_not_wait_for_each_other) {
   }
   galvan_ops_release(ops);
   for (int round = 0; round < 2; round++) {
-    galvan_semaphore_t* done[kRuns];
+    galvan_semaphore_t* done[RUNS];
     size_t issued = mock_issued_count();
     mock_hold(true);
-    for (int i = 0; i < kRuns; i++) {
+    for (int i = 0; i < RUNS; i++) {
       int32_t indices[] = {i == 7 ? 70 : 1, i == 33 ? 330 : 2};
       done[i] = new_semaphore(0);
       assert_ok(SUBMIT(the.queue, .commands = commands, SIGNALS({done[i], 1}),
@@ -57,8 +57,8 @@ CASE(runs_that_check_indices_do_not_wait_for_each_other) {
     }
     size_t running = mock_issued_count() - issued;
     mock_hold(false);
-    assert_int_equal(running, kRuns);
-    for (int i = 0; i < kRuns; i++) {
+    assert_int_equal(running, RUNS);
+    for (int i = 0; i < RUNS; i++) {
       const char* error = i == 7 ? "index 70 " : i == 33 ? "index 330 " : "";
       assert_error(galvan_semaphore_wait(done[i], 1, PATIENCE),
                    *error ? GALVAN_OUT_OF_RANGE : GALVAN_OK, error);

@@ -1,7 +1,7 @@
 // Making buffers, and reaching them from the host.
 #include "conformance/suite.h"
 
-enum { kPages = 1 << 16 };  // A whole number of pages everywhere.
+enum { PAGES = 1 << 16 };  // A whole number of pages everywhere.
 
 static galvan_buffer_t* new_stored(galvan_storage_t storage, uint64_t size) {
   galvan_buffer_t* buffer = NULL;
@@ -58,11 +58,11 @@ CASE(an_empty_buffer_is_legal) {
 
 CASE(wrapped_memory_is_used_in_place_and_released_after_its_work) {
   static atomic_int releases;
-  uint32_t* words = new_memory(kPages);
+  uint32_t* words = new_memory(PAGES);
   galvan_buffer_t* buffer = NULL;
   galvan_semaphore_t* gate = new_semaphore(0);
   assert_ok(galvan_buffer_wrap(
-      the.device, words, kPages,
+      the.device, words, PAGES,
       GALVAN_OPTIONS(galvan_buffer_options_t, .release = count_release, .user_data = &releases),
       &buffer));
   assert_ptr_equal(galvan_buffer_contents(buffer), words);
@@ -76,7 +76,7 @@ CASE(wrapped_memory_is_used_in_place_and_released_after_its_work) {
   assert_int_equal(releases, 1);
   assert_int_equal(words[5], 42);
 
-  assert_ok(galvan_buffer_wrap(the.device, words, kPages, NULL, &buffer));
+  assert_ok(galvan_buffer_wrap(the.device, words, PAGES, NULL, &buffer));
   galvan_buffer_release(buffer);
   assert_int_equal(words[5], 42);
 }

@@ -11,7 +11,7 @@
 
 #include "conformance/fixture.h"
 
-enum { kBehave, kStray, kTrap, kSpin };
+enum { BEHAVE, STRAY, TRAP, SPIN };
 
 typedef struct rig_t {
   galvan_device_t* device;
@@ -65,21 +65,21 @@ static bool assert_survives(rig_t rig, uint32_t mode, galvan_code_t code) {
   done = new_semaphore(0);
   if (is_lost) {
     assert_string_not_equal(galvan_device_info(rig.device)->driver, "cpu");
-    assert_error(launch(rig, kBehave, done), GALVAN_DEVICE_LOST, name);
+    assert_error(launch(rig, BEHAVE, done), GALVAN_DEVICE_LOST, name);
     return true;
   }
-  assert_ok(launch(rig, kBehave, done));
+  assert_ok(launch(rig, BEHAVE, done));
   assert_reaches(done, 1);
   assert_int_equal(*(uint32_t*)galvan_buffer_contents(rig.words), 7);
   return false;
 }
 
 CASE(a_stray_store_fails_its_submission) {
-  assert_survives(new_rig(NULL, "misbehave"), kStray, GALVAN_KERNEL_FAULT);
+  assert_survives(new_rig(NULL, "misbehave"), STRAY, GALVAN_KERNEL_FAULT);
 }
 
 CASE(a_trap_fails_its_submission) {
-  assert_survives(new_rig(NULL, "misbehave"), kTrap, GALVAN_KERNEL_FAULT);
+  assert_survives(new_rig(NULL, "misbehave"), TRAP, GALVAN_KERNEL_FAULT);
 }
 
 CASE(a_stack_overflow_fails_its_submission) {
@@ -88,14 +88,14 @@ CASE(a_stack_overflow_fails_its_submission) {
 
 CASE(an_endless_kernel_is_stopped_or_reported) {
   rig_t rig = new_rig("timeout=0.5", "misbehave");
-  if (!assert_survives(rig, kSpin, GALVAN_DEADLINE_EXCEEDED)) return;
+  if (!assert_survives(rig, SPIN, GALVAN_DEADLINE_EXCEEDED)) return;
   // A GPU still runs it: let it end, so that the process can.
   ((volatile uint32_t*)galvan_buffer_contents(rig.words))[1] = 0;
   sleep_ns(200 * MILLISECOND);
 }
 
 static galvan_status_t interrupt_once_begun(void* words) {
-  bool has_begun = ((volatile uint32_t*)galvan_buffer_contents(words))[0] == kSpin;
+  bool has_begun = ((volatile uint32_t*)galvan_buffer_contents(words))[0] == SPIN;
   return has_begun ? galvan_status_create(GALVAN_IO_ERROR, "Ctrl-C") : NULL;
 }
 
@@ -109,7 +109,7 @@ static rig_t new_interrupted_rig(void) {
 static void assert_still_works(rig_t rig) {
   galvan_interrupt_set(NULL, NULL);
   galvan_semaphore_t* done = new_semaphore(0);
-  assert_ok(launch(rig, kBehave, done));
+  assert_ok(launch(rig, BEHAVE, done));
   assert_reaches(done, 1);
   assert_int_equal(*(uint32_t*)galvan_buffer_contents(rig.words), 7);
   assert_ok(galvan_queue_finish(rig.queue, PATIENCE));
@@ -118,8 +118,8 @@ static void assert_still_works(rig_t rig) {
 CASE(an_interrupt_ends_endless_kernels) {
   rig_t rig = new_interrupted_rig();
   galvan_semaphore_t* done = new_semaphore(0);
-  assert_ok(launch(rig, kSpin, NULL));
-  assert_ok(launch(rig, kSpin, done));
+  assert_ok(launch(rig, SPIN, NULL));
+  assert_ok(launch(rig, SPIN, done));
   assert_error(galvan_queue_finish(rig.queue, GALVAN_FOREVER), GALVAN_IO_ERROR, "Ctrl-C");
   assert_error(galvan_semaphore_wait(done, 1, PATIENCE), GALVAN_CANCELLED, "interrupt");
   assert_still_works(rig);
@@ -129,13 +129,13 @@ CASE(an_interrupt_ends_the_kernel_that_work_is_parked_on) {
   rig_t rig = new_interrupted_rig();
   galvan_semaphore_t* done = new_semaphore(0);
   galvan_semaphore_t* dependent = new_semaphore(0);
-  assert_ok(launch(rig, kSpin, done));
+  assert_ok(launch(rig, SPIN, done));
   assert_ok(SUBMIT(the.queue, WAITS({done, 1}), SIGNALS({dependent, 1})));
   assert_error(galvan_semaphore_wait(dependent, 1, GALVAN_FOREVER), GALVAN_IO_ERROR, "Ctrl-C");
   assert_still_works(rig);
 }
 
-static void* launch_endless(void* rig) { return launch(*(rig_t*)rig, kSpin, NULL); }
+static void* launch_endless(void* rig) { return launch(*(rig_t*)rig, SPIN, NULL); }
 
 CASE(another_threads_cancelled_work_is_reported) {
   rig_t rig = new_interrupted_rig();
@@ -175,7 +175,7 @@ CASE(a_log_callback_that_waits_gets_an_error) {
   logger.rig = new_rig_on(device, "speak");
   galvan_device_release(device);
   assert_ok(SUBMIT(the.queue, WAITS({logger.done, 1}), SIGNALS({logger.dependent, 1})));
-  assert_ok(launch(logger.rig, kBehave, logger.done));
+  assert_ok(launch(logger.rig, BEHAVE, logger.done));
   assert_reaches(logger.dependent, 1);
   for (size_t i = 0; i < COUNT(logger.statuses); i++) {
     assert_error(logger.statuses[i], GALVAN_FAILED_PRECONDITION, "log callback");
@@ -201,7 +201,7 @@ static void handle(int number) {
 
 CASE(the_hosts_own_handlers_still_work) {
   signal(SIGSEGV, handle);
-  assert_survives(new_rig(NULL, "misbehave"), kStray, GALVAN_KERNEL_FAULT);
+  assert_survives(new_rig(NULL, "misbehave"), STRAY, GALVAN_KERNEL_FAULT);
   assert_int_equal(handled_count, 0);
   raise(SIGSEGV);
   assert_int_equal(handled_count, 1);

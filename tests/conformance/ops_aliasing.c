@@ -4,7 +4,7 @@
 #define INT32 GALVAN_SCALAR_INT32
 #define FLOAT GALVAN_SCALAR_FLOAT32
 
-enum { kBytes = 1024 };
+enum { BYTES = 1024 };
 
 static const galvan_code_t invalid = GALVAN_INVALID_ARGUMENT;
 
@@ -12,7 +12,7 @@ static galvan_tensor_t pick_tensor(galvan_range_t range, galvan_scalar_t scalar,
   galvan_tensor_t tensor = galvan_tensor(range, scalar, shape.rank, shape.sizes);
   uint64_t size = galvan_scalar_size(scalar);
   tensor.range.offset = 4 * (uint64_t)pick(3);
-  tensor.start = (kBytes / 2 - 64 + pick(128)) / size;
+  tensor.start = (BYTES / 2 - 64 + pick(128)) / size;
   for (uint32_t i = 0; i < shape.rank; i++) tensor.strides[i] = (int64_t)pick(25) - 12;
   return tensor;
 }
@@ -27,7 +27,7 @@ static size_t offset_of(const galvan_tensor_t* tensor, shape_t position) {
 
 // Whether the copy writes a byte twice, or writes one that it reads for another position.
 static bool clashes(const galvan_tensor_t* source, const galvan_tensor_t* target, shape_t shape) {
-  bool is_written[kBytes] = {false};
+  bool is_written[BYTES] = {false};
   bool repeats = false;
   bool meets = false;
   bool is_in_place = source->scalar == target->scalar;
@@ -45,7 +45,7 @@ static bool clashes(const galvan_tensor_t* source, const galvan_tensor_t* target
 }
 
 CASE(a_copy_is_refused_exactly_when_it_clashes) {
-  galvan_range_t memory = galvan_whole(new_buffer(the.device, kBytes, NULL));
+  galvan_range_t memory = galvan_whole(new_buffer(the.device, BYTES, NULL));
   size_t refusals = 0;
   for (int run = 0; run < 2000; run++) {
     shape_t shape = {pick(4), {1 + pick(3), 1 + pick(3), 1 + pick(3)}};

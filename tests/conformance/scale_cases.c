@@ -48,18 +48,18 @@ static long count_sleeps(void) {
 
 // The pauses would let a thread that was woken by each submission fall asleep again each time.
 CASE(submitting_behind_parked_work_wakes_no_thread) {
-  enum { kCount = 200 };
+  enum { COUNT = 200 };
   galvan_queue_t* queue = new_queue(the.device);
   galvan_semaphore_t* line = new_semaphore(0);
   long before = count_sleeps();
-  for (uint64_t i = 1; i <= kCount; i++) {
+  for (uint64_t i = 1; i <= COUNT; i++) {
     assert_ok(SUBMIT(queue, WAITS({line, i}), SIGNALS({line, i + 1})));
     sleep_ns(MILLISECOND / 4);
   }
   long sleeps = count_sleeps() - before;
   assert_ok(galvan_semaphore_signal(line, 1));
-  assert_reaches(line, kCount + 1);
-  assert_in_range(sleeps, 0, 2 * kCount - 1);
+  assert_reaches(line, COUNT + 1);
+  assert_in_range(sleeps, 0, 2 * COUNT - 1);
 }
 
 // Records `count` commands that could all overlap, half of them through slots, and parks them.

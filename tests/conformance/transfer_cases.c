@@ -7,7 +7,7 @@
 static const size_t offsets[] = {0, 1, 2, 3, 4, 7, 16, 255};
 static const size_t lengths[] = {0, 1, 2, 3, 4, 5, 8, 15, 16, 17, 64, 1000, 4097};
 
-enum { kCell = 20480, kCells = COUNT(offsets) * COUNT(lengths), kSize = kCell * kCells };
+enum { CELL = 20480, CELLS = COUNT(offsets) * COUNT(lengths), SIZE = CELL * CELLS };
 
 static unsigned char* new_noise(size_t size, uint64_t seed) {
   unsigned char* bytes = new_memory(size);
@@ -16,7 +16,7 @@ static unsigned char* new_noise(size_t size, uint64_t seed) {
 }
 
 // Every pair of an offset and a length has a cell of the buffer to itself.
-static size_t offset_of(size_t cell) { return cell * kCell + offsets[cell % COUNT(offsets)]; }
+static size_t offset_of(size_t cell) { return cell * CELL + offsets[cell % COUNT(offsets)]; }
 static size_t length_of(size_t cell) { return lengths[cell / COUNT(offsets)]; }
 
 static void assert_holds(galvan_buffer_t* buffer, const void* expected) {
@@ -29,10 +29,10 @@ static void assert_holds(galvan_buffer_t* buffer, const void* expected) {
 CASE(fills_of_every_pattern_offset_and_length) {
   const unsigned char pattern[] = {0x11, 0x22, 0x33, 0x44};
   for (size_t width = 1; width <= 4; width *= 2) {
-    unsigned char* model = new_noise(kSize, width);
-    galvan_buffer_t* buffer = new_buffer(the.device, kSize, model);
+    unsigned char* model = new_noise(SIZE, width);
+    galvan_buffer_t* buffer = new_buffer(the.device, SIZE, model);
     galvan_command_buffer_t* commands = new_commands(the.device);
-    for (size_t cell = 0; cell < kCells; cell++) {
+    for (size_t cell = 0; cell < CELLS; cell++) {
       galvan_range_t range = galvan_range(buffer, offset_of(cell), length_of(cell) * width);
       assert_ok(galvan_command_buffer_fill(commands, range, pattern, width));
       for (size_t i = 0; i < range.length; i++) model[range.offset + i] = pattern[i % width];
@@ -43,12 +43,12 @@ CASE(fills_of_every_pattern_offset_and_length) {
 }
 
 CASE(copies_of_every_offset_and_length) {
-  unsigned char* source = new_noise(kCell, 1);
-  unsigned char* model = new_noise(kSize, 2);
-  galvan_buffer_t* from = new_buffer(the.device, kCell, source);
-  galvan_buffer_t* to = new_buffer(the.device, kSize, model);
+  unsigned char* source = new_noise(CELL, 1);
+  unsigned char* model = new_noise(SIZE, 2);
+  galvan_buffer_t* from = new_buffer(the.device, CELL, source);
+  galvan_buffer_t* to = new_buffer(the.device, SIZE, model);
   galvan_command_buffer_t* commands = new_commands(the.device);
-  for (size_t cell = 0; cell < kCells; cell++) {
+  for (size_t cell = 0; cell < CELLS; cell++) {
     size_t start = cell % 5;
     assert_ok(galvan_command_buffer_copy(commands, galvan_range(from, start, length_of(cell)),
                                          galvan_range(to, offset_of(cell), GALVAN_WHOLE)));
@@ -59,16 +59,16 @@ CASE(copies_of_every_offset_and_length) {
 }
 
 CASE(updates_of_every_offset_and_length_capture_their_source) {
-  unsigned char* source = new_noise(kCell, 3);
-  unsigned char* model = new_noise(kSize, 4);
-  galvan_buffer_t* buffer = new_buffer(the.device, kSize, model);
+  unsigned char* source = new_noise(CELL, 3);
+  unsigned char* model = new_noise(SIZE, 4);
+  galvan_buffer_t* buffer = new_buffer(the.device, SIZE, model);
   galvan_command_buffer_t* commands = new_commands(the.device);
-  for (size_t cell = 0; cell < kCells; cell++) {
+  for (size_t cell = 0; cell < CELLS; cell++) {
     galvan_range_t range = galvan_range(buffer, offset_of(cell), GALVAN_WHOLE);
     assert_ok(galvan_command_buffer_update(commands, range, source + cell, length_of(cell)));
     memcpy(model + range.offset, source + cell, length_of(cell));
   }
-  memset(source, 0, kCell);
+  memset(source, 0, CELL);
   run(commands);
   assert_holds(buffer, model);
 }
@@ -100,14 +100,14 @@ CASE(an_empty_command_buffer_completes) {
 }
 
 CASE(a_long_recording_spans_arena_blocks) {
-  enum { kWords = 2000 };
+  enum { WORDS = 2000 };
   galvan_device_t* device = new_device("arena_block_size=4096");
-  galvan_buffer_t* buffer = new_buffer(device, sizeof(uint32_t) * kWords, NULL);
+  galvan_buffer_t* buffer = new_buffer(device, sizeof(uint32_t) * WORDS, NULL);
   galvan_command_buffer_t* commands = new_commands(device);
-  for (uint32_t i = 0; i < kWords; i++) {
+  for (uint32_t i = 0; i < WORDS; i++) {
     assert_ok(galvan_command_buffer_fill(commands, galvan_range(buffer, sizeof i * i, 4), &i, 4));
   }
-  assert_int_equal(galvan_command_buffer_count(commands), kWords);
+  assert_int_equal(galvan_command_buffer_count(commands), WORDS);
   run(commands);
   assert_words(buffer, 0, 1);
 }

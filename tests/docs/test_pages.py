@@ -45,7 +45,7 @@ def test_the_reference_lists_every_header_and_variable():
     reference = (ROOT / "docs/reference.md").read_text()
     headers = {path.name for path in (ROOT / "include/galvan").glob("*.h")}
     assert set(re.findall(r"include/galvan/(\w+\.h)", reference)) == headers
-    sources = [*ROOT.glob("src/**/*.c"), *ROOT.glob("cli/*.c"), *ROOT.glob("python/**/*.py")]
+    sources = [*ROOT.glob("src/**/*.c"), *ROOT.glob("cli/**/*.c"), *ROOT.glob("python/**/*.py")]
     text = "".join(path.read_text() for path in sources)
     listed = set(re.findall(r"^\| `(GALVAN_\w+)`", reference, re.MULTILINE))
     assert set(re.findall(r'env[\w.]*[(\[]"(GALVAN_\w+)"', text)) <= listed
@@ -53,7 +53,7 @@ def test_the_reference_lists_every_header_and_variable():
 
 
 def test_every_json_key_is_documented():
-    text = "".join(path.read_text() for path in ROOT.glob("cli/*.c"))
+    text = "".join(path.read_text() for path in ROOT.glob("cli/**/*.c"))
     keys = set(re.findall(r'(?:cli_json_\w+|write_type)\(&?json, "(\w+)"', text))
     assert keys
     assert keys <= set(re.findall(r"`(\w+)`", pages.prose((ROOT / "docs/cli.md").read_text())))

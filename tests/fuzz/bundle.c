@@ -1,9 +1,9 @@
 // Gives each input a right checksum, which a fuzzer would never find, to reach what lies behind it.
-#include "hal/bundle.h"
+#include "library/formats/bundle.h"
 
 #include "fuzz.h"
 #include "galvan/galvan.h"
-#include "library/binary.h"
+#include "library/formats/binary.h"
 
 static void read_binaries(const galvan_blob_t* file) {
   gv_arena_t arena = {.block_size = 1};  // Each allocation apart, for the address sanitizer.

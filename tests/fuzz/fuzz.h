@@ -2,7 +2,7 @@
 #ifndef GALVAN_TESTS_FUZZ_FUZZ_H
 #define GALVAN_TESTS_FUZZ_FUZZ_H
 
-#include "msl/preprocess.h"
+#include "msl/preprocess/preprocess.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 

@@ -1,12 +1,12 @@
 // Reads each input as every kind of message that passes between the library and the compiler. What
 // reads as a binary must be written, and read again, without change.
-#include "library/messages.h"
+#include "library/client/messages.h"
 
 #include <unistd.h>
 
 #include "base/socket.h"
 #include "fuzz.h"
-#include "library/binary.h"
+#include "library/formats/binary.h"
 
 static void read_request(gv_arena_t* arena, const char* data, size_t size) {
   gv_request_t request;

@@ -1,5 +1,5 @@
 // Lists a source's entry points, and finds what the first one reaches.
-#include "msl/module.h"
+#include "msl/scan/module.h"
 
 #include "fuzz.h"
 #include "galvan/galvan.h"

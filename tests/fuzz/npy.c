@@ -1,4 +1,4 @@
-#include "cli/npy.h"
+#include "values/npy.h"
 
 #include <stdlib.h>
 

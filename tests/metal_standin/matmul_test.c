@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "drivers/metal/backend.h"
-#include "hal/command_buffer.h"
-#include "hal/device.h"
+#include "hal/commands/command_buffer.h"
+#include "hal/devices/device.h"
 #include "metal_standin/harness.h"
 
 #define ENCODE "encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:"

@@ -54,7 +54,7 @@ def test_the_wheel_with_an_empty_path(release, wheel, tmp_path):
 
 def test_what_the_wheel_holds(wheel):
     names = {name.partition("/")[2] for name in zipfile.ZipFile(wheel).namelist()}
-    assert {"py.typed", "_core.pyi", "mlx_prelude.metal", "libgalvan-spirv.so"} <= names
+    assert {"py.typed", "_core.pyi", "_compat/mlx_prelude.metal", "libgalvan-spirv.so"} <= names
     assert "galvan-compiler" in names or sys.platform != "linux"
     assert {f"licenses/licenses/{path.name}" for path in (ROOT / "licenses").iterdir()} <= names
     assert "licenses/LICENSE" in names

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import galvan
-from galvan import _metal_kernel
+from galvan._compat import metal_kernel as _metal_kernel
 
 f32 = np.float32
 ONE_THREAD = {"grid": (1, 1, 1), "threadgroup": (1, 1, 1)}

@@ -77,8 +77,8 @@ def describe_interface():
             if module.name not in FOREIGN_MODULES:
                 yield from describe_module(importlib.import_module(f"galvan.{module.name}"))
     yield from describe_options()
-    from galvan._metal_kernel import MetalKernel
-    from galvan._shader import ShaderKernel
+    from galvan._compat.metal_kernel import MetalKernel
+    from galvan._compat.shader import ShaderKernel
 
     for name, kind in ("compile_shader().KERNEL", ShaderKernel), ("metal_kernel()", MetalKernel):
         lines = describe_class(f"galvan.{name}", kind)

@@ -161,7 +161,7 @@ static void a_trace_holds_only_well_formed_text(void** state) {
   assert_ok(galvan_trace_end());
   assert_ok(gv_file_read(path.data, 4096, &trace));
   gv_directory_remove(folder.data);
-  assert_contains(trace.data, "\xc3\xa9 \\u00ed\\u00a0\\u0080 \\u00e0\\u0080\\u0080 \\u0022");
+  assert_contains(trace.data, "\xc3\xa9 \\u00ed\\u00a0\\u0080 \\u00e0\\u0080\\u0080 \\\"");
   galvan_blob_free(&trace);
   galvan_blob_free(&path);
   galvan_blob_free(&folder);

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "galvan/backend.h"
-#include "hal/bundle.h"
+#include "library/formats/bundle.h"
 #include "support/check.h"
 
 static const char source[] =

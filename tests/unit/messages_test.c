@@ -1,12 +1,12 @@
 // The compiler's messages and binaries survive the trip, and damaged ones are refused.
-#include "library/messages.h"
+#include "library/client/messages.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/socket.h"
-#include "library/binary.h"
+#include "library/formats/binary.h"
 #include "support/check.h"
 
 static const galvan_constant_info_t width = {"WIDTH", 7, GALVAN_SCALAR_UINT16, 2, true};

@@ -1,5 +1,5 @@
 // Reflection from tokens alone, and what it does with hostile source.
-#include "msl/module.h"
+#include "msl/scan/module.h"
 
 #include "base/memory.h"
 #include "base/text.h"

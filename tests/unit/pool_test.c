@@ -1,9 +1,9 @@
 // The caching allocator, over a backend whose memory is only a number.
-#include "hal/pool.h"
+#include "hal/memory/pool.h"
 
 #include "support/check.h"
 
-enum { kMebibyte = 1 << 20 };
+enum { MEBIBYTE = 1 << 20 };
 
 static gv_pool_t pool;
 static atomic_size_t running;
@@ -37,7 +37,7 @@ static galvan_status_t take(uint64_t size, gv_block_t** out_block) {
 
 static void the_largest_buffer_gives_up_its_padding(void** state) {
   (void)state;
-  const uint64_t limit = 1000 * (uint64_t)kMebibyte + 8;
+  const uint64_t limit = 1000 * (uint64_t)MEBIBYTE + 8;
   const uint64_t sizes[] = {limit, limit - 1, limit - 4096, limit - 8192};
   open_pool(0, limit);
   for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
@@ -56,14 +56,14 @@ static void the_largest_buffer_gives_up_its_padding(void** state) {
 static void a_block_that_could_not_be_evicted_does_not_lift_the_budget(void** state) {
   (void)state;
   gv_block_t *first = NULL, *second = NULL, *third = NULL;
-  open_pool(10 * (uint64_t)kMebibyte, UINT64_MAX);
-  assert_ok(take(5 * (uint64_t)kMebibyte, &first));
+  open_pool(10 * (uint64_t)MEBIBYTE, UINT64_MAX);
+  assert_ok(take(5 * (uint64_t)MEBIBYTE, &first));
   first->is_exposed = true;
   running = 1;
   gv_pool_give(&pool, first);
-  assert_ok(take(7 * (uint64_t)kMebibyte, &second));
-  assert_error(take(5 * (uint64_t)kMebibyte, &third), GALVAN_RESOURCE_EXHAUSTED, "memory_budget");
-  assert_error(take(99 * (uint64_t)kMebibyte, &third), GALVAN_RESOURCE_EXHAUSTED, "memory_budget");
+  assert_ok(take(7 * (uint64_t)MEBIBYTE, &second));
+  assert_error(take(5 * (uint64_t)MEBIBYTE, &third), GALVAN_RESOURCE_EXHAUSTED, "memory_budget");
+  assert_error(take(99 * (uint64_t)MEBIBYTE, &third), GALVAN_RESOURCE_EXHAUSTED, "memory_budget");
   running = 0;
   gv_pool_give(&pool, second);
   gv_pool_destroy(&pool);
@@ -76,7 +76,7 @@ static void a_full_device_gets_the_cache_back(void** state) {
   assert_ok(take(1, &block));
   gv_pool_give(&pool, block);
   is_full = true;
-  assert_ok(take(kMebibyte, &block));
+  assert_ok(take(MEBIBYTE, &block));
   is_full = false;
   assert_int_equal(gv_pool_statistics(&pool).cached_bytes, 0);
   gv_pool_give(&pool, block);

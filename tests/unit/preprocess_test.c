@@ -1,6 +1,6 @@
 // Expected tokens follow from the rules of the C++17 standard, and `clang++ -E` where it
 // leaves them open or clang extends them.
-#include "msl/preprocess.h"
+#include "msl/preprocess/preprocess.h"
 
 #include "base/memory.h"
 #include "support/check.h"

@@ -1,4 +1,4 @@
-#include "msl/report.h"
+#include "library/formats/report.h"
 
 #include <stdio.h>
 #include <string.h>

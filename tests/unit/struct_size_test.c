@@ -66,18 +66,18 @@ static const struct {
     {install, sizeof(galvan_allocator_t), GALVAN_INVALID_ARGUMENT, "reallocate' is NULL"},
 };
 
-enum { kWord = sizeof(size_t), kWords = 256 };
+enum { WORD = sizeof(size_t), WORDS = 256 };
 
 static void options_of_any_release_are_read_or_refused(void** state) {
   (void)state;
   for (size_t i = 0; i < sizeof calls / sizeof calls[0]; i++) {
-    size_t words[kWords] = {0};
+    size_t words[WORDS] = {0};
     size_t size = calls[i].size;
-    words[size / kWord] = 1;  // A member of a later release, or whatever follows the struct.
+    words[size / WORD] = 1;  // A member of a later release, or whatever follows the struct.
     assert_error(calls[i].call(words), calls[i].code, calls[i].text);
-    words[0] = size + kWord;
+    words[0] = size + WORD;
     assert_error(calls[i].call(words), GALVAN_UNSUPPORTED, "newer than this Galvan");
-    words[size / kWord] = 0;
+    words[size / WORD] = 0;
     assert_error(calls[i].call(words), calls[i].code, calls[i].text);
     words[0] = sizeof(void*);
     assert_error(calls[i].call(words), GALVAN_INVALID_ARGUMENT, "struct_size of 8");
@@ -91,13 +91,13 @@ static void fill_cache(void* out) { assert_ok(galvan_cache_statistics(out)); }
 static void fill_family(void* out) { assert_ok(galvan_target_env_of_family("metal3", out)); }
 
 static void assert_fills(void (*fill)(void*), size_t declared_size, size_t filled_size) {
-  size_t words[kWords];
+  size_t words[WORDS];
   memset(words, 0xff, sizeof words);
   words[0] = declared_size;
   fill(words);
   assert_int_equal(words[0], declared_size);
-  for (size_t i = 1; i < kWords; i++)
-    assert_true((words[i] == SIZE_MAX) == (i >= filled_size / kWord));
+  for (size_t i = 1; i < WORDS; i++)
+    assert_true((words[i] == SIZE_MAX) == (i >= filled_size / WORD));
 }
 
 static void results_fill_what_both_sides_know(void** state) {
@@ -107,8 +107,8 @@ static void results_fill_what_both_sides_know(void** state) {
                           sizeof(galvan_target_env_t)};
   for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
     assert_fills(fills[i], sizes[i], sizes[i]);
-    assert_fills(fills[i], sizes[i] + kWord, sizes[i]);
-    assert_fills(fills[i], sizes[i] - kWord, sizes[i] - kWord);
+    assert_fills(fills[i], sizes[i] + WORD, sizes[i]);
+    assert_fills(fills[i], sizes[i] - WORD, sizes[i] - WORD);
     assert_fills(fills[i], 0, sizes[i]);
   }
 }

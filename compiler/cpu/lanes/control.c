@@ -15,7 +15,7 @@ static LLVMValueRef load(gv_program_t* p, LLVMValueRef variable) {
 
 // What an edge gives a phi: its parts, and for a linear one, then its check and its bases.
 static gv_values_t phi_fields(gv_program_t* p, LLVMValueRef phi, LLVMValueRef incoming) {
-  gv_shape_t shape = gv_plan_shape(p->plan, phi);
+  gv_shape_t shape = gv_lane_plan_shape(p->plan, phi);
   gv_values_t fields =
       shape.kind == GV_UNIFORM ? gv_parts(p, incoming) : gv_wide_parts(p, incoming);
   if (shape.kind != GV_LINEAR) return fields;
@@ -35,7 +35,7 @@ static void read_phi(gv_program_t* p, LLVMValueRef phi) {
   gv_written_t* written = gv_written(p, phi);
   gv_values_t fields = {0};
   GV_EACH (variable, written->variables) gv_values_add(&fields, load(p, variable));
-  if (gv_plan_shape(p->plan, phi).kind == GV_LINEAR) {
+  if (gv_lane_plan_shape(p->plan, phi).kind == GV_LINEAR) {
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a linear value has these fields.
     written->line = (gv_line_t){{fields.items[2], fields.items[fields.count - 1]}, fields.items[1]};
     fields.count = 1;
@@ -45,7 +45,7 @@ static void read_phi(gv_program_t* p, LLVMValueRef phi) {
 
 // Moves -------------------------------------------------------------------------------------------
 
-static void send(gv_program_t* p, const gv_block_t* from, const gv_block_t* to,
+static void send(gv_program_t* p, const gv_lane_block_t* from, const gv_lane_block_t* to,
                  LLVMValueRef lanes) {
   LLVMBuilderRef b = p->ir->b;
   bool joins_others = gv_block_awaits(from, to);
@@ -64,7 +64,7 @@ static void send(gv_program_t* p, const gv_block_t* from, const gv_block_t* to,
 }
 
 // Says that no lane waits at a block, on a path where none can.
-static void clear(gv_program_t* p, const gv_block_t* block) {
+static void clear(gv_program_t* p, const gv_lane_block_t* block) {
   LLVMBuildStore(p->ir->b, LLVMConstNull(gv_wide_type(p->ir->i1)), block->waiting);
   GV_EACH (phi, gv_ir_phis(block->source)) {
     GV_EACH (variable, gv_written(p, phi)->variables) {
@@ -74,28 +74,28 @@ static void clear(gv_program_t* p, const gv_block_t* block) {
 }
 
 static void finish(gv_program_t* p, const gv_move_t* move) {
-  const gv_block_t* next = gv_plan_next(p->plan, move);
-  for (const gv_block_t* each = NULL; (each = gv_plan_awaited(p->plan, next, each));) {
+  const gv_lane_block_t* next = gv_lane_plan_next(p->plan, move);
+  for (const gv_lane_block_t* each = NULL; (each = gv_lane_plan_awaited(p->plan, next, each));) {
     if (!gv_move_awaits(move, each)) clear(p, each);
   }
   LLVMBuildBr(p->ir->b, next->start);
 }
 
-static void take_edge(gv_program_t* p, const gv_block_t* from, gv_block_t* to) {
+static void take_edge(gv_program_t* p, const gv_lane_block_t* from, gv_lane_block_t* to) {
   send(p, from, to, from->mask);
   finish(p, &(gv_move_t){from, {to}, 1});
 }
 
-static void write_branch(gv_program_t* p, const gv_block_t* block, LLVMValueRef branch) {
+static void write_branch(gv_program_t* p, const gv_lane_block_t* block, LLVMValueRef branch) {
   gv_ir_t* ir = p->ir;
-  gv_block_t* taken = gv_plan_block(p->plan, LLVMGetSuccessor(branch, 0));
+  gv_lane_block_t* taken = gv_lane_plan_block(p->plan, LLVMGetSuccessor(branch, 0));
   if (!LLVMIsConditional(branch) || LLVMGetSuccessor(branch, 1) == taken->source) {
     take_edge(p, block, taken);
     return;
   }
-  gv_block_t* other = gv_plan_block(p->plan, LLVMGetSuccessor(branch, 1));
+  gv_lane_block_t* other = gv_lane_plan_block(p->plan, LLVMGetSuccessor(branch, 1));
   LLVMValueRef condition = gv_scalar(p, LLVMGetCondition(branch));
-  if (gv_plan_diverges(p->plan, block)) {
+  if (gv_lane_plan_diverges(p->plan, block)) {
     LLVMValueRef lanes = gv_mask_where(p, block->mask, condition);
     send(p, block, taken, lanes);
     send(p, block, other, LLVMBuildXor(ir->b, block->mask, lanes, ""));
@@ -120,15 +120,15 @@ static void write_return(gv_program_t* p, LLVMValueRef end) {
 // Blocks ------------------------------------------------------------------------------------------
 
 // Code for a uniform value runs once, unmasked, so a block must not run without a lane.
-static void skip_if_empty(gv_program_t* p, const gv_block_t* block) {
-  if (!block->may_be_empty || !gv_plan_awaited(p->plan, block, NULL)) return;
+static void skip_if_empty(gv_program_t* p, const gv_lane_block_t* block) {
+  if (!block->may_be_empty || !gv_lane_plan_awaited(p->plan, block, NULL)) return;
   LLVMBasicBlockRef body =
       gv_begin_if(p, gv_ir_compare(p->ir, LLVMIntEQ, gv_mask_bits(p, block->mask), 0));
   finish(p, &(gv_move_t){block});
   LLVMPositionBuilderAtEnd(p->ir->b, body);
 }
 
-static void write_block(gv_program_t* p, gv_block_t* block) {
+static void write_block(gv_program_t* p, gv_lane_block_t* block) {
   LLVMPositionBuilderAtEnd(p->ir->b, block->start);
   LLVMSetCurrentDebugLocation2(p->ir->b, NULL);
   p->mask = block->mask = block->twin ? block->twin->mask : load(p, block->waiting);
@@ -145,9 +145,9 @@ static void write_block(gv_program_t* p, gv_block_t* block) {
 }
 
 void gv_write_blocks(gv_program_t* p) {
-  const gv_plan_t* plan = p->plan;
+  const gv_lane_plan_t* plan = p->plan;
   for (size_t i = 0; i < plan->block_count; i++) {
-    gv_block_t* block = &plan->blocks[i];
+    gv_lane_block_t* block = &plan->blocks[i];
     block->start = LLVMAppendBasicBlockInContext(p->ir->context, p->function, "");
     block->waiting = gv_ir_variable(p->ir, LLVMTypeOf(p->mask));
     GV_EACH (phi, gv_ir_phis(block->source)) declare_phi(p, phi);

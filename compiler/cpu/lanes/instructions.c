@@ -205,7 +205,7 @@ static gv_parts_t translate(gv_program_t* p, LLVMValueRef instruction) {
 }
 
 void gv_write_instruction(gv_program_t* p, LLVMValueRef instruction) {
-  if (gv_plan_shape(p->plan, instruction).kind == GV_LINEAR) {
+  if (gv_lane_plan_shape(p->plan, instruction).kind == GV_LINEAR) {
     gv_write_line(p, instruction);
   } else {
     gv_define(p, instruction, translate(p, instruction));

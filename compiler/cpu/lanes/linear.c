@@ -99,13 +99,13 @@ static LLVMValueRef check_extreme(gv_program_t* p, LLVMValueRef call, run_t run,
 // Bases -------------------------------------------------------------------------------------------
 
 static void write_run(gv_program_t* p, LLVMValueRef instruction, unsigned index, gv_line_t* line) {
-  gv_shape_t shape = gv_plan_shape(p->plan, instruction);
+  gv_shape_t shape = gv_lane_plan_shape(p->plan, instruction);
   gv_values_t operands = gv_ir_operands(instruction), bases = {0};
   GV_EACH (operand, operands) gv_values_add(&bases, gv_line(p, operand).bases[index]);
   size_t main = shape.rule == GV_RULE_EXTREME && gv_is_uniform(p, operands.items[0]);
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the instruction has operands.
   run_t run = {bases.items[main],
-               gv_plan_shape(p->plan, operands.items[main]).offsets + (size_t)index * GV_RUN,
+               gv_lane_plan_shape(p->plan, operands.items[main]).offsets + (size_t)index * GV_RUN,
                shape.is_split ? GV_RUN : GV_LANES};
 
   LLVMOpcode opcode = gv_ir_opcode(instruction);
@@ -146,7 +146,7 @@ static void write_position(gv_program_t* p, LLVMValueRef call, gv_written_t* wri
 
 void gv_write_line(gv_program_t* p, LLVMValueRef instruction) {
   enum { DEEPEST = 8 };
-  gv_shape_t shape = gv_plan_shape(p->plan, instruction);
+  gv_shape_t shape = gv_lane_plan_shape(p->plan, instruction);
   gv_written_t* written = gv_written(p, instruction);
   gv_line_t* line = &written->line;
   line->holds = truth(p, true);
@@ -187,7 +187,7 @@ LLVMValueRef gv_line_lanes(gv_program_t* p, LLVMValueRef value) {
   LLVMValueRef constants[GV_LANES];
   for (int i = 0; i < GV_LANES; i++) {
     constants[i] = gv_ir_constant(is_pointer ? ir->i64 : LLVMTypeOf(value),
-                                  gv_plan_shape(p->plan, value).offsets[i]);
+                                  gv_lane_plan_shape(p->plan, value).offsets[i]);
   }
   LLVMValueRef offsets = LLVMConstVector(constants, GV_LANES);
   LLVMValueRef bases = line->bases[0];

@@ -23,7 +23,8 @@ static LLVMValueRef store_at(gv_program_t* p, LLVMValueRef value, LLVMValueRef b
 // Lanes with addresses of their own ---------------------------------------------------------------
 
 // The driver's routine keeps the code small, for what is rare or has no instruction.
-static gv_parts_t move_by_call(gv_program_t* p, const gv_access_t* access, LLVMValueRef addresses) {
+static gv_parts_t move_by_call(gv_program_t* p, const gv_lane_access_t* access,
+                               LLVMValueRef addresses) {
   gv_ir_t* ir = p->ir;
   uint64_t row = (uint64_t)GV_LANES * access->unit_size;
   LLVMValueRef table = gv_scratch(p, 0, GV_LANES * sizeof(uint64_t));
@@ -45,7 +46,7 @@ static gv_parts_t move_by_call(gv_program_t* p, const gv_access_t* access, LLVMV
   return units;
 }
 
-static gv_parts_t move_each(gv_program_t* p, const gv_access_t* access, bool is_rare) {
+static gv_parts_t move_each(gv_program_t* p, const gv_lane_access_t* access, bool is_rare) {
   gv_ir_t* ir = p->ir;
   LLVMValueRef addresses =
       gv_ir_offset(ir, gv_wide(p, access->address), gv_ir_i64(ir, (int64_t)access->start));
@@ -62,7 +63,7 @@ static gv_parts_t move_each(gv_program_t* p, const gv_access_t* access, bool is_
   return gv_unpack(p, gv_ir_intrinsic(ir, "llvm.masked.gather", type, operands), 1);
 }
 
-static gv_parts_t move(gv_program_t* p, const gv_access_t* access) {
+static gv_parts_t move(gv_program_t* p, const gv_lane_access_t* access) {
   LLVMBuilderRef b = p->ir->b;
   LLVMValueRef spans_apply = gv_spans_apply(p, access);
   if (!spans_apply || LLVMIsNull(spans_apply)) return move_each(p, access, false);
@@ -109,7 +110,7 @@ static LLVMValueRef of_last_lane(gv_program_t* p, LLVMValueRef part) {
   return LLVMBuildExtractElement(ir->b, part, gv_ir_apply(ir, LLVMXor, zeros, GV_LANES - 1), "");
 }
 
-static gv_parts_t move_once(const transfer_t* transfer, const gv_access_t* access) {
+static gv_parts_t move_once(const transfer_t* transfer, const gv_lane_access_t* access) {
   gv_program_t* p = transfer->p;
   LLVMValueRef address = gv_scalar(p, access->address);
   gv_parts_t units = {0};
@@ -142,7 +143,7 @@ static gv_types_t units_for(gv_program_t* p, LLVMTypeRef type, gv_types_t parts,
 
 static void transfer_leaf(transfer_t* transfer, LLVMTypeRef type, uint64_t start) {
   gv_program_t* p = transfer->p;
-  gv_access_t access = {gv_ir_address(transfer->instruction), start};
+  gv_lane_access_t access = {gv_ir_address(transfer->instruction), start};
   bool is_uniform = gv_is_uniform(p, access.address);
   gv_types_t parts = gv_part_types(p, type), units = units_for(p, type, parts, is_uniform);
   access.unit = units.items[0];

@@ -14,9 +14,9 @@ struct node_t {
   node_t* next;
 };
 
-static void append(gv_plan_t* plan, LLVMBasicBlockRef source) {
-  gv_block_t* block = &plan->blocks[plan->block_count];
-  *block = (gv_block_t){.source = source, .index = plan->block_count++};
+static void append(gv_lane_plan_t* plan, LLVMBasicBlockRef source) {
+  gv_lane_block_t* block = &plan->blocks[plan->block_count];
+  *block = (gv_lane_block_t){.source = source, .index = plan->block_count++};
   gv_table_put(&plan->block_by_source, source, block);
 }
 
@@ -24,7 +24,7 @@ static bool returns(LLVMBasicBlockRef block) {
   return LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block));
 }
 
-static void place(gv_plan_t* plan, const node_t* node) {
+static void place(gv_lane_plan_t* plan, const node_t* node) {
   while (node) {
     if (!returns(node->block)) append(plan, node->block);
     const node_t* lists[] = {node->children, node->followers};
@@ -50,14 +50,14 @@ static LLVMBasicBlockRef loop_left(const gv_flow_t* flow, LLVMBasicBlockRef abov
 }
 
 // The lanes of `twin` all get to `block` if no edge between the two leads anywhere else.
-static void find_twin(const gv_plan_t* plan, const gv_flow_t* flow, gv_block_t* block) {
+static void find_twin(const gv_lane_plan_t* plan, const gv_flow_t* flow, gv_lane_block_t* block) {
   if (gv_flow_loop(flow, block->source) == block->source) return;
   size_t earliest_target = block->index;
   for (size_t i = block->index; i-- > 0;) {
-    const gv_block_t* twin = &plan->blocks[i];
+    const gv_lane_block_t* twin = &plan->blocks[i];
     LLVMValueRef end = LLVMGetBasicBlockTerminator(twin->source);
     for (unsigned j = 0; j < LLVMGetNumSuccessors(end); j++) {
-      size_t target = gv_plan_block(plan, LLVMGetSuccessor(end, j))->index;
+      size_t target = gv_lane_plan_block(plan, LLVMGetSuccessor(end, j))->index;
       if (target > block->index) return;
       if (target < earliest_target) earliest_target = target;
     }
@@ -68,7 +68,7 @@ static void find_twin(const gv_plan_t* plan, const gv_flow_t* flow, gv_block_t* 
   }
 }
 
-void gv_plan_order(gv_plan_t* plan) {
+void gv_lane_plan_order(gv_lane_plan_t* plan) {
   gv_flow_t* flow = gv_flow_analyze(plan->function);
   node_t* nodes = gv_ir_allocate(LLVMCountBasicBlocks(plan->function), sizeof *nodes);
   gv_map_t node_by_block = {0};

@@ -12,38 +12,38 @@
 
 static const int64_t no_offsets[GV_LANES];
 
-gv_block_t* gv_plan_block(const gv_plan_t* plan, LLVMBasicBlockRef source) {
+gv_lane_block_t* gv_lane_plan_block(const gv_lane_plan_t* plan, LLVMBasicBlockRef source) {
   return gv_table_get(&plan->block_by_source, source);
 }
 
-gv_shape_t gv_plan_shape(const gv_plan_t* plan, LLVMValueRef value) {
+gv_shape_t gv_lane_plan_shape(const gv_lane_plan_t* plan, LLVMValueRef value) {
   if (LLVMIsAArgument(value)) return (gv_shape_t){GV_VARYING};
   if (!LLVMIsAInstruction(value)) return (gv_shape_t){GV_UNIFORM, .offsets = no_offsets};
   const gv_shape_t* shape = gv_table_get(&plan->shapes, value);
   return shape ? *shape : (gv_shape_t){GV_UNKNOWN};
 }
 
-bool gv_plan_diverges(const gv_plan_t* plan, const gv_block_t* block) {
+bool gv_lane_plan_diverges(const gv_lane_plan_t* plan, const gv_lane_block_t* block) {
   LLVMValueRef end = LLVMGetBasicBlockTerminator(block->source);
   return LLVMGetNumSuccessors(end) == 2 &&
-         gv_plan_shape(plan, LLVMGetCondition(end)).kind != GV_UNIFORM;
+         gv_lane_plan_shape(plan, LLVMGetCondition(end)).kind != GV_UNIFORM;
 }
 
 // Frontiers ---------------------------------------------------------------------------------------
 
-bool gv_block_awaits(const gv_block_t* block, const gv_block_t* later) {
+bool gv_block_awaits(const gv_lane_block_t* block, const gv_lane_block_t* later) {
   return block->frontier[later->index / 64] >> later->index % 64 & 1;
 }
 
-bool gv_move_awaits(const gv_move_t* move, const gv_block_t* block) {
+bool gv_move_awaits(const gv_move_t* move, const gv_lane_block_t* block) {
   for (size_t i = 0; i < move->target_count; i++) {
     if (move->targets[i] == block) return true;
   }
   return gv_block_awaits(move->from, block);
 }
 
-gv_block_t* gv_plan_awaited(const gv_plan_t* plan, const gv_block_t* block,
-                            const gv_block_t* previous) {
+gv_lane_block_t* gv_lane_plan_awaited(const gv_lane_plan_t* plan, const gv_lane_block_t* block,
+                                      const gv_lane_block_t* previous) {
   for (size_t i = (previous ? previous : block)->index + 1; i < plan->block_count;) {
     uint64_t rest = block->frontier[i / 64] >> i % 64;
     if (rest) return &plan->blocks[i + __builtin_ctzll(rest)];
@@ -52,8 +52,8 @@ gv_block_t* gv_plan_awaited(const gv_plan_t* plan, const gv_block_t* block,
   return NULL;
 }
 
-gv_block_t* gv_plan_next(const gv_plan_t* plan, const gv_move_t* move) {
-  gv_block_t* next = gv_plan_awaited(plan, move->from, NULL);
+gv_lane_block_t* gv_lane_plan_next(const gv_lane_plan_t* plan, const gv_move_t* move) {
+  gv_lane_block_t* next = gv_lane_plan_awaited(plan, move->from, NULL);
   for (size_t i = 0; i < move->target_count; i++) {
     if (!next || move->targets[i] < next) next = move->targets[i];
   }
@@ -66,37 +66,37 @@ static bool set_flag(bool* flag) {
   return is_new;
 }
 
-static bool await(gv_block_t* block, const gv_block_t* later) {
+static bool await(gv_lane_block_t* block, const gv_lane_block_t* later) {
   if (later == block || gv_block_awaits(block, later)) return false;
   block->frontier[later->index / 64] |= UINT64_C(1) << later->index % 64;
   return true;
 }
 
-static bool follow(const gv_plan_t* plan, const gv_move_t* move) {
-  gv_block_t* next = gv_plan_next(plan, move);
+static bool follow(const gv_lane_plan_t* plan, const gv_move_t* move) {
+  gv_lane_block_t* next = gv_lane_plan_next(plan, move);
   if (!next) return false;
   bool has_grown = false;
   if (move->target_count != 1 || move->targets[0] != next)
     has_grown |= set_flag(&next->may_be_empty);
   for (size_t i = 0; i < move->target_count; i++) {
-    gv_block_t* target = move->targets[i];
+    gv_lane_block_t* target = move->targets[i];
     if (gv_block_awaits(move->from, target)) has_grown |= set_flag(&target->is_join);
     has_grown |= await(next, target);
   }
-  for (const gv_block_t* each = NULL; (each = gv_plan_awaited(plan, move->from, each));) {
+  for (const gv_lane_block_t* each = NULL; (each = gv_lane_plan_awaited(plan, move->from, each));) {
     has_grown |= await(next, each);
   }
   return has_grown;
 }
 
-static bool grow_frontiers(const gv_plan_t* plan, const gv_block_t* block) {
+static bool grow_frontiers(const gv_lane_plan_t* plan, const gv_lane_block_t* block) {
   bool has_grown = block->may_be_empty && follow(plan, &(gv_move_t){block});
   LLVMValueRef end = LLVMGetBasicBlockTerminator(block->source);
   gv_move_t both = {block, .target_count = LLVMGetNumSuccessors(end)};
   for (unsigned i = 0; i < both.target_count; i++) {
-    both.targets[i] = gv_plan_block(plan, LLVMGetSuccessor(end, i));
+    both.targets[i] = gv_lane_plan_block(plan, LLVMGetSuccessor(end, i));
   }
-  if (gv_plan_diverges(plan, block)) return has_grown | follow(plan, &both);
+  if (gv_lane_plan_diverges(plan, block)) return has_grown | follow(plan, &both);
   for (unsigned i = 0; i < both.target_count; i++) {
     has_grown |= follow(plan, &(gv_move_t){block, {both.targets[i]}, 1});
   }
@@ -118,16 +118,17 @@ static gv_shape_t merge(gv_shape_t a, gv_shape_t b) {
   return b;
 }
 
-static gv_shape_t shape_of_phi(const gv_plan_t* plan, const gv_block_t* block, LLVMValueRef phi) {
+static gv_shape_t shape_of_phi(const gv_lane_plan_t* plan, const gv_lane_block_t* block,
+                               LLVMValueRef phi) {
   gv_shape_t shape = {block->is_join ? GV_VARYING : GV_UNKNOWN};
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-    shape = merge(shape, gv_plan_shape(plan, LLVMGetIncomingValue(phi, i)));
+    shape = merge(shape, gv_lane_plan_shape(plan, LLVMGetIncomingValue(phi, i)));
   }
   shape.rule = GV_RULE_EXACT;
   return shape;
 }
 
-static bool grow_shapes(gv_plan_t* plan, const gv_block_t* block) {
+static bool grow_shapes(gv_lane_plan_t* plan, const gv_lane_block_t* block) {
   bool has_grown = false;
   for (LLVMValueRef each = LLVMGetFirstInstruction(block->source); each;
        each = LLVMGetNextInstruction(each)) {
@@ -144,10 +145,10 @@ static bool grow_shapes(gv_plan_t* plan, const gv_block_t* block) {
   return has_grown;
 }
 
-gv_plan_t* gv_plan_function(gv_ir_t* ir, LLVMValueRef function) {
-  gv_plan_t* plan = gv_ir_allocate(1, sizeof *plan);
-  *plan = (gv_plan_t){ir, function};
-  gv_plan_order(plan);
+gv_lane_plan_t* gv_lane_plan_function(gv_ir_t* ir, LLVMValueRef function) {
+  gv_lane_plan_t* plan = gv_ir_allocate(1, sizeof *plan);
+  *plan = (gv_lane_plan_t){ir, function};
+  gv_lane_plan_order(plan);
   for (size_t i = 0; i < plan->block_count; i++) {
     plan->blocks[i].frontier = gv_ir_allocate(plan->block_count / 64 + 1, sizeof(uint64_t));
   }

@@ -10,15 +10,15 @@ enum { GV_LANES = GV_CPU_LANES, GV_RUN = GV_CPU_RUN_LANES, GV_RUNS = GV_LANES / 
 
 // Shapes ------------------------------------------------------------------------------------------
 
-typedef enum gv_kind_t {
+typedef enum gv_lane_kind_t {
   GV_UNKNOWN,
   GV_UNIFORM,  // The same in all active lanes.
   GV_LINEAR,   // An integer or a pointer that is probably a base plus `offsets[lane]`.
   GV_VARYING,
-} gv_kind_t;
+} gv_lane_kind_t;
 
 // Why a value is linear, which tells what must be checked when the kernel runs.
-typedef enum gv_rule_t {
+typedef enum gv_lane_rule_t {
   GV_RULE_EXACT,
   GV_RULE_FIXED,  // The base is 0.
   GV_RULE_POSITION,
@@ -26,25 +26,25 @@ typedef enum gv_rule_t {
   GV_RULE_DIVIDE,
   GV_RULE_BITS,
   GV_RULE_EXTREME,
-} gv_rule_t;
+} gv_lane_rule_t;
 
 typedef struct gv_shape_t {
-  gv_kind_t kind;
-  gv_rule_t rule;
+  gv_lane_kind_t kind;
+  gv_lane_rule_t rule;
   bool is_split;           // Each run of lanes has a base of its own.
   const int64_t* offsets;  // Sign-extended. Zeros, for a uniform value.
 } gv_shape_t;
 
 // Blocks ------------------------------------------------------------------------------------------
 
-typedef struct gv_block_t gv_block_t;
-struct gv_block_t {
+typedef struct gv_lane_block_t gv_lane_block_t;
+struct gv_lane_block_t {
   LLVMBasicBlockRef source;
   size_t index;
-  uint64_t* frontier;      // A bit for each later block where lanes can be waiting while this runs.
-  bool may_be_empty;       // The program can get here with no lane.
-  bool is_join;            // Lanes can arrive by different edges, or at different times.
-  const gv_block_t* twin;  // An earlier block that always has the same lanes.
+  uint64_t* frontier;  // A bit for each later block where lanes can be waiting while this runs.
+  bool may_be_empty;   // The program can get here with no lane.
+  bool is_join;        // Lanes can arrive by different edges, or at different times.
+  const gv_lane_block_t* twin;  // An earlier block that always has the same lanes.
 
   // In the vector program.
   LLVMBasicBlockRef start;
@@ -52,42 +52,42 @@ struct gv_block_t {
   LLVMValueRef mask;
 };
 
-typedef struct gv_plan_t {
+typedef struct gv_lane_plan_t {
   gv_ir_t* ir;
   LLVMValueRef function;
-  gv_block_t* blocks;  // In the order in which they run.
+  gv_lane_block_t* blocks;  // In the order in which they run.
   size_t block_count;
   gv_map_t block_by_source;
   gv_map_t shapes;
-} gv_plan_t;
+} gv_lane_plan_t;
 
 // The function has one return, simple loops in closed SSA form, and no switch.
-gv_plan_t* gv_plan_function(gv_ir_t* ir, LLVMValueRef function);
+gv_lane_plan_t* gv_lane_plan_function(gv_ir_t* ir, LLVMValueRef function);
 
-gv_block_t* gv_plan_block(const gv_plan_t* plan, LLVMBasicBlockRef source);
-gv_shape_t gv_plan_shape(const gv_plan_t* plan, LLVMValueRef value);
-bool gv_plan_diverges(const gv_plan_t* plan, const gv_block_t* block);
+gv_lane_block_t* gv_lane_plan_block(const gv_lane_plan_t* plan, LLVMBasicBlockRef source);
+gv_shape_t gv_lane_plan_shape(const gv_lane_plan_t* plan, LLVMValueRef value);
+bool gv_lane_plan_diverges(const gv_lane_plan_t* plan, const gv_lane_block_t* block);
 
 // A move from the end of a block, or from its start if no lane is there.
 typedef struct gv_move_t {
-  const gv_block_t* from;
-  gv_block_t* targets[2];  // The blocks to which it sends lanes.
+  const gv_lane_block_t* from;
+  gv_lane_block_t* targets[2];  // The blocks to which it sends lanes.
   size_t target_count;
 } gv_move_t;
 
-bool gv_block_awaits(const gv_block_t* block, const gv_block_t* later);
-bool gv_move_awaits(const gv_move_t* move, const gv_block_t* block);
+bool gv_block_awaits(const gv_lane_block_t* block, const gv_lane_block_t* later);
+bool gv_move_awaits(const gv_move_t* move, const gv_lane_block_t* block);
 
 // The block that runs after a move, or NULL if no lane can be left.
-gv_block_t* gv_plan_next(const gv_plan_t* plan, const gv_move_t* move);
+gv_lane_block_t* gv_lane_plan_next(const gv_lane_plan_t* plan, const gv_move_t* move);
 
 // The next block of a frontier. Start from NULL.
-gv_block_t* gv_plan_awaited(const gv_plan_t* plan, const gv_block_t* block,
-                            const gv_block_t* previous);
+gv_lane_block_t* gv_lane_plan_awaited(const gv_lane_plan_t* plan, const gv_lane_block_t* block,
+                                      const gv_lane_block_t* previous);
 
-// The parts of gv_plan_function.
-void gv_plan_order(gv_plan_t* plan);
-gv_shape_t gv_infer_shape(const gv_plan_t* plan, LLVMValueRef instruction);
+// The parts of gv_lane_plan_function.
+void gv_lane_plan_order(gv_lane_plan_t* plan);
+gv_shape_t gv_infer_shape(const gv_lane_plan_t* plan, LLVMValueRef instruction);
 
 // What an instruction does to a linear operand, which for some is a division by another name.
 typedef struct gv_division_t {

@@ -29,7 +29,7 @@ typedef struct gv_program_t {
   const gv_map_t* functions;  // Each function's vector form.
   bool has_avx2, has_avx512, has_half;
 
-  gv_plan_t* plan;
+  gv_lane_plan_t* plan;
   gv_map_t values;
   LLVMValueRef function, shared, simdgroup;
   LLVMValueRef mask;  // The lanes that run the current block. There is at least one.

@@ -30,14 +30,14 @@ static unsigned width_of(LLVMValueRef value) {
   return fits ? LLVMGetIntTypeWidth(type) : 0;
 }
 
-static gv_shape_t linear(gv_rule_t rule, const uint64_t* offsets, unsigned width) {
+static gv_shape_t linear(gv_lane_rule_t rule, const uint64_t* offsets, unsigned width) {
   int64_t* kept = gv_ir_allocate(GV_LANES, sizeof *kept);
   for (int i = 0; i < GV_LANES; i++)
     kept[i] = (int64_t)(offsets[i] << (64 - width)) >> (64 - width);
   return (gv_shape_t){GV_LINEAR, rule, false, kept};
 }
 
-static gv_shape_t counting(gv_rule_t rule, unsigned period) {
+static gv_shape_t counting(gv_lane_rule_t rule, unsigned period) {
   uint64_t offsets[GV_LANES];
   for (unsigned i = 0; i < GV_LANES; i++) offsets[i] = i % period;
   gv_shape_t shape = linear(rule, offsets, 32);
@@ -67,16 +67,16 @@ gv_division_t gv_as_division(LLVMValueRef instruction) {
 }
 
 // Lets LLVM work out an instruction whose operands depend on the lane alone.
-static gv_shape_t fold(const gv_plan_t* plan, LLVMValueRef instruction, gv_values_t operands) {
+static gv_shape_t fold(const gv_lane_plan_t* plan, LLVMValueRef instruction, gv_values_t operands) {
   uint64_t offsets[GV_LANES];
   for (int lane = 0; lane < GV_LANES; lane++) {
     LLVMValueRef constants[3];
     for (size_t i = 0; i < operands.count; i++) {
       LLVMValueRef operand = operands.items[i];
-      constants[i] =
-          LLVMIsAConstantInt(operand)
-              ? operand
-              : gv_ir_constant(LLVMTypeOf(operand), gv_plan_shape(plan, operand).offsets[lane]);
+      constants[i] = LLVMIsAConstantInt(operand)
+                         ? operand
+                         : gv_ir_constant(LLVMTypeOf(operand),
+                                          gv_lane_plan_shape(plan, operand).offsets[lane]);
     }
     LLVMValueRef result = gv_llvm_fold(instruction, constants, operands.count);
     if (!LLVMIsAConstantInt(result)) return varying;
@@ -91,8 +91,8 @@ static bool is_extreme(LLVMValueRef instruction) {
 }
 
 // One lane's offset in the result, from its offsets `a` and `b` in the operands.
-static bool derive(const gv_plan_t* plan, LLVMValueRef instruction, uint64_t a, uint64_t b,
-                   uint64_t* out_offset, gv_rule_t* out_rule) {
+static bool derive(const gv_lane_plan_t* plan, LLVMValueRef instruction, uint64_t a, uint64_t b,
+                   uint64_t* out_offset, gv_lane_rule_t* out_rule) {
   LLVMOpcode opcode = gv_ir_opcode(instruction);
   *out_offset = opcode == LLVMSub ? a - b : a + b;
   if (opcode == LLVMZExt || opcode == LLVMSExt) *out_rule = GV_RULE_EXTEND;
@@ -106,11 +106,11 @@ static bool derive(const gv_plan_t* plan, LLVMValueRef instruction, uint64_t a, 
   }
   if (!LLVMIsABinaryOperator(instruction) && !is_extreme(instruction)) return false;
   LLVMValueRef right = LLVMGetOperand(instruction, 1);
-  bool has_uniform_right = gv_plan_shape(plan, right).kind == GV_UNIFORM;
+  bool has_uniform_right = gv_lane_plan_shape(plan, right).kind == GV_UNIFORM;
   if (is_extreme(instruction)) {
     *out_rule = GV_RULE_EXTREME;
     return has_uniform_right ||
-           gv_plan_shape(plan, LLVMGetOperand(instruction, 0)).kind == GV_UNIFORM;
+           gv_lane_plan_shape(plan, LLVMGetOperand(instruction, 0)).kind == GV_UNIFORM;
   }
   gv_division_t division = gv_as_division(instruction);
   if (division.is_division) {
@@ -139,19 +139,20 @@ static bool is_flat(gv_shape_t shape) {
   return !least && !greatest;
 }
 
-static bool can_trap(const gv_plan_t* plan, LLVMValueRef instruction) {
+static bool can_trap(const gv_lane_plan_t* plan, LLVMValueRef instruction) {
   LLVMOpcode opcode = gv_ir_opcode(instruction);
   return (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem) &&
-         gv_plan_shape(plan, LLVMGetOperand(instruction, 1)).kind != GV_UNIFORM;
+         gv_lane_plan_shape(plan, LLVMGetOperand(instruction, 1)).kind != GV_UNIFORM;
 }
 
 // Every operand is uniform or linear, and one is linear.
-static gv_shape_t combine(const gv_plan_t* plan, LLVMValueRef instruction, gv_values_t operands) {
+static gv_shape_t combine(const gv_lane_plan_t* plan, LLVMValueRef instruction,
+                          gv_values_t operands) {
   gv_shape_t in[3] = {0};
   bool is_fixed = true, is_split = false, are_flat = true;
   for (size_t i = 0; i < operands.count; i++) {
     if (i == GV_COUNT(in) || !width_of(operands.items[i])) return varying;
-    in[i] = gv_plan_shape(plan, operands.items[i]);
+    in[i] = gv_lane_plan_shape(plan, operands.items[i]);
     is_fixed &= LLVMIsAConstantInt(operands.items[i]) || in[i].rule == GV_RULE_FIXED;
     is_split |= in[i].is_split;
     are_flat &= is_flat(in[i]);
@@ -159,7 +160,7 @@ static gv_shape_t combine(const gv_plan_t* plan, LLVMValueRef instruction, gv_va
   if (is_fixed) return fold(plan, instruction, operands);
 
   uint64_t offsets[GV_LANES] = {0};
-  gv_rule_t rule = GV_RULE_EXACT;
+  gv_lane_rule_t rule = GV_RULE_EXACT;
   if (are_flat) {
     if (can_trap(plan, instruction)) return varying;
   } else if (LLVMIsASelectInst(instruction)) {
@@ -177,13 +178,13 @@ static gv_shape_t combine(const gv_plan_t* plan, LLVMValueRef instruction, gv_va
   return shape;
 }
 
-static gv_shape_t shape_of_operation(const gv_plan_t* plan, LLVMValueRef call) {
+static gv_shape_t shape_of_operation(const gv_lane_plan_t* plan, LLVMValueRef call) {
   if (gv_ir_called(call, GV_CPU_LANE)) return counting(GV_RULE_FIXED, GV_LANES);
   if (gv_ir_called(call, GV_CPU_POSITION)) {
     return counting(GV_RULE_POSITION, LLVMIsNull(LLVMGetOperand(call, 0)) ? GV_RUN : 1);
   }
   if (gv_ir_called(call, "metal.shuffle")) {
-    return gv_plan_shape(plan, LLVMGetOperand(call, 1)).kind == GV_UNIFORM ? uniform : varying;
+    return gv_lane_plan_shape(plan, LLVMGetOperand(call, 1)).kind == GV_UNIFORM ? uniform : varying;
   }
   if (gv_ir_called(call, "metal.reduce.")) {
     return LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) == GV_LANES ? uniform : varying;
@@ -193,14 +194,14 @@ static gv_shape_t shape_of_operation(const gv_plan_t* plan, LLVMValueRef call) {
   return is_uniform ? uniform : varying;
 }
 
-gv_shape_t gv_infer_shape(const gv_plan_t* plan, LLVMValueRef instruction) {
+gv_shape_t gv_infer_shape(const gv_lane_plan_t* plan, LLVMValueRef instruction) {
   LLVMValueRef callee = gv_ir_callee(instruction);
   if (callee && !LLVMGetIntrinsicID(callee)) return shape_of_operation(plan, instruction);
   if (LLVMIsATerminatorInst(instruction)) return varying;
   if (gv_llvm_writes_memory(instruction) && !LLVMIsALoadInst(instruction)) return varying;
   gv_values_t operands = gv_ir_operands(instruction);
-  gv_kind_t kind = GV_UNIFORM;
-  GV_EACH (operand, operands) kind = GV_MAX(kind, gv_plan_shape(plan, operand).kind);
+  gv_lane_kind_t kind = GV_UNIFORM;
+  GV_EACH (operand, operands) kind = GV_MAX(kind, gv_lane_plan_shape(plan, operand).kind);
   if (kind == GV_UNIFORM) return uniform;
   if (kind == GV_VARYING || LLVMIsALoadInst(instruction) || !width_of(instruction)) return varying;
   return combine(plan, instruction, operands);

@@ -26,7 +26,7 @@ static gv_parts_t read_lane(gv_program_t* p, LLVMValueRef call, gv_values_t oper
 static LLVMValueRef shuffle(gv_program_t* p, LLVMValueRef call, LLVMValueRef values) {
   gv_ir_t* ir = p->ir;
   LLVMValueRef source = LLVMGetOperand(call, 1);
-  gv_shape_t shape = gv_plan_shape(p->plan, source);
+  gv_shape_t shape = gv_lane_plan_shape(p->plan, source);
   if (shape.kind == GV_LINEAR && shape.rule == GV_RULE_FIXED) {
     int indices[GV_LANES];
     for (int i = 0; i < GV_LANES; i++) indices[i] = (int)(shape.offsets[i] & (GV_LANES - 1));

@@ -18,8 +18,10 @@ typedef struct span_t {
   bool has_gaps;
 } span_t;
 
-static bool measure(const gv_program_t* p, const gv_access_t* access, unsigned run, span_t* out) {
-  const int64_t* offsets = gv_plan_shape(p->plan, access->address).offsets + (size_t)run * GV_RUN;
+static bool measure(const gv_program_t* p, const gv_lane_access_t* access, unsigned run,
+                    span_t* out) {
+  const int64_t* offsets =
+      gv_lane_plan_shape(p->plan, access->address).offsets + (size_t)run * GV_RUN;
   int64_t least, greatest;
   gv_offset_bounds(offsets, GV_RUN, &least, &greatest);
   uint64_t length = ((uint64_t)greatest - (uint64_t)least) / access->unit_size;
@@ -38,12 +40,12 @@ static bool measure(const gv_program_t* p, const gv_access_t* access, unsigned r
   return true;
 }
 
-static bool can_mask(const gv_program_t* p, const gv_access_t* access) {
+static bool can_mask(const gv_program_t* p, const gv_lane_access_t* access) {
   return p->has_avx512 || (p->has_avx2 && access->unit_size >= 4);
 }
 
-LLVMValueRef gv_spans_apply(gv_program_t* p, const gv_access_t* access) {
-  if (gv_plan_shape(p->plan, access->address).kind != GV_LINEAR) return NULL;
+LLVMValueRef gv_spans_apply(gv_program_t* p, const gv_lane_access_t* access) {
+  if (gv_lane_plan_shape(p->plan, access->address).kind != GV_LINEAR) return NULL;
   bool needs_all_lanes = !can_mask(p, access);
   for (unsigned run = 0; run < GV_RUNS; run++) {
     span_t span;
@@ -64,7 +66,7 @@ static void prefetch(gv_program_t* p, LLVMValueRef address) {
                   GV_VALUES(address, gv_ir_i32(ir, 0), gv_ir_i32(ir, 3), gv_ir_i32(ir, 1)));
 }
 
-static LLVMValueRef read_span(gv_program_t* p, const gv_access_t* access, const span_t* span,
+static LLVMValueRef read_span(gv_program_t* p, const gv_lane_access_t* access, const span_t* span,
                               LLVMValueRef address, unsigned run) {
   LLVMTypeRef type = LLVMVectorType(access->unit, span->length);
   if (span->is_in_order && can_mask(p, access)) {
@@ -93,7 +95,7 @@ static LLVMValueRef concatenate(gv_program_t* p, gv_parts_t units, unsigned run)
 }
 
 // Where lanes overlap, the last one wins.
-static void write_span(gv_program_t* p, const gv_access_t* access, const span_t* span,
+static void write_span(gv_program_t* p, const gv_lane_access_t* access, const span_t* span,
                        LLVMValueRef address, unsigned run) {
   gv_ir_t* ir = p->ir;
   int sources[MOST_UNITS];
@@ -118,7 +120,7 @@ static void write_span(gv_program_t* p, const gv_access_t* access, const span_t*
   }
 }
 
-gv_parts_t gv_move_spans(gv_program_t* p, const gv_access_t* access) {
+gv_parts_t gv_move_spans(gv_program_t* p, const gv_lane_access_t* access) {
   gv_ir_t* ir = p->ir;
   gv_parts_t runs[GV_RUNS] = {0}, units = {0};
   for (unsigned run = 0; run < GV_RUNS; run++) {

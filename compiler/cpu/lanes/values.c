@@ -44,7 +44,7 @@ LLVMTypeRef gv_wide_type(LLVMTypeRef type) { return LLVMVectorType(type, GV_LANE
 bool gv_is_wide(LLVMValueRef part) { return gv_ir_is(LLVMTypeOf(part), LLVMVectorTypeKind); }
 
 bool gv_is_uniform(const gv_program_t* p, LLVMValueRef value) {
-  return gv_plan_shape(p->plan, value).kind == GV_UNIFORM;
+  return gv_lane_plan_shape(p->plan, value).kind == GV_UNIFORM;
 }
 
 gv_written_t* gv_written(gv_program_t* p, LLVMValueRef value) {
@@ -63,7 +63,7 @@ gv_parts_t gv_parts(gv_program_t* p, LLVMValueRef value) {
   gv_parts_t parts = {0};
   if (LLVMIsAConstant(value)) {
     add_constant_parts(p, value, &parts);
-  } else if (gv_plan_shape(p->plan, value).kind == GV_LINEAR) {
+  } else if (gv_lane_plan_shape(p->plan, value).kind == GV_LINEAR) {
     gv_values_add(&parts, gv_line_lanes(p, value));
   } else {
     GV_EACH (part, gv_written(p, value)->parts) gv_values_add(&parts, part);

@@ -51,7 +51,7 @@ static LLVMValueRef declare(gv_program_t* p, LLVMValueRef function) {
 
 static void define(gv_program_t* p, LLVMValueRef function) {
   gv_ir_t* ir = p->ir;
-  p->plan = gv_plan_function(ir, function);
+  p->plan = gv_lane_plan_function(ir, function);
   p->function = gv_table_get(p->functions, function);
   p->shared = LLVMGetParam(p->function, SHARED);
   p->scratch[0] = p->scratch[1] = NULL;
@@ -79,7 +79,7 @@ void gv_cpu_vectorize(gv_ir_kernel_t* kernel) {
                           .has_avx2 = gv_cpu_has(kernel, "+avx2"),
                           .has_avx512 = gv_cpu_has(kernel, "+avx512f,+avx512bw,+avx512vl"),
                           .has_half = gv_cpu_has_half(kernel),
-                          .plan = &(gv_plan_t){0}};
+                          .plan = &(gv_lane_plan_t){0}};
   gv_values_t sources = gv_ir_functions(kernel->module);
   GV_EACH (function, sources) gv_table_put(&functions, function, declare(&program, function));
   GV_EACH (function, sources) define(&program, function);

@@ -5,7 +5,7 @@
 #include "frontend/kernels/signature.h"
 
 extern "C" {
-#include "msl/features.h"
+#include "msl/scan/features.h"
 }
 
 namespace galvan {

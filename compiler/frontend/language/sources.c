@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "msl/preprocess.h"
+#include "msl/preprocess/preprocess.h"
 
 gv_frontend_file_t gv_frontend_main_file(const gv_preprocess_input_t* input) {
   const char* path = input->options->path;

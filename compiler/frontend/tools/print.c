@@ -11,7 +11,7 @@
 
 #include "base/file.h"
 #include "frontend/frontend.h"
-#include "msl/preprocess.h"
+#include "msl/preprocess/preprocess.h"
 
 enum { MAX_REPEATS = 256 };
 

@@ -3,7 +3,7 @@
 #define GALVAN_DRIVERS_CPU_COMPILE_H
 
 #include "drivers/cpu/arch.h"
-#include "library/client.h"
+#include "library/client/client.h"
 
 // An arch's name can end with one of these, which asks for a kernel built for the sanitizer.
 #define GV_CPU_CHECKED "+checked"

@@ -4,9 +4,9 @@
 
 #include "drivers/cpu/arch.h"
 #include "drivers/cpu/pool.h"
-#include "drivers/cpu/sanitizer/sanitizer.h"
 #include "drivers/cpu/watchdog.h"
 #include "galvan/backend.h"
+#include "sanitizer/sanitizer.h"
 
 typedef struct gv_cpu_device_t {
   const gv_cpu_host_t* host;

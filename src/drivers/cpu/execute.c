@@ -13,7 +13,7 @@ enum { MAX_BATCH_TASKS = 32 };
 #define WORTH_SHARING_NS 20000.0f
 #define WORTH_A_HELPER_NS 10000.0f
 #define WORTH_A_SHARE_NS 2000.0f
-#define REFRESH_INTERVAL_NS 5000
+enum { REFRESH_INTERVAL_NS = 5000 };
 
 typedef struct batch_t {
   gv_cpu_job_t job;

@@ -4,8 +4,8 @@
 
 #include "drivers/cpu/abi.h"
 #include "drivers/cpu/loader.h"
-#include "drivers/cpu/sanitizer/sites.h"
 #include "galvan/backend.h"
+#include "sanitizer/sites.h"
 
 typedef struct gv_cpu_kernel_t {
   const galvan_kernel_info_t* info;

@@ -6,8 +6,8 @@
 #include "base/thread.h"
 #include "drivers/cpu/faults.h"
 #include "drivers/cpu/float_mode.h"
-#include "drivers/cpu/sanitizer/checker.h"
-#include "msl/report.h"
+#include "library/formats/report.h"
+#include "sanitizer/checker.h"
 
 // Over-reads of threadgroup memory are as harmless as on a GPU, and a block starts a cache line.
 enum { THREADGROUP_MARGIN = 64 << 10, BLOCK_ALIGNMENT = 64 };
@@ -81,7 +81,15 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
   galvan_status_t status = gv_cpu_watch_begin(&device->watchdog, *worker, task->work,
                                               gv_deadline_after(device->timeout_ns), &run->watch);
   if (!status && device->sanitizer) {
-    status = gv_checker_create(device->sanitizer, task, shared->arguments, &run->checker);
+    gv_subject_t subject = {.work = task->work,
+                            .dispatch = task->command->dispatch,
+                            .info = task->kernel->info,
+                            .sites = task->kernel->sites,
+                            .threads = task->threads,
+                            .groups = task->groups,
+                            .group_size = task->group_size,
+                            .group_count = task->unit_count};
+    status = gv_checker_create(device->sanitizer, &subject, shared->arguments, &run->checker);
   }
   scheduler->checker = run->checker;
   return status ? gv_cpu_run_end(run, status) : NULL;

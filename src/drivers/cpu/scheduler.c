@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "drivers/cpu/gather.h"
-#include "drivers/cpu/sanitizer/checker.h"
+#include "sanitizer/checker.h"
 
 // Threadgroups ------------------------------------------------------------------------------------
 

@@ -7,7 +7,7 @@
 #include "base/thread.h"
 #include "base/timeout.h"
 #include "base/trace.h"
-#include "library/cache.h"
+#include "library/cache/cache.h"
 
 enum { STACK_SIZE = 64 << 20 };
 

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "drivers/cuda/abi.h"
 #include "drivers/cuda/device.h"
-#include "library/client.h"
+#include "library/client/client.h"
 
 // The oldest driver that is supported reads this version of PTX, which has all up to sm_90. No
 // kernel uses what later GPUs added, so they get the PTX for sm_90.

@@ -6,7 +6,7 @@
 
 #include "base/dynamic_library.h"
 #include "base/memory.h"
-#include "library/client.h"
+#include "library/client/client.h"
 
 enum { OLDEST_VERSION = 12000, OLDEST_CAPABILITY = 75 };
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/status.h"
-#include "msl/report.h"
+#include "library/formats/report.h"
 
 enum { CAPACITY = 512 << 10, ENTRY_HEADER_SIZE = 8 };
 

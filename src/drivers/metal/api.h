@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 // The driver needs this version of macOS. Later methods are guarded with gv_objc_can.
-#define GV_METAL_OLDEST_MACOS 13
+enum { GV_METAL_OLDEST_MACOS = 13 };
 
 typedef struct gv_objc_object_t* gv_id_t;
 typedef struct gv_objc_selector_t* gv_sel_t;

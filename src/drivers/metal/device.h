@@ -8,7 +8,7 @@
 #include "drivers/metal/log.h"
 
 // Buffer and threadgroup indices are below this.
-#define GV_METAL_SLOTS 31
+enum { GV_METAL_SLOTS = 31 };
 
 typedef struct gv_metal_gpu_t {
   gv_id_t handle;

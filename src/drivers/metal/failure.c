@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "drivers/metal/queue.h"
 
-#define MAX_BLAMED_KERNELS 8
+enum { MAX_BLAMED_KERNELS = 8 };
 #define NO_CODE (-1)
 
 // Metal has no code for some causes, and reports them as internal errors. The GPU's driver still

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "drivers/metal/library.h"
 #include "drivers/metal/reflection.h"
-#include "msl/module.h"
+#include "msl/scan/module.h"
 
 static gv_metal_kernel_t* create_kernel(void) {
   gv_metal_kernel_t* kernel = gv_allocate(sizeof *kernel);

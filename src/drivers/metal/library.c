@@ -7,7 +7,7 @@
 #include "drivers/metal/reflection.h"
 
 // How many libraries that nobody holds stay cached, with their pipeline states.
-#define IDLE_LIBRARY_LIMIT 32
+enum { IDLE_LIBRARY_LIMIT = 32 };
 
 // Compiling ---------------------------------------------------------------------------------------
 

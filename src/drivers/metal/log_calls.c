@@ -3,8 +3,8 @@
 // comments, disabled code and unused macros are gone.
 #include "base/memory.h"
 #include "drivers/metal/log.h"
-#include "msl/preprocess.h"
-#include "msl/preprocessor/lexer.h"
+#include "msl/preprocess/lexer.h"
+#include "msl/preprocess/preprocess.h"
 
 static const char* const levelled_methods[] = {"log_debug", "log_info", "log_error", "log_fault"};
 

@@ -13,8 +13,8 @@
 
 // Asking a full queue for a command buffer blocks inside Metal, so the driver keeps count. Another
 // program's queue holds 64 by default, and that program needs some of them.
-#define OWN_QUEUE_CAPACITY 256
-#define IMPORTED_QUEUE_CAPACITY 32
+enum { OWN_QUEUE_CAPACITY = 256 };
+enum { IMPORTED_QUEUE_CAPACITY = 32 };
 
 // A work that has started, and whose end has not been reported.
 typedef struct flight_t {

@@ -10,8 +10,8 @@
 // Long ranges go in pieces: the kernels count bytes in 32 bits, and a blit of 4 GiB is reported to
 // go wrong without an error.
 #define PIECE_BYTES ((uint64_t)1 << 30)
-#define GROUP_SIZE 256
-#define BINDING_ALIGNMENT 16
+enum { GROUP_SIZE = 256 };
+enum { BINDING_ALIGNMENT = 16 };
 
 // The device keeps the library from its first use.
 static galvan_status_t find_library(gv_metal_device_t* device, gv_metal_library_t** out_library) {

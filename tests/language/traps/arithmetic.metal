@@ -11,7 +11,7 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// T19: a shift's count wraps at the width of the promoted operand.
+// A shift's count wraps at the width of the promoted operand.
 void t19(device uint* o, constant uint* n, constant ushort* s) {
   o[0] = 1u << n[0];
   o[1] = 0x80u >> n[1];
@@ -19,7 +19,7 @@ void t19(device uint* o, constant uint* n, constant ushort* s) {
   o[3] = s[0] << 16;
 }
 
-// T20: integer division never traps.
+// Integer division never traps.
 void t20(device int* o, device int* any, constant int* a) {
   any[0] = a[0] / a[1];
   any[1] = a[0] % a[1];
@@ -28,7 +28,7 @@ void t20(device int* o, device int* any, constant int* a) {
   o[1] = 42;
 }
 
-// T21: a cast from float to integer saturates, and NaN gives 0.
+// A cast from float to integer saturates, and NaN gives 0.
 void t21(device long* o, constant float* x) {
   o[0] = int(x[0]);
   o[1] = int(x[1]);
@@ -37,7 +37,7 @@ void t21(device long* o, constant float* x) {
   o[4] = char(x[4]);
 }
 
-// T22: min, max and clamp drop NaN.
+// min, max and clamp drop NaN.
 void t22(device float* o, constant float* x, constant ushort& z) {
   o[0] = max(x[0], 1.0f);
   o[1] = min(1.0f, x[0]);
@@ -50,7 +50,7 @@ void t22(device float* o, constant float* x, constant ushort& z) {
   o[8] = ctz(uint(z));
 }
 
-// T25: a subnormal half keeps its value, and a subnormal float its bits.
+// A subnormal half keeps its value, and a subnormal float its bits.
 void t25(device float* o, constant uint* b) {
   float f = as_type<float>(b[0]);
   half h = as_type<half>(ushort(b[1]));
@@ -77,7 +77,7 @@ kernel void traps(device uint* shifts, device int* quotients, device int* any,
   t25(tiny, b);
 }
 
-// T23: infinities survive fast math.
+// Infinities survive fast math.
 kernel void t23(device float* o, constant float* x) {
   float m = max(-INFINITY, x[0]);
   o[0] = m;
@@ -85,7 +85,7 @@ kernel void t23(device float* o, constant float* x) {
   o[2] = precise::tanh(x[1]);
 }
 
-// T24: pragmas overrule the math mode.
+// Pragmas overrule the math mode.
 #pragma METAL fp math_mode(safe)
 #pragma METAL fp contract(off)
 kernel void t24(device float* o, constant float* x) {

@@ -4,7 +4,7 @@
 //   --expect puns=2,0x3C000000 --expect unaligned=0x04030201
 #include <metal_stdlib>
 
-// T10: as_type is global, and compares only sizes.
+// as_type is global, and compares only sizes.
 void t10(device uint* o, constant float4& f) {
   o[0] = as_type<uint>(half2(1.0h, -2.0h));
   o[1] = as_type<uchar4>(f.x).w;
@@ -18,7 +18,7 @@ uint poke(thread uint* w, thread ushort* s) {
   return *w;
 }
 
-// T11: casts and unions pun.
+// Casts and unions pun.
 void t11(device uint* o, constant uint& k) {
   uint w[2] = {0, 0};
   o[0] = poke(w, (thread ushort*)w + k);
@@ -31,7 +31,7 @@ void t11(device uint* o, constant uint& k) {
   o[1] = u.i;
 }
 
-// T37: a packed vector can lie at any multiple of its scalar.
+// A packed vector can lie at any multiple of its scalar.
 void t37(device uint* o, device const uchar* b) {
   uchar4 v = *(device const packed_uchar4*)(b + 1);
   o[0] = as_type<uint>(v);

@@ -6,7 +6,7 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// T13: overloads by address space.
+// Overloads by address space.
 struct S {
   int v;
   int get() const thread { return v; }
@@ -29,7 +29,7 @@ void t13(device int* o, device S* p) {
   o[1] = sizeof(E<device short*>::t);
 }
 
-// T14: a constant is both a constant expression and an object.
+// A constant is both a constant expression and an object.
 constant int tab[4] = {3, 1, 4, 1};
 constant int len = 3;
 struct K {
@@ -42,7 +42,7 @@ void t14(device int* o, uint i) {
   o[i] = p[i] + min(K::n, 9) + sizeof(a);
 }
 
-// T18: the names of the C library and of CUDA are free.
+// The names of the C library and of CUDA are free.
 constant float gamma = 2;
 float erf(float x) { return x + 1; }
 
@@ -51,7 +51,7 @@ void t18(device float* o, uint threadIdx, uint blockDim) {
   o[threadIdx] = gamma * erf(y1) + min + blockDim + abs(-1);
 }
 
-// T16: an argument without an index takes the first free one.
+// An argument without an index takes the first free one.
 enum { Five = 5 };
 int id(uint l [[thread_index_in_simdgroup]]) { return l; }
 

@@ -1,4 +1,4 @@
-// T15: computed indices, derived constants, unset ones, and an argument that one removes.
+// Computed indices, derived constants, unset ones, and an argument that one removes.
 // RUN: t15 o=zeros:3 --constant A=21 --constant B=false --threads 1 --expect o=42,-1,5
 // RUN: t15 o=zeros:3 x=8 --constant 0=-4 --constant 2=true --constant 65535=6 --threads 1 \
 //   --expect o=-8,6,8

@@ -11,14 +11,14 @@ using namespace metal;
 
 kernel void t34_t35(device float* f, device uint* u, device int* a, device const int* b,
                     uint i [[thread_position_in_grid]]) {
-  // T34: atomics overlay plain memory.
+  // Atomics overlay plain memory.
   atomic_fetch_add_explicit((device atomic<float>*)f, 0.5f, memory_order_relaxed);
   atomic_fetch_max_explicit((device atomic_uint*)u, i, memory_order_relaxed);
-  // T35: one buffer can be bound twice.
+  // One buffer can be bound twice.
   if (i < 3) a[i] = b[i] + 1;
 }
 
-// T38: buffers hold pointers, and `constant` memory can be large.
+// Buffers hold pointers, and `constant` memory can be large.
 struct Args {
   constant int* in [[id(0)]];
   device int* out [[id(1)]];
@@ -29,12 +29,12 @@ kernel void t38(constant Args& a, constant int* in, device int* out) {
   a.out[1] = sizeof(Args);
 }
 
-// T39: a grid can be large in y and z.
+// A grid can be large in y and z.
 kernel void t39(device atomic_uint* o, uint3 p [[thread_position_in_grid]]) {
   atomic_fetch_max_explicit(o, p.y + p.z, memory_order_relaxed);
 }
 
-// T40: a kernel with a texture is refused, and the rest of its file works.
+// A kernel with a texture is refused, and the rest of its file works.
 kernel void t40(texture2d<float, access::write> t, uint2 p [[thread_position_in_grid]]) {
   t.write(float4(p.x + 10 * p.y), p);
 }

@@ -15,7 +15,7 @@ struct B {
   float w;
 };
 
-// T1: a 3-vector takes the room of four, and a packed vector aligns like its scalar.
+// A 3-vector takes the room of four, and a packed vector aligns like its scalar.
 void t1(device uint* o) {
   o[0] = sizeof(A);
   o[1] = sizeof(B);
@@ -26,7 +26,7 @@ void t1(device uint* o) {
   o[6] = alignof(long4);
 }
 
-// T2: char is signed, and no integer has more than 64 bits.
+// char is signed, and no integer has more than 64 bits.
 void t2(device int* o, constant char* c) {
   o[0] = c[0];
   o[1] = sizeof(long);
@@ -34,7 +34,7 @@ void t2(device int* o, constant char* c) {
   o[3] = sizeof(18446744073709551557);
 }
 
-// T3: a literal without a suffix is a float.
+// A literal without a suffix is a float.
 void t3(device float* o, constant float* x) {
   auto y = x[0] + 1.0;
   o[0] = sizeof(y);
@@ -44,7 +44,7 @@ void t3(device float* o, constant float* x) {
   o[4] = 0x1.8p1f + 1e1;
 }
 
-// T4: half rounds after each operation, loses to float and wins over int.
+// half rounds after each operation, loses to float and wins over int.
 void t4(device float* o, constant half* h) {
   o[0] = (h[0] + h[1]) - h[0];
   o[1] = (h[0] + 1.0f) - h[0];
@@ -53,7 +53,7 @@ void t4(device float* o, constant half* h) {
   o[4] = h[1] > 0 ? h[1] : 0;
 }
 
-// T5: bfloat has no math functions, so users add their own.
+// bfloat has no math functions, so users add their own.
 namespace metal {
 inline bfloat floor(bfloat v) { return bfloat(floor(float(v))); }
 }  // namespace metal

@@ -15,7 +15,7 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// T29: they act on the active lanes, and lanes rejoin after a branch.
+// They act on the active lanes, and lanes rejoin after a branch.
 void t29(device uint* o, uint l) {
   if (l < 5)
     o[l] = simd_sum(l);
@@ -26,21 +26,21 @@ void t29(device uint* o, uint l) {
   o[32 + l] = simd_sum(1u);
 }
 
-// T30: past the edge a lane keeps its own value, unless the shuffle rotates or fills.
+// Past the edge a lane keeps its own value, unless the shuffle rotates or fills.
 void t30(device uint4* o, uint l) {
   uint votes = uint(ulong(simd_ballot(l < 3)));
   o[l] = uint4(simd_shuffle_down(l, 4), simd_shuffle_rotate_down(l, 4),
                simd_shuffle_and_fill_down(l, l + 100, 4), votes);
 }
 
-// T31: they order memory among their lanes.
+// They order memory among their lanes.
 void t31(device int* o, threadgroup int* s, uint l) {
   s[l] = l;
   int m = simd_max(int(l));
   o[l] = s[31 - l] + m;
 }
 
-// T33: which elements of a matrix a lane holds.
+// Which elements of a matrix a lane holds.
 void t33(device float2* o, device const float* m, uint l) {
   simdgroup_float8x8 a, id(1.0f), r;
   simdgroup_load(a, m);
@@ -48,7 +48,7 @@ void t33(device float2* o, device const float* m, uint l) {
   o[l] = float2(r.thread_elements()[0], r.thread_elements()[1]);
 }
 
-// T36: a read just past the end of a buffer does not fault.
+// A read just past the end of a buffer does not fault.
 void t36(device float* o, device const volatile float* x, uint n, uint i) {
   float v = x[i], s = simd_sum(i < n ? v : 0.0f);
   if (i == 0) o[0] = s;

@@ -1,4 +1,4 @@
-// T17: the three spellings of an instantiation, and attributes that depend on it.
+// The three spellings of an instantiation, and attributes that depend on it.
 // RUN: k_a o=zeros:2 --threads 2 --expect o=1,1
 // RUN: k_b o=zeros:2 --threads 2 --expect o=2,2
 // RUN: k_c o=zeros:2 --threads 2 --expect o=3,3

@@ -16,7 +16,7 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// T26: a variable exists once for each group, and each argument is a block of its own.
+// A variable exists once for each group, and each argument is a block of its own.
 kernel void t26(device int* o, threadgroup int* a [[threadgroup(0)]],
                 threadgroup int* b [[threadgroup(1)]], uint l [[thread_index_in_threadgroup]],
                 uint g [[threadgroup_position_in_grid]]) {
@@ -29,20 +29,20 @@ kernel void t26(device int* o, threadgroup int* a [[threadgroup(0)]],
   o[4 * g + l] = s + a[3 - l] + *mine;
 }
 
-// T27: the last group shrinks, and says so.
+// The last group shrinks, and says so.
 kernel void t27(device uint* o, uint i [[thread_position_in_grid]],
                 uint n [[threads_per_threadgroup]], uint d [[dispatch_threads_per_threadgroup]]) {
   o[i] = 10000 * simd_sum(1u) + 100 * n + d;
 }
 
 kernel void t28_t32(device int* o, device int* p, uint l [[thread_index_in_threadgroup]]) {
-  // T32: even a barrier with mem_none orders memory.
+  // Even a barrier with mem_none orders memory.
   threadgroup int t[64];
   t[l] = l;
   threadgroup_barrier(mem_flags::mem_none);
   p[l] = t[63 - l];
 
-  // T28: a barrier does not wait for threads that have ended.
+  // A barrier does not wait for threads that have ended.
   threadgroup int s[64];
   if (l >= 40) return;
   s[l] = l;

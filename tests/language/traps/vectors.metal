@@ -10,7 +10,7 @@ struct P {
   float xy;
 };
 
-// T6: a swizzle is a true vector, can be assigned, and can share its name with a member.
+// A swizzle is a true vector, can be assigned, and can share its name with a member.
 void t6(device float4* o) {
   float4 v(1, 2, 3, 4);
   P p = {9};
@@ -23,7 +23,7 @@ void t6(device float4* o) {
   o[2] = float4(max(v.bgr, 5.0f), p.xy);
 }
 
-// T7: a cast of a list in parentheses is a cast of the comma operator.
+// A cast of a list in parentheses is a cast of the comma operator.
 void t7(device float2* o, constant float* x) {
   o[0] = (float2)(x[0], x[1]);
   o[1] = (float2){x[0], x[1]};
@@ -32,7 +32,7 @@ void t7(device float2* o, constant float* x) {
   o[3] = x[0];
 }
 
-// T8: comparisons give vectors of bool.
+// Comparisons give vectors of bool.
 void t8(device int* o, constant int4& a) {
   bool4 m = a > 4;
   int4 r = select(int4(10), int4(20), m);
@@ -44,14 +44,14 @@ void t8(device int* o, constant int4& a) {
   o[5] = (a.x > 0 ? a : 0).w;
 }
 
-// T9: a vector's elements are not promoted.
+// A vector's elements are not promoted.
 void t9(device int* o, constant uchar4& u) {
   o[0] = (u + u).x;
   o[1] = u.x + u.x;
   o[2] = (u << 1).y;
 }
 
-// T12: matrices are column-major, and one scalar fills the diagonal.
+// Matrices are column-major, and one scalar fills the diagonal.
 void t12(device float2* o) {
   float2x2 d(3.0f), m(float2(1, 2), float2(3, 4));
   float2 v(1, 10);

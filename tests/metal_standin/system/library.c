@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "metal_standin/system/gpu.h"
-#include "msl/module.h"
+#include "msl/scan/module.h"
 
 #define FIXTURE_MARK "standin-fixture:"
 

@@ -1,0 +1,45 @@
+#include "commands/compile/checks.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/memory.h"
+#include "support/messages.h"
+
+static bool was_reported(const cli_job_t* jobs, size_t count, const char* line) {
+  for (size_t i = 0; i < count; ++i) {
+    if (jobs[i].error && strstr(galvan_status_message(jobs[i].error), line)) return true;
+  }
+  return false;
+}
+
+// An error is its own line and those up to the next error's. Returns whether any was new.
+static bool report_new(const cli_job_t* earlier, size_t count, galvan_status_t error) {
+  const char* message = galvan_status_message(error);
+  bool has_news = false, is_new = false;
+  for (const char* at = message; *at; at += *at == '\n') {
+    char* line = cli_copy_text(at, strcspn(at, "\n"));
+    bool is_error = strstr(line, ": error: ");
+    if (is_error || at == message) is_new = !was_reported(earlier, count, line);
+    if (is_new && at == message && !strstr(message, ": error: ")) fputs("galvan: error: ", stderr);
+    if (is_new) cli_note(line);
+    has_news |= is_new;
+    at += strlen(line);
+    cli_free(line);
+  }
+  return has_news;
+}
+
+size_t cli_checks_settle(cli_job_t* jobs, size_t count) {
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
+    cli_job_t job = jobs[i];
+    if (job.is_check && !(job.error && report_new(jobs, kept, job.error))) {
+      galvan_status_free(job.error);
+      continue;
+    }
+    if (job.is_check) fprintf(stderr, "failed: %s, outside its kernels\n", job.file);
+    jobs[kept++] = job;
+  }
+  return kept;
+}

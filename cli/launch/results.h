@@ -1,0 +1,17 @@
+// What --print, --save and --expect do with a buffer.
+#ifndef GALVAN_CLI_LAUNCH_RESULTS_H
+#define GALVAN_CLI_LAUNCH_RESULTS_H
+
+#include "values/value.h"
+
+// Writes the scalars to standard output, as one line.
+void cli_value_print(const cli_value_t* value);
+
+// Writes the bytes to a path that ends in .bin, and an array to any other.
+galvan_status_t cli_value_save(const cli_value_t* value, const char* path);
+
+// Returns an error that lists the first differences, if there are any.
+galvan_status_t cli_value_compare(const cli_value_t* actual, const cli_value_t* expected,
+                                  double tolerance);
+
+#endif  // GALVAN_CLI_LAUNCH_RESULTS_H

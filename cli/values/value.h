@@ -1,0 +1,39 @@
+// The contents of one argument: read from a VALUE, and printed, saved or compared after the run.
+#ifndef GALVAN_CLI_VALUES_VALUE_H
+#define GALVAN_CLI_VALUES_VALUE_H
+
+#include "values/layout.h"
+#include "values/npy.h"
+
+// A pointer inside a value, to be set to the address of the argument `name`.
+typedef struct cli_link_t {
+  uint64_t offset;
+  const char* name;
+} cli_link_t;
+
+typedef struct cli_value_t {
+  const galvan_parameter_t* parameter;
+  cli_layout_t layout;  // The parameter's, unless that is untyped and an array gave one.
+  unsigned char* bytes;
+  uint64_t size;
+  bool has_shape;  // It came from an array.
+  cli_shape_t shape;
+  cli_link_t* links;
+  size_t link_count;
+} cli_value_t;
+
+// A value of no bytes yet, for `parameter`.
+cli_value_t cli_value_for(const galvan_parameter_t* parameter);
+
+// Gives `value` `count` elements of zeros.
+galvan_status_t cli_value_allocate(cli_value_t* value, uint64_t count);
+
+// Whether the VALUE names a file.
+bool cli_value_is_file(const char* text);
+
+// Each fills a value from cli_value_for: from any VALUE, from a .npy file, and from JSON.
+galvan_status_t cli_value_parse(cli_value_t* value, const char* text);
+galvan_status_t cli_value_read_npy(cli_value_t* value, const char* path);
+galvan_status_t cli_value_read_json(cli_value_t* value, const char* text);
+
+#endif  // GALVAN_CLI_VALUES_VALUE_H

@@ -1,0 +1,50 @@
+#include <llvm-c/DebugInfo.h>
+
+#include "passes/passes.h"
+#include "sanitize/sanitize.h"
+
+static void strip_debug_information(gv_ir_kernel_t* kernel) {
+  LLVMStripModuleDebugInfo(kernel->module);
+}
+
+// Between the passes, LLVM only turns variables into values and deletes what is never used. Nothing
+// here may merge, move or invent an access to shared memory.
+const gv_step_t gv_sanitize_steps[] = {
+    {"function(mem2reg)", NULL, GV_UNLESS_DEBUG},
+    {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
+    {"check-subscripts", gv_sanitize_subscripts},
+    {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
+    {"function(sccp,adce),globaldce"},
+    {"check-locals", gv_sanitize_locals},
+    {"check-meetings", gv_sanitize_meetings},
+    {"check-accesses", gv_sanitize_shared_accesses},
+    {"write-sites", gv_sanitize_write_sites},
+    {"strip-debug-information", strip_debug_information, GV_UNLESS_DEBUG},
+    {0},
+};
+
+static void sanitize_accesses(gv_ir_kernel_t* kernel) {
+  gv_ir_run_steps(kernel, gv_sanitize_steps);
+}
+
+const gv_step_t gv_common_steps[] = {
+    {"check-arithmetic", gv_sanitize_arithmetic, GV_IF_CHECKED},
+    {"define-arithmetic", gv_pass_define_arithmetic},
+    {"drop-assumptions", gv_pass_drop_assumptions},
+    {"narrow-accesses", gv_pass_narrow_accesses},
+    {"globaldce,function(sroa<preserve-cfg>)", NULL, GV_IF_FAST},
+    {"keep-turns", gv_pass_keep_turns},
+    {"direct-calls", gv_pass_direct_calls},
+    {"inline", gv_pass_inline},
+    {"globaldce,function(unreachableblockelim)"},
+    {"sanitize-accesses", sanitize_accesses, GV_IF_CHECKED},
+    {"describe-operations", gv_pass_describe_operations},
+    {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
+    {"function(instsimplify)", NULL, GV_IF_DEBUG},  // Some operands must become constants.
+    {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
+    {"offer-shuffles", gv_pass_offer_shuffles},
+    {"expand-copies", gv_pass_expand_copies},
+    {"describe-operations", gv_pass_describe_operations},
+    {"function(early-cse)", NULL, GV_UNLESS_DEBUG},
+    {0},
+};

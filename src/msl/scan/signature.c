@@ -1,0 +1,185 @@
+// Lists the parameters that the host binds, and where. Their faults are the compiler's to report.
+#include "msl/scan/attributes.h"
+#include "msl/scan/reflect.h"
+
+enum { SLOT_COUNT = 31, MAX_INPUTS = 256, MAX_ALIAS_DEPTH = 16 };
+
+typedef struct binding_t {
+  galvan_parameter_t parameter;
+  bool has_index;
+} binding_t;
+
+typedef struct reflector_t {
+  gv_evaluator_t* evaluator;
+  gv_msl_context_t* context;
+  const gv_outline_t* outline;
+  GV_LIST(binding_t) bindings;
+  size_t input_count;
+} reflector_t;
+
+// What the words of a type say of it.
+typedef struct shape_t {
+  gv_word_t space;
+  bool is_const;
+  bool is_pointer;
+  bool is_reference;
+  uint32_t type_name;
+} shape_t;
+
+gv_range_t gv_aliased_type(gv_evaluator_t* evaluator, uint32_t name) {
+  const gv_outline_t* outline = evaluator->outline;
+  if (gv_word(outline, name) != GV_NAME || (outline->roles[name] & GV_ROLE_LOCAL))
+    return (gv_range_t){0};
+  const gv_naming_t* naming = gv_look_up(evaluator, name);
+  const gv_declaration_t* alias = naming ? gv_named(outline, naming) : NULL;
+  if (!alias || alias->kind != GV_DECLARES_ALIAS || alias->members != GV_NOWHERE ||
+      !gv_evaluator_spend(evaluator, alias->range.end - alias->range.begin)) {
+    return (gv_range_t){0};
+  }
+  if (gv_word(outline, naming->token + 1) == GV_ASSIGN) {
+    return (gv_range_t){naming->token + 2, alias->range.end - 1};
+  }
+  return (gv_range_t){alias->specifiers, naming->token};
+}
+
+static void add_words(const gv_outline_t* outline, gv_range_t type, shape_t* shape) {
+  for (uint32_t at = type.begin; at < type.end && gv_word(outline, at) != GV_ASSIGN;) {
+    if (gv_skip_attribute(outline, at) != at) {
+      at = gv_skip_attribute(outline, at);
+      continue;
+    }
+    gv_word_t word = gv_word(outline, at);
+    if (word == GV_OPEN_PAREN && gv_word(outline, at - 1) != GV_DECLTYPE)
+      word = gv_word(outline, at + 1);
+    if (!shape->is_pointer && !shape->is_reference) {
+      if (gv_is_space(word)) shape->space = word;
+      shape->is_const |= word == GV_CONST || word == GV_CONSTANT;
+    }
+    shape->is_reference |= word == GV_AMPERSAND;
+    shape->is_pointer |= word == GV_STAR || word == GV_OPEN_BRACKET;
+    at = gv_next(outline, at);
+  }
+}
+
+static shape_t read_shape(reflector_t* reflector, gv_range_t type) {
+  shape_t shape = {GV_END};
+  for (int depth = 0; depth < MAX_ALIAS_DEPTH && !gv_is_empty(type); depth++) {
+    shape_t inner = {GV_END};
+    add_words(reflector->outline, type, &inner);
+    bool is_indirect = shape.is_pointer || shape.is_reference;
+    if (!shape.space) shape.space = inner.space;
+    if (!is_indirect) {
+      shape.is_pointer = inner.is_pointer;
+      shape.is_reference = inner.is_reference;
+      shape.is_const = inner.is_const;
+    } else if (!inner.is_pointer) {
+      shape.is_const |= inner.is_const;
+    }
+    shape.type_name = gv_type_name(reflector->outline, type);
+    type = gv_aliased_type(reflector->evaluator, shape.type_name);
+  }
+  return shape;
+}
+
+static const char* spell_type(reflector_t* reflector, gv_range_t range, uint32_t name) {
+  if (name == GV_NOWHERE) return gv_spell(reflector->context, reflector->outline, range);
+  const char* before =
+      gv_spell(reflector->context, reflector->outline, (gv_range_t){range.begin, name});
+  gv_range_t rest = {name + 1, range.end};
+  rest.end = gv_find(reflector->outline, rest, GV_ASSIGN);
+  const char* after = gv_spell(reflector->context, reflector->outline, rest);
+  return *after ? gv_msl_format(reflector->context, "%s%s", before, after) : before;
+}
+
+static void read_index(reflector_t* reflector, gv_range_t range, binding_t* binding) {
+  bool is_threadgroup = binding->parameter.space == GALVAN_SPACE_THREADGROUP;
+  gv_attribute_t attribute =
+      gv_find_attribute(reflector->outline, range, is_threadgroup ? "threadgroup" : "buffer");
+  int64_t index;
+  if (attribute.name == GV_NOWHERE) return;
+  if (!gv_evaluate(reflector->evaluator, attribute.arguments, &index)) {
+    gv_msl_warn(reflector->context, gv_token(reflector->outline, attribute.name),
+                "this index is known only once its kernel is compiled");
+  } else if (index >= 0 && index < SLOT_COUNT) {
+    binding->parameter.index = (uint32_t)index;
+    binding->has_index = true;
+  }
+}
+
+static void read_binding(reflector_t* reflector, gv_range_t range, shape_t shape) {
+  uint32_t name = gv_declared_name(reflector->outline, range);
+  gv_attribute_t condition = gv_find_attribute(reflector->outline, range, "function_constant");
+  binding_t binding = {{
+      .name = name == GV_NOWHERE ? "" : gv_spelling(reflector->outline, name),
+      .declared_type = spell_type(reflector, range, name),
+      .space = shape.space == GV_THREADGROUP ? GALVAN_SPACE_THREADGROUP
+               : shape.space == GV_CONSTANT  ? GALVAN_SPACE_CONSTANT
+                                             : GALVAN_SPACE_DEVICE,
+      .is_reference = shape.is_reference,
+      .is_const = shape.is_const,
+      .is_conditional = !gv_is_empty(condition.arguments),
+  }};
+  read_index(reflector, range, &binding);
+  GV_LIST_PUSH(reflector->context, &reflector->bindings, binding);
+}
+
+static void read_input(reflector_t* reflector, gv_range_t range);
+
+static void read_members(reflector_t* reflector, uint32_t type_name) {
+  const gv_outline_t* outline = reflector->outline;
+  const gv_naming_t* naming = gv_look_up(reflector->evaluator, type_name);
+  const gv_declaration_t* type = naming ? gv_named(outline, naming) : NULL;
+  if (!type || type->members == GV_NOWHERE || gv_word(outline, type->tag) == GV_ENUM) return;
+  gv_range_t rest = gv_inside(outline, type->members);
+  while (!gv_is_empty(rest) && reflector->input_count < MAX_INPUTS) {
+    gv_declaration_t member = gv_declaration_read(reflector->context, outline, rest);
+    if (!gv_evaluator_spend(reflector->evaluator, member.range.end - rest.begin)) return;
+    rest.begin = member.range.end;
+    if (member.kind != GV_DECLARES_VARIABLE || member.is_static) continue;
+    read_input(reflector, (gv_range_t){member.range.begin, member.range.end - 1});
+  }
+}
+
+static void read_input(reflector_t* reflector, gv_range_t range) {
+  const gv_outline_t* outline = reflector->outline;
+  reflector->input_count++;
+  if (gv_find_attribute_of_kind(outline, range, GV_ATTRIBUTE_INPUT).name != GV_NOWHERE) return;
+  shape_t shape = read_shape(reflector, range);
+  if (shape.is_pointer || shape.is_reference) {
+    read_binding(reflector, range, shape);
+  } else if (gv_find_attribute_of_kind(outline, range, GV_ATTRIBUTE_RESOURCE).name == GV_NOWHERE) {
+    read_members(reflector, shape.type_name);
+  }
+}
+
+// Explicit indices are taken first, and each other parameter gets the lowest that is left.
+static void assign_indices(reflector_t* reflector, gv_signature_t* signature) {
+  binding_t* first = reflector->bindings.items;
+  uint32_t taken[2] = {0, 0};
+  for (size_t i = 0; i < reflector->bindings.count; i++) {
+    int table = first[i].parameter.space == GALVAN_SPACE_THREADGROUP;
+    if (first[i].has_index) taken[table] |= 1u << first[i].parameter.index;
+  }
+  for (size_t i = 0; i < reflector->bindings.count; i++) {
+    galvan_parameter_t* parameter = &first[i].parameter;
+    GV_LIST_PUSH(reflector->context, &signature->parameters, parameter);
+    if (first[i].has_index) continue;
+    int table = parameter->space == GALVAN_SPACE_THREADGROUP;
+    parameter->index = (uint32_t)__builtin_ctz(~taken[table]);
+    if (parameter->index < SLOT_COUNT) taken[table] |= 1u << parameter->index;
+  }
+}
+
+gv_signature_t* gv_reflect_signature(gv_evaluator_t* evaluator, uint32_t open) {
+  const gv_outline_t* outline = evaluator->outline;
+  gv_signature_t* signature = gv_msl_allocate(evaluator->context, 1, sizeof(*signature));
+  reflector_t reflector = {evaluator, evaluator->context, outline};
+  gv_range_t list = gv_inside(outline, open);
+  if (!gv_evaluator_spend(evaluator, list.end - list.begin)) return signature;
+  for (gv_range_t item;
+       reflector.input_count < MAX_INPUTS && gv_take_item(outline, &list, &item);) {
+    read_input(&reflector, item);
+  }
+  assign_indices(&reflector, signature);
+  return signature;
+}

@@ -1,0 +1,100 @@
+// What a kernel built for the sanitizer says of itself. The compiler's passes write this table, and
+// the checker reads it.
+//
+// A site is a call of `metal.check`, which passes the site's number and two operands for each lane.
+#ifndef GALVAN_SANITIZER_SITES_H
+#define GALVAN_SANITIZER_SITES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GV_SITES_SYMBOL "galvan_sites"
+
+typedef enum gv_event_t {
+  // Accesses to memory that threads share. The first operand is the address. The second has the
+  // pointer's origin in its low half. Its high half is the value of a write of up to 4 bytes, or
+  // the access's size if the site has none.
+  GV_ON_READ,
+  GV_ON_WRITE,
+  GV_ON_ATOMIC_READ,
+  GV_ON_ATOMIC_WRITE,
+  GV_ON_ATOMIC_EXCHANGE,
+  GV_ON_ATOMIC_UPDATE,
+  // The 16 bytes, from the site's `offset` on, of the value of the wider write that comes next.
+  GV_ON_VALUE,
+
+  // Faults that the kernel finds itself. Only the lanes that have the fault take part.
+  GV_ON_SUBSCRIPT,     // The index and the array's length.
+  GV_ON_LOCAL_ACCESS,  // The offset in a thread's own variable, and that variable's size.
+  GV_ON_OVERFLOW,
+  GV_ON_WRAP,
+  GV_ON_DIVISION_BY_ZERO,
+  GV_ON_LARGE_TANH,
+
+  // Lanes are about to do one of these.
+  GV_ON_FENCE,         // Its mem_flags and thread_scope.
+  GV_ON_BARRIER,       // Its mem_flags.
+  GV_ON_SIMD_BARRIER,  // Its mem_flags.
+  GV_ON_SIMD_FUNCTION,
+  GV_ON_SHUFFLE,  // The lane that it reads.
+  GV_ON_MATRIX,
+
+  // Each SIMD-group starts with these.
+  GV_ON_START,     // The threadgroup's position: x and y in the halves of the first, then z.
+  GV_ON_VARIABLE,  // A variable's address and its origin.
+  GV_EVENT_COUNT,
+} gv_event_t;
+
+// An origin numbers the memory that a pointer was made from. The kernel's parameters come first, in
+// order, and then its variables.
+enum { GV_ORIGIN_UNKNOWN, GV_FIRST_ORIGIN };
+
+// As Metal's mem_flags and thread_scope have them.
+enum { GV_ALL_MEMORY = 3, GV_THREAD_SCOPE_DEVICE = 2 };
+
+enum { GV_MAX_VALUE_SIZE = 256 };
+
+// Of an access.
+static inline bool gv_event_writes(uint32_t event) {
+  return event != GV_ON_READ && event != GV_ON_ATOMIC_READ;
+}
+
+// Whether the checker is told what an access stores.
+static inline bool gv_has_value(uint32_t event, uint32_t size) {
+  return (event == GV_ON_WRITE || event == GV_ON_ATOMIC_WRITE) && size && size <= GV_MAX_VALUE_SIZE;
+}
+
+enum {
+  GV_SITE_WRITES = 1,       // Of a subscript or a local access.
+  GV_SITE_UPDATES = 2,      // A write of a value computed from the old one, or the read before it.
+  GV_SITE_COPIES = 4,       // A read of part of a struct that is only copied, perhaps its padding.
+  GV_SITE_THREADGROUP = 8,  // A variable is in threadgroup memory, not a constant.
+};
+
+// Texts are offsets into those that follow the sites.
+typedef struct gv_site_t {
+  uint32_t event;
+  uint32_t flags;
+  uint32_t size;       // Of an access or a variable, in bytes.
+  uint32_t offset;     // Of those bytes in the value that is accessed.
+  uint32_t alignment;  // Of that value's type.
+  uint32_t subject;    // A variable's name, or arithmetic in words; or empty.
+  // The user's code that is responsible. The line is 0 if there is none.
+  uint32_t file;
+  uint32_t line;
+  uint32_t column;
+  uint32_t source;  // The line's text.
+} gv_site_t;
+
+// The variables' sites come first, in the order of their origins.
+typedef struct gv_site_table_t {
+  uint32_t site_count;
+  uint32_t variable_count;
+  gv_site_t sites[];
+} gv_site_table_t;
+
+static inline const char* gv_site_text(const gv_site_table_t* table, uint32_t offset) {
+  return (const char*)&table->sites[table->site_count] + offset;
+}
+
+#endif  // GALVAN_SANITIZER_SITES_H
