@@ -17,6 +17,7 @@
     <elf-symbol name='galvan_buffer_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_buffer_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_buffer_size' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_buffer_wait' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_buffer_wrap' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_buffer_write' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_bundle_write' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -35,6 +36,7 @@
     <elf-symbol name='galvan_command_buffer_update' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_device_default' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_device_driver' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_device_finish' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_device_info' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_device_info_describe' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_device_memory_statistics' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -73,6 +75,7 @@
     <elf-symbol name='galvan_kernel_native' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_library_check' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_compile' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_constant_at' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_create' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -115,6 +118,7 @@
     <elf-symbol name='galvan_registry_open' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_registry_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_registry_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_scalar_info' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_load' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_name' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_size' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -490,7 +494,7 @@
         <var-decl name='use_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_kernel_request_t' size-in-bits='640' is-struct='yes' visibility='default' id='3925708c'>
+    <class-decl name='galvan_backend_kernel_request_t' size-in-bits='704' is-struct='yes' visibility='default' id='3925708c'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -520,6 +524,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='module' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='snapshot' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_key_t' size-in-bits='256' is-struct='yes' visibility='default' id='f8dad680'>
@@ -937,7 +944,7 @@
         <var-decl name='simd_width' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_member_t' size-in-bits='192' is-struct='yes' visibility='default' id='e8523da4'>
+    <class-decl name='galvan_member_t' size-in-bits='256' is-struct='yes' visibility='default' id='e8523da4'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -946,6 +953,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='offset' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='id' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_native_t' size-in-bits='128' is-struct='yes' visibility='default' id='9278bd45'>
@@ -1175,7 +1185,7 @@
     <pointer-type-def type-id='0e2378c6' size-in-bits='64' id='9145e9e0'/>
     <pointer-type-def type-id='1fc566a8' size-in-bits='64' id='6b7da022'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
-    <class-decl name='galvan_device_t' size-in-bits='174336' is-struct='yes' visibility='default' id='b05b5ac4'>
+    <class-decl name='galvan_device_t' size-in-bits='2368' is-struct='yes' visibility='default' id='b05b5ac4'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -1207,19 +1217,31 @@
         <var-decl name='queue' type-id='86f98547' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='pool' type-id='6b9d100f' visibility='default'/>
+        <var-decl name='pool' type-id='1899f6b6' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173888'>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='hooks' type-id='79e5fcce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='fork_count' type-id='f0981eec' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173952'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='queues' type-id='57fae3bd' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='174144'>
+      <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='has_stopped' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='174272'>
+      <data-member access='public' layout-offset-in-bits='1152'>
         <var-decl name='free_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='submission_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='failures' type-id='a44ff1ad' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2304'>
+        <var-decl name='failure_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d959'/>
@@ -1368,123 +1390,11 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/drivers/cpu/sanitizer/findings.c' language='LANG_C11'>
-    <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_WRITE' value='0'/>
-      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_READ' value='1'/>
-      <enumerator name='GALVAN_FINDING_DATA_RACE' value='2'/>
-      <enumerator name='GALVAN_FINDING_UNINITIALIZED' value='3'/>
-      <enumerator name='GALVAN_FINDING_DIVERGENT' value='4'/>
-      <enumerator name='GALVAN_FINDING_MISALIGNED' value='5'/>
-      <enumerator name='GALVAN_FINDING_READ_ONLY' value='6'/>
-      <enumerator name='GALVAN_FINDING_CONST_WRITE' value='7'/>
-      <enumerator name='GALVAN_FINDING_NON_PORTABLE' value='8'/>
-      <enumerator name='GALVAN_FINDING_OVERFLOW' value='9'/>
-      <enumerator name='GALVAN_FINDING_WRAP' value='10'/>
-      <enumerator name='GALVAN_FINDING_PROFILE' value='11'/>
-    </enum-decl>
-    <enum-decl name='galvan_finding_level_t' id='71181d65'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='GALVAN_LEVEL_OFF' value='0'/>
-      <enumerator name='GALVAN_LEVEL_WARNING' value='1'/>
-      <enumerator name='GALVAN_LEVEL_ERROR' value='2'/>
-    </enum-decl>
-    <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
-    <class-decl name='galvan_finding_site_t' size-in-bits='448' is-struct='yes' visibility='default' id='44050c4f'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='action' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='file' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='line' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='column' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='source' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='thread' type-id='12c63f10' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='352'>
-        <var-decl name='threadgroup' type-id='12c63f10' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='galvan_finding_t' size-in-bits='576' is-struct='yes' visibility='default' id='f503eb61'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='kind' type-id='ee063b4d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='level' type-id='5e76b051' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='kernel' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='message' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='text' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='parameter' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='offset' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='site' type-id='97d7b2b2' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='other' type-id='97d7b2b2' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
-    <typedef-decl name='galvan_finding_kind_t' type-id='d960ca51' id='ee063b4d'/>
-    <typedef-decl name='galvan_finding_level_t' type-id='71181d65' id='5e76b051'/>
-    <typedef-decl name='galvan_finding_site_t' type-id='44050c4f' id='4fadaf5c'/>
-    <typedef-decl name='galvan_finding_t' type-id='f503eb61' id='3fab14f0'/>
-    <typedef-decl name='galvan_findings_t' type-id='27f6fc08' id='52d5d65b'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
-    <qualified-type-def type-id='4fadaf5c' const='yes' id='f98879ec'/>
-    <pointer-type-def type-id='f98879ec' size-in-bits='64' id='97d7b2b2'/>
-    <qualified-type-def type-id='3fab14f0' const='yes' id='1e0e9400'/>
-    <pointer-type-def type-id='1e0e9400' size-in-bits='64' id='7af33e1e'/>
-    <qualified-type-def type-id='52d5d65b' const='yes' id='2107d56b'/>
-    <pointer-type-def type-id='2107d56b' size-in-bits='64' id='4054b553'/>
-    <pointer-type-def type-id='52d5d65b' size-in-bits='64' id='27e4814e'/>
-    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc08'/>
-    <function-decl name='galvan_finding_kind_name' mangled-name='galvan_finding_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_finding_kind_name@@GALVAN_0.1'>
-      <parameter type-id='ee063b4d' name='kind'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='galvan_findings_retain' mangled-name='galvan_findings_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_retain@@GALVAN_0.1'>
-      <parameter type-id='27e4814e' name='findings'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_findings_release' mangled-name='galvan_findings_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_release@@GALVAN_0.1'>
-      <parameter type-id='27e4814e' name='findings'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_findings_count' mangled-name='galvan_findings_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_count@@GALVAN_0.1'>
-      <parameter type-id='4054b553' name='findings'/>
-      <return type-id='b59d7dce'/>
-    </function-decl>
-    <function-decl name='galvan_findings_at' mangled-name='galvan_findings_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_at@@GALVAN_0.1'>
-      <parameter type-id='4054b553' name='findings'/>
-      <parameter type-id='b59d7dce' name='index'/>
-      <return type-id='7af33e1e'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/drivers/cpu/sanitizer/sanitizer.c' language='LANG_C11'>
-    <class-decl name='galvan_device_t' size-in-bits='174336' is-struct='yes' visibility='default' id='b05b5ac4'>
+  <abi-instr address-size='64' path='../src/drivers/cpu/findings.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='3f56c0ff' size-in-bits='1024' id='a44ff1ad'>
+      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
+    </array-type-def>
+    <class-decl name='galvan_device_t' size-in-bits='2368' is-struct='yes' visibility='default' id='b05b5ac4'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -1516,32 +1426,94 @@
         <var-decl name='queue' type-id='86f98547' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='pool' type-id='6b9d100f' visibility='default'/>
+        <var-decl name='pool' type-id='1899f6b6' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173888'>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='hooks' type-id='79e5fcce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='fork_count' type-id='f0981eec' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='173952'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='queues' type-id='57fae3bd' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='174144'>
+      <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='has_stopped' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='174272'>
+      <data-member access='public' layout-offset-in-bits='1152'>
         <var-decl name='free_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='submission_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='failures' type-id='a44ff1ad' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2304'>
+        <var-decl name='failure_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='gv_device_hooks_t' size-in-bits='192' is-struct='yes' visibility='default' id='d0d98eab'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='destroy' type-id='6259b6a7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='drain' type-id='843018bf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='observe' type-id='38efbce5' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='galvan_driver_t' type-id='e6b88808' id='12f6965f'/>
+    <typedef-decl name='galvan_findings_t' type-id='27f6fc08' id='52d5d65b'/>
     <typedef-decl name='galvan_queue_t' type-id='200b101f' id='82910a96'/>
+    <typedef-decl name='gv_device_hooks_t' type-id='d0d98eab' id='7df586c0'/>
     <typedef-decl name='gv_link_t' type-id='2a21baa2' id='57fae3bd'/>
-    <typedef-decl name='gv_pool_t' type-id='1ce413c0' id='6b9d100f'/>
     <typedef-decl name='gv_refcount_t' type-id='efd3a1e2' id='bdef5c1d'/>
+    <qualified-type-def type-id='7df586c0' const='yes' id='98eec890'/>
+    <pointer-type-def type-id='98eec890' size-in-bits='64' id='79e5fcce'/>
     <pointer-type-def type-id='12f6965f' size-in-bits='64' id='ec625b5e'/>
+    <pointer-type-def type-id='52d5d65b' size-in-bits='64' id='27e4814e'/>
     <pointer-type-def type-id='27e4814e' size-in-bits='64' id='30b7b06c'/>
     <pointer-type-def type-id='82910a96' size-in-bits='64' id='86f98547'/>
-    <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b88808'/>
+    <pointer-type-def type-id='1ce413c0' size-in-bits='64' id='1899f6b6'/>
+    <pointer-type-def type-id='b26fee59' size-in-bits='64' id='38efbce5'/>
+    <pointer-type-def type-id='39ac946b' size-in-bits='64' id='843018bf'/>
+    <pointer-type-def type-id='21f08853' size-in-bits='64' id='6259b6a7'/>
+    <class-decl name='galvan_driver_t' size-in-bits='19648' is-struct='yes' visibility='default' id='e6b88808'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='backend' type-id='e02eb865' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2112'>
+        <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2176'>
+        <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2240'>
+        <var-decl name='defaults' type-id='129013c8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='18816'>
+        <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19136'>
+        <var-decl name='arena' type-id='1bae0b22' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19456'>
+        <var-decl name='is_enumerated' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19520'>
+        <var-decl name='infos' type-id='42666ec7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19584'>
+        <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95a'/>
-    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
+    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc08'/>
     <class-decl name='galvan_queue_t' size-in-bits='3136' is-struct='yes' visibility='default' id='200b101f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
@@ -1643,26 +1615,27 @@
         <var-decl name='is_stopping' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='gv_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ce413c0'/>
+    <class-decl name='gv_link_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='2a21baa2'/>
     <class-decl name='gv_refcount_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='efd3a1e2'/>
     <function-decl name='galvan_device_take_findings' mangled-name='galvan_device_take_findings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_take_findings@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='30b7b06c' name='out_findings'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
-    <class-decl name='gv_link_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='2a21baa2'/>
-    <class-decl name='gv_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ce413c0'/>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/drivers/cpu/sanitizer/sarif.c' language='LANG_C11'>
-    <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
-    <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95b'/>
-    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc0a'/>
-    <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
-      <parameter type-id='7f624771' name='lists'/>
-      <parameter type-id='b59d7dce' name='list_count'/>
-      <parameter type-id='099619e5' name='out_json'/>
+    <function-type size-in-bits='64' id='b26fee59'>
+      <parameter type-id='cc18a022'/>
+      <parameter type-id='3f56c0ff'/>
       <return type-id='3f56c0ff'/>
-    </function-decl>
+    </function-type>
+    <function-type size-in-bits='64' id='39ac946b'>
+      <parameter type-id='86f98547'/>
+      <return type-id='3f56c0ff'/>
+    </function-type>
+    <function-type size-in-bits='64' id='21f08853'>
+      <parameter type-id='cc18a022'/>
+      <return type-id='48b5725f'/>
+    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='../src/drivers/metal/os.c' language='LANG_C11'>
     <class-decl name='galvan_os_version_t' size-in-bits='96' is-struct='yes' visibility='default' id='89ea90f3'>
@@ -1678,7 +1651,7 @@
     </class-decl>
     <typedef-decl name='galvan_os_version_t' type-id='89ea90f3' id='34f42198'/>
     <pointer-type-def type-id='34f42198' size-in-bits='64' id='d0d1ce93'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95b'/>
     <function-decl name='galvan_macos_version' mangled-name='galvan_macos_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_macos_version@@GALVAN_0.1'>
       <parameter type-id='d0d1ce93' name='out_version'/>
       <return type-id='3f56c0ff'/>
@@ -1689,52 +1662,161 @@
       <return type-id='c894953d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/buffer.c' language='LANG_C11'>
-    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='384' id='36d7f119'>
-      <subrange length='48' type-id='f0981eeb' id='8f6d2a81'/>
-    </array-type-def>
-    <type-decl name='long long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='__pthread_cond_s' size-in-bits='384' is-struct='yes' visibility='default' id='c987b47c'>
+  <abi-instr address-size='64' path='../src/facts/family.c' language='LANG_C11'>
+    <class-decl name='galvan_family_t' size-in-bits='256' is-struct='yes' visibility='default' id='5a4ce5ee'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='__wseq' type-id='f3b40860' visibility='default'/>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='__g1_start' type-id='f3b40860' visibility='default'/>
+        <var-decl name='chips' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='__g_refs' type-id='0d532ec1' visibility='default'/>
+        <var-decl name='value' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='__g_size' type-id='0d532ec1' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='__g1_orig_size' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='__wrefs' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='__g_signals' type-id='0d532ec1' visibility='default'/>
+        <var-decl name='limits' type-id='3668a48d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_buffer_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='cf8047b5'>
+    <typedef-decl name='galvan_family_t' type-id='5a4ce5ee' id='3b62aae5'/>
+    <qualified-type-def type-id='3b62aae5' const='yes' id='dc321ef5'/>
+    <pointer-type-def type-id='dc321ef5' size-in-bits='64' id='81e6990d'/>
+    <pointer-type-def type-id='81e6990d' size-in-bits='64' id='a5031865'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95c'/>
+    <function-decl name='galvan_feature_name' mangled-name='galvan_feature_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_feature_name@@GALVAN_0.1'>
+      <parameter type-id='d2d97126' name='feature'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_family_at' mangled-name='galvan_family_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_family_at@@GALVAN_0.1'>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='81e6990d'/>
+    </function-decl>
+    <function-decl name='galvan_family_find' mangled-name='galvan_family_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_family_find@@GALVAN_0.1'>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='a5031865' name='out_family'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/facts/scalar.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='galvan_number_kind_t' id='30946765'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_NUMBER_NONE' value='0'/>
+      <enumerator name='GALVAN_NUMBER_BOOL' value='1'/>
+      <enumerator name='GALVAN_NUMBER_SIGNED' value='2'/>
+      <enumerator name='GALVAN_NUMBER_UNSIGNED' value='3'/>
+      <enumerator name='GALVAN_NUMBER_FLOAT' value='4'/>
+    </enum-decl>
+    <class-decl name='galvan_scalar_info_t' size-in-bits='256' is-struct='yes' visibility='default' id='9df88e91'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='storage' type-id='08ba3b2c' visibility='default'/>
+        <var-decl name='array_name' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='contents' type-id='eaa32e2f' visibility='default'/>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='read_only' type-id='c894953d' visibility='default'/>
+        <var-decl name='kind' type-id='d6595041' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='release' type-id='b7f9d8e6' visibility='default'/>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='digits' type-id='8f92235e' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
+    </class-decl>
+    <typedef-decl name='galvan_number_kind_t' type-id='30946765' id='d6595041'/>
+    <typedef-decl name='galvan_scalar_info_t' type-id='9df88e91' id='6f83be58'/>
+    <qualified-type-def type-id='6f83be58' const='yes' id='38ba1148'/>
+    <pointer-type-def type-id='38ba1148' size-in-bits='64' id='aee95d46'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
+    <function-decl name='galvan_scalar_info' mangled-name='galvan_scalar_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_info@@GALVAN_0.2'>
+      <parameter type-id='35bbf031' name='scalar'/>
+      <return type-id='aee95d46'/>
+    </function-decl>
+    <function-decl name='galvan_scalar_name' mangled-name='galvan_scalar_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_name@@GALVAN_0.1'>
+      <parameter type-id='35bbf031' name='scalar'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_scalar_size' mangled-name='galvan_scalar_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_size@@GALVAN_0.1'>
+      <parameter type-id='35bbf031' name='scalar'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='galvan_scalar_load' mangled-name='galvan_scalar_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_load@@GALVAN_0.1'>
+      <parameter type-id='35bbf031' name='scalar'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <return type-id='a0eb0f08'/>
+    </function-decl>
+    <function-decl name='galvan_scalar_store' mangled-name='galvan_scalar_store' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_store@@GALVAN_0.1'>
+      <parameter type-id='35bbf031' name='scalar'/>
+      <parameter type-id='a0eb0f08' name='value'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/commands/command_buffer.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='320' id='36c46961'>
+      <subrange length='40' type-id='f0981eeb' id='8f80b239'/>
+    </array-type-def>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <type-decl name='short int' size-in-bits='16' id='95e97e60'/>
+    <class-decl name='__pthread_internal_list' size-in-bits='128' is-struct='yes' visibility='default' id='0e01899c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='__prev' type-id='4d98cd5a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='__next' type-id='4d98cd5a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='__pthread_mutex_s' size-in-bits='320' is-struct='yes' visibility='default' id='4c734837'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='__lock' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='__count' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='__owner' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='__nusers' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='__kind' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='__spins' type-id='95e97e60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='176'>
+        <var-decl name='__elision' type-id='95e97e60' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='__list' type-id='518fb49c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_argument_t' size-in-bits='576' is-struct='yes' visibility='default' id='e5141c21'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='kind' type-id='bd88603b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='index' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='range' type-id='c66052e4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='bytes' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='access' type-id='6cafb467' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='544'>
+        <var-decl name='scalar' type-id='35bbf031' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_buffer_t' size-in-bits='768' is-struct='yes' visibility='default' id='9c05d9ac'>
@@ -1772,336 +1854,7 @@
         <var-decl name='is_being_freed' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_queue_t' size-in-bits='3136' is-struct='yes' visibility='default' id='200b101f'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='device' type-id='cc18a022' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='is_asynchronous' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='track' type-id='ec7e6096' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='in_device' type-id='57fae3bd' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='first' type-id='627317f0' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='last' type-id='627317f0' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='unissued' type-id='627317f0' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='spares' type-id='627317f0' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='spare_count' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='offers' type-id='57fae3bd' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='960'>
-        <var-decl name='ticket_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1024'>
-        <var-decl name='issued_ticket' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1088'>
-        <var-decl name='progress' type-id='4106cf5f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1664'>
-        <var-decl name='urgent_ticket' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1728'>
-        <var-decl name='serial_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1792'>
-        <var-decl name='ended_serial' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1856'>
-        <var-decl name='busy_since_ns' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1920'>
-        <var-decl name='running' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='1984'>
-        <var-decl name='failure' type-id='3f56c0ff' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2048'>
-        <var-decl name='is_issuing' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2056'>
-        <var-decl name='is_awaiting' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2064'>
-        <var-decl name='is_retiring' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2072'>
-        <var-decl name='is_parked' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2080'>
-        <var-decl name='awaits_callback' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2112'>
-        <var-decl name='retirer' type-id='4051f5e7' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2176'>
-        <var-decl name='issued' type-id='62fab762' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2560'>
-        <var-decl name='worker' type-id='4051f5e7' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='2624'>
-        <var-decl name='sleeper' type-id='7fbddc81' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='3072'>
-        <var-decl name='has_worker' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='3080'>
-        <var-decl name='is_dormant' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='3088'>
-        <var-decl name='is_stopping' type-id='c894953d' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='gv_track_t' size-in-bits='128' is-struct='yes' visibility='default' id='76ea94b7'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='trace' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='__anonymous_struct__' size-in-bits='64' is-struct='yes' is-anonymous='yes' visibility='default' id='e7f43f72'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='__low' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='__high' type-id='f0981eec' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__atomic_wide_counter' type-id='613ce450' id='f3b40860'/>
-    <typedef-decl name='galvan_buffer_options_t' type-id='cf8047b5' id='caa46702'/>
-    <typedef-decl name='galvan_buffer_t' type-id='9c05d9ac' id='334216ff'/>
-    <typedef-decl name='galvan_semaphore_t' type-id='7bc68d22' id='4106cf5f'/>
-    <typedef-decl name='gv_block_t' type-id='0da06069' id='53348418'/>
-    <typedef-decl name='gv_sleeper_t' type-id='a62b2fdc' id='7fbddc81'/>
-    <typedef-decl name='gv_submission_t' type-id='cbf2f8a2' id='129a2291'/>
-    <typedef-decl name='gv_track_t' type-id='76ea94b7' id='ec7e6096'/>
-    <typedef-decl name='pthread_cond_t' type-id='cbb12c12' id='62fab762'/>
-    <typedef-decl name='pthread_t' type-id='f0981eeb' id='4051f5e7'/>
-    <union-decl name='__atomic_wide_counter' size-in-bits='64' naming-typedef-id='f3b40860' visibility='default' id='613ce450'>
-      <data-member access='public'>
-        <var-decl name='__value64' type-id='f0981eed' visibility='default'/>
-      </data-member>
-      <data-member access='public'>
-        <var-decl name='__value32' type-id='e7f43f72' visibility='default'/>
-      </data-member>
-    </union-decl>
-    <union-decl name='pthread_cond_t' size-in-bits='384' naming-typedef-id='62fab762' visibility='default' id='cbb12c12'>
-      <data-member access='public'>
-        <var-decl name='__data' type-id='c987b47c' visibility='default'/>
-      </data-member>
-      <data-member access='public'>
-        <var-decl name='__size' type-id='36d7f119' visibility='default'/>
-      </data-member>
-      <data-member access='public'>
-        <var-decl name='__align' type-id='95e97e5f' visibility='default'/>
-      </data-member>
-    </union-decl>
-    <array-type-def dimensions='1' type-id='f0981eec' size-in-bits='64' id='0d532ec1'>
-      <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
-    </array-type-def>
-    <type-decl name='unsigned long long int' size-in-bits='64' id='f0981eed'/>
-    <qualified-type-def type-id='caa46702' const='yes' id='b21a1472'/>
-    <pointer-type-def type-id='b21a1472' size-in-bits='64' id='b70e0688'/>
-    <qualified-type-def type-id='334216ff' const='yes' id='a22a6bef'/>
-    <pointer-type-def type-id='a22a6bef' size-in-bits='64' id='0dc7a71f'/>
-    <pointer-type-def type-id='334216ff' size-in-bits='64' id='eee530da'/>
-    <pointer-type-def type-id='eee530da' size-in-bits='64' id='02cc09d0'/>
-    <pointer-type-def type-id='53348418' size-in-bits='64' id='649ae321'/>
-    <pointer-type-def type-id='129a2291' size-in-bits='64' id='627317f0'/>
-    <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b88809'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
-    <function-decl name='galvan_buffer_create' mangled-name='galvan_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_create@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <parameter type-id='9c313c2d' name='size'/>
-      <parameter type-id='b70e0688' name='options'/>
-      <parameter type-id='02cc09d0' name='out_buffer'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_wrap' mangled-name='galvan_buffer_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wrap@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <parameter type-id='eaa32e2f' name='data'/>
-      <parameter type-id='9c313c2d' name='size'/>
-      <parameter type-id='b70e0688' name='options'/>
-      <parameter type-id='02cc09d0' name='out_buffer'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_import' mangled-name='galvan_buffer_import' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_import@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <parameter type-id='c15d929e' name='native'/>
-      <parameter type-id='9c313c2d' name='size'/>
-      <parameter type-id='b70e0688' name='options'/>
-      <parameter type-id='02cc09d0' name='out_buffer'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_retain' mangled-name='galvan_buffer_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_retain@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_release' mangled-name='galvan_buffer_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_release@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_device' mangled-name='galvan_buffer_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_device@@GALVAN_0.1'>
-      <parameter type-id='0dc7a71f' name='buffer'/>
-      <return type-id='cc18a022'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_size' mangled-name='galvan_buffer_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_size@@GALVAN_0.1'>
-      <parameter type-id='0dc7a71f' name='buffer'/>
-      <return type-id='9c313c2d'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_contents' mangled-name='galvan_buffer_contents' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_contents@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <return type-id='eaa32e2f'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_address' mangled-name='galvan_buffer_address' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_address@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <parameter type-id='5d6479ae' name='out_address'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_native' mangled-name='galvan_buffer_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_native@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <parameter type-id='45825b4b' name='kind'/>
-      <parameter type-id='63e171df' name='out_handle'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_read' mangled-name='galvan_buffer_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_read@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <parameter type-id='9c313c2d' name='offset'/>
-      <parameter type-id='eaa32e2f' name='data'/>
-      <parameter type-id='9c313c2d' name='size'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_buffer_write' mangled-name='galvan_buffer_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_write@@GALVAN_0.1'>
-      <parameter type-id='eee530da' name='buffer'/>
-      <parameter type-id='9c313c2d' name='offset'/>
-      <parameter type-id='eaa32e2f' name='data'/>
-      <parameter type-id='9c313c2d' name='size'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <class-decl name='gv_block_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='0da06069'/>
-    <class-decl name='gv_submission_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='cbf2f8a2'/>
-    <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
-    <class-decl name='galvan_semaphore_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bc68d22'/>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/library/cache_folder.c' language='LANG_C11'>
-    <class-decl name='galvan_cache_statistics_t' size-in-bits='256' is-struct='yes' visibility='default' id='6be273ae'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='entry_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='size_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='limit_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='galvan_cache_statistics_t' type-id='6be273ae' id='dac47151'/>
-    <pointer-type-def type-id='dac47151' size-in-bits='64' id='f253d0d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
-    <function-decl name='galvan_cache_directory' mangled-name='galvan_cache_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_directory@@GALVAN_0.1'>
-      <parameter type-id='099619e5' name='out_path'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_cache_statistics' mangled-name='galvan_cache_statistics' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_statistics@@GALVAN_0.1'>
-      <parameter type-id='f253d0d4' name='statistics'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_cache_clear' mangled-name='galvan_cache_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_clear@@GALVAN_0.1'>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/command_buffer.c' language='LANG_C11'>
-    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='320' id='36c46961'>
-      <subrange length='40' type-id='f0981eeb' id='8f80b239'/>
-    </array-type-def>
-    <type-decl name='int' size-in-bits='32' id='95e97e60'/>
-    <type-decl name='short int' size-in-bits='16' id='95e97e61'/>
-    <class-decl name='__pthread_internal_list' size-in-bits='128' is-struct='yes' visibility='default' id='0e01899c'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='__prev' type-id='4d98cd5a' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='__next' type-id='4d98cd5a' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='__pthread_mutex_s' size-in-bits='320' is-struct='yes' visibility='default' id='4c734837'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='__lock' type-id='95e97e60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='__count' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='__owner' type-id='95e97e60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='__nusers' type-id='f0981eec' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='__kind' type-id='95e97e60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='__spins' type-id='95e97e61' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='176'>
-        <var-decl name='__elision' type-id='95e97e61' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='__list' type-id='518fb49c' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='galvan_argument_t' size-in-bits='576' is-struct='yes' visibility='default' id='e5141c21'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='kind' type-id='bd88603b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='index' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='name' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='range' type-id='c66052e4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='bytes' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='access' type-id='6cafb467' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='544'>
-        <var-decl name='scalar' type-id='35bbf031' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='galvan_command_buffer_t' size-in-bits='51456' is-struct='yes' visibility='default' id='eb59a9ea'>
+    <class-decl name='galvan_command_buffer_t' size-in-bits='51520' is-struct='yes' visibility='default' id='eb59a9ea'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -2124,18 +1877,21 @@
         <var-decl name='has_slots' type-id='c894953d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='rules' type-id='67f120db' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='checks' type-id='f5a86e84' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='1472'>
+      <data-member access='public' layout-offset-in-bits='1536'>
         <var-decl name='overlap' type-id='45d4f24a' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='50880'>
+      <data-member access='public' layout-offset-in-bits='50944'>
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='51264'>
+      <data-member access='public' layout-offset-in-bits='51328'>
         <var-decl name='serial_list' type-id='b9e88753' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='51392'>
+      <data-member access='public' layout-offset-in-bits='51456'>
         <var-decl name='checked_free_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
@@ -2206,8 +1962,23 @@
         <var-decl name='lowered' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='gv_rule_t' size-in-bits='256' is-struct='yes' visibility='default' id='1ccd7c90'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='next' type-id='67f120dc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='check' type-id='7cd9a813' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='index' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
     <typedef-decl name='__pthread_list_t' type-id='0e01899c' id='518fb49c'/>
     <typedef-decl name='galvan_argument_t' type-id='e5141c21' id='9348640e'/>
+    <typedef-decl name='galvan_buffer_t' type-id='9c05d9ac' id='334216ff'/>
     <typedef-decl name='galvan_command_buffer_t' type-id='eb59a9ea' id='2a6da03d'/>
     <typedef-decl name='galvan_dispatch_t' type-id='4261a3cc' id='a34a82bf'/>
     <typedef-decl name='galvan_grid_t' type-id='49a3784e' id='24ade0d9'/>
@@ -2215,10 +1986,13 @@
     <typedef-decl name='galvan_range_t' type-id='592fe85d' id='c66052e4'/>
     <typedef-decl name='galvan_use_t' type-id='dd93d80b' id='fe267b46'/>
     <typedef-decl name='gv_arena_t' type-id='d86b7613' id='1bae0b22'/>
+    <typedef-decl name='gv_block_t' type-id='0da06069' id='53348418'/>
     <typedef-decl name='gv_checks_t' type-id='f7c0f997' id='f5a86e84'/>
     <typedef-decl name='gv_command_list_t' type-id='75b6ef7c' id='b9e88753'/>
     <typedef-decl name='gv_command_t' type-id='e64c6839' id='2a11079c'/>
     <typedef-decl name='gv_overlap_t' type-id='f074b5f3' id='45d4f24a'/>
+    <typedef-decl name='gv_rule_fn_t' type-id='8add1c9c' id='8e4cff9e'/>
+    <typedef-decl name='gv_rule_t' type-id='1ccd7c90' id='47e6f083'/>
     <typedef-decl name='pthread_mutex_t' type-id='70681f9b' id='7a6844eb'/>
     <union-decl name='pthread_mutex_t' size-in-bits='320' naming-typedef-id='7a6844eb' visibility='default' id='70681f9b'>
       <data-member access='public'>
@@ -2228,7 +2002,7 @@
         <var-decl name='__size' type-id='36c46961' visibility='default'/>
       </data-member>
       <data-member access='public'>
-        <var-decl name='__align' type-id='95e97e5e' visibility='default'/>
+        <var-decl name='__align' type-id='95e97e5f' visibility='default'/>
       </data-member>
     </union-decl>
     <pointer-type-def type-id='0e01899c' size-in-bits='64' id='4d98cd5a'/>
@@ -2238,13 +2012,22 @@
     <pointer-type-def type-id='8df1b9cd' size-in-bits='64' id='5a87a6a5'/>
     <qualified-type-def type-id='a34a82bf' const='yes' id='c339234f'/>
     <pointer-type-def type-id='c339234f' size-in-bits='64' id='b7f2b7ff'/>
+    <qualified-type-def type-id='c66052e4' const='yes' id='9c7334d4'/>
+    <pointer-type-def type-id='9c7334d4' size-in-bits='64' id='475c6bda'/>
     <qualified-type-def type-id='fe267b46' const='yes' id='d7e01496'/>
     <pointer-type-def type-id='d7e01496' size-in-bits='64' id='91c0a3f4'/>
+    <qualified-type-def type-id='1ccd7c90' const='yes' id='582d10b3'/>
+    <qualified-type-def type-id='47e6f083' const='yes' id='582d10b4'/>
+    <pointer-type-def type-id='582d10b3' size-in-bits='64' id='67f120dc'/>
+    <pointer-type-def type-id='582d10b4' size-in-bits='64' id='67f120db'/>
+    <pointer-type-def type-id='334216ff' size-in-bits='64' id='eee530da'/>
     <pointer-type-def type-id='2a6da03d' size-in-bits='64' id='061e6bb8'/>
     <pointer-type-def type-id='061e6bb8' size-in-bits='64' id='33e356d6'/>
     <pointer-type-def type-id='0ec49290' size-in-bits='64' id='bd73c1cf'/>
+    <pointer-type-def type-id='53348418' size-in-bits='64' id='649ae321'/>
     <pointer-type-def type-id='2a11079c' size-in-bits='64' id='2d955181'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
+    <pointer-type-def type-id='8e4cff9e' size-in-bits='64' id='7cd9a813'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228407'/>
     <class-decl name='gv_arena_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d86b7613'/>
     <class-decl name='gv_checks_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7c0f997'/>
@@ -2296,8 +2079,171 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
     <class-decl name='gv_overlap_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f074b5f3'/>
+    <class-decl name='gv_block_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='0da06069'/>
+    <function-type size-in-bits='64' id='8add1c9c'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='475c6bda'/>
+      <return type-id='3f56c0ff'/>
+    </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/compiler.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../src/hal/devices/describe.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
+    <function-decl name='galvan_device_info_describe' mangled-name='galvan_device_info_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info_describe@@GALVAN_0.1'>
+      <parameter type-id='825e5310' name='info'/>
+      <parameter type-id='099619e5' name='out_text'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/devices/device.c' language='LANG_C11'>
+    <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
+    <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <function-decl name='galvan_device_retain' mangled-name='galvan_device_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_retain@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_device_release' mangled-name='galvan_device_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_release@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_device_info' mangled-name='galvan_device_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info@@GALVAN_0.1'>
+      <parameter type-id='315fe0f7' name='device'/>
+      <return type-id='825e5310'/>
+    </function-decl>
+    <function-decl name='galvan_device_driver' mangled-name='galvan_device_driver' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_driver@@GALVAN_0.1'>
+      <parameter type-id='315fe0f7' name='device'/>
+      <return type-id='ec625b5e'/>
+    </function-decl>
+    <function-decl name='galvan_device_queue' mangled-name='galvan_device_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_queue@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <return type-id='86f98547'/>
+    </function-decl>
+    <function-decl name='galvan_device_native' mangled-name='galvan_device_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_native@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='45825b4b' name='kind'/>
+      <parameter type-id='63e171df' name='out_handle'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/devices/driver.c' language='LANG_C11'>
+    <class-decl name='galvan_driver_options_t' size-in-bits='320' is-struct='yes' visibility='default' id='2a291e99'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='parameters' type-id='dfb7d9f7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='parameter_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_driver_t' size-in-bits='19648' is-struct='yes' visibility='default' id='e6b88808'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='backend' type-id='e02eb865' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2112'>
+        <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2176'>
+        <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2240'>
+        <var-decl name='defaults' type-id='129013c8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='18816'>
+        <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19136'>
+        <var-decl name='arena' type-id='1bae0b22' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19456'>
+        <var-decl name='is_enumerated' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19520'>
+        <var-decl name='infos' type-id='42666ec7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='19584'>
+        <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_driver_options_t' type-id='2a291e99' id='4864cba2'/>
+    <typedef-decl name='gv_settings_t' type-id='fef67d73' id='129013c8'/>
+    <pointer-type-def type-id='825e5310' size-in-bits='64' id='747d044e'/>
+    <qualified-type-def type-id='4864cba2' const='yes' id='40becb72'/>
+    <pointer-type-def type-id='40becb72' size-in-bits='64' id='445a1b88'/>
+    <qualified-type-def type-id='12f6965f' const='yes' id='31eb42ef'/>
+    <pointer-type-def type-id='31eb42ef' size-in-bits='64' id='5a5a1c1f'/>
+    <pointer-type-def type-id='6c24554a' size-in-bits='64' id='42666ec7'/>
+    <pointer-type-def type-id='ec625b5e' size-in-bits='64' id='92d5f79c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
+    <function-decl name='galvan_driver_create' mangled-name='galvan_driver_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_create@@GALVAN_0.1'>
+      <parameter type-id='12e48a0d' name='backend'/>
+      <parameter type-id='445a1b88' name='options'/>
+      <parameter type-id='92d5f79c' name='out_driver'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_driver_retain' mangled-name='galvan_driver_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_retain@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_driver_release' mangled-name='galvan_driver_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_release@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_driver_identifier' mangled-name='galvan_driver_identifier' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_identifier@@GALVAN_0.1'>
+      <parameter type-id='5a5a1c1f' name='driver'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_driver_device_count' mangled-name='galvan_driver_device_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_device_count@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <parameter type-id='78c01427' name='out_count'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_driver_device_info' mangled-name='galvan_driver_device_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_device_info@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <parameter type-id='b59d7dce' name='ordinal'/>
+      <parameter type-id='747d044e' name='out_info'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <class-decl name='gv_settings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='fef67d73'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/kernels/ahead_of_time.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='384' id='36d7f119'>
+      <subrange length='48' type-id='f0981eeb' id='8f6d2a81'/>
+    </array-type-def>
+    <type-decl name='long long int' size-in-bits='64' id='95e97e61'/>
+    <class-decl name='__pthread_cond_s' size-in-bits='384' is-struct='yes' visibility='default' id='c987b47c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='__wseq' type-id='f3b40860' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='__g1_start' type-id='f3b40860' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='__g_refs' type-id='0d532ec1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='__g_size' type-id='0d532ec1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='__g1_orig_size' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='__wrefs' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='__g_signals' type-id='0d532ec1' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='galvan_compile_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='e9ac49c8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2324,20 +2270,6 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='value' type-id='80f4b756' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='galvan_family_t' size-in-bits='256' is-struct='yes' visibility='default' id='5a4ce5ee'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='name' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='chips' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='value' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='limits' type-id='3668a48d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_library_t' size-in-bits='2688' is-struct='yes' visibility='default' id='c60d3eef'>
@@ -2404,16 +2336,48 @@
         <var-decl name='is_parsed' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='__anonymous_struct__' size-in-bits='64' is-struct='yes' is-anonymous='yes' visibility='default' id='e7f43f72'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='__low' type-id='f0981eec' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='__high' type-id='f0981eec' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__atomic_wide_counter' type-id='613ce450' id='f3b40860'/>
     <typedef-decl name='galvan_binary_t' type-id='41d3e963' id='f0df9318'/>
     <typedef-decl name='galvan_compile_options_t' type-id='e9ac49c8' id='4a68b021'/>
     <typedef-decl name='galvan_constant_t' type-id='4ae426ea' id='fef5e7d1'/>
-    <typedef-decl name='galvan_family_t' type-id='5a4ce5ee' id='3b62aae5'/>
     <typedef-decl name='galvan_library_t' type-id='c60d3eef' id='e4ff7da6'/>
     <typedef-decl name='gv_bundle_t' type-id='d77f178e' id='b3c1b435'/>
     <typedef-decl name='gv_entry_t' type-id='26f7afd0' id='d0ea112d'/>
     <typedef-decl name='gv_map_t' type-id='e81a10da' id='4a2df033'/>
     <typedef-decl name='gv_text_t' type-id='4f036525' id='b5359966'/>
     <typedef-decl name='gv_unit_t' type-id='277fb114' id='a911e863'/>
+    <typedef-decl name='pthread_cond_t' type-id='cbb12c12' id='62fab762'/>
+    <union-decl name='__atomic_wide_counter' size-in-bits='64' naming-typedef-id='f3b40860' visibility='default' id='613ce450'>
+      <data-member access='public'>
+        <var-decl name='__value64' type-id='f0981eed' visibility='default'/>
+      </data-member>
+      <data-member access='public'>
+        <var-decl name='__value32' type-id='e7f43f72' visibility='default'/>
+      </data-member>
+    </union-decl>
+    <union-decl name='pthread_cond_t' size-in-bits='384' naming-typedef-id='62fab762' visibility='default' id='cbb12c12'>
+      <data-member access='public'>
+        <var-decl name='__data' type-id='c987b47c' visibility='default'/>
+      </data-member>
+      <data-member access='public'>
+        <var-decl name='__size' type-id='36d7f119' visibility='default'/>
+      </data-member>
+      <data-member access='public'>
+        <var-decl name='__align' type-id='95e97e61' visibility='default'/>
+      </data-member>
+    </union-decl>
+    <array-type-def dimensions='1' type-id='f0981eec' size-in-bits='64' id='0d532ec1'>
+      <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
+    </array-type-def>
+    <type-decl name='unsigned long long int' size-in-bits='64' id='f0981eed'/>
     <qualified-type-def type-id='f0df9318' const='yes' id='93888648'/>
     <pointer-type-def type-id='93888648' size-in-bits='64' id='a1eb8c46'/>
     <qualified-type-def type-id='4a68b021' const='yes' id='ea1b6591'/>
@@ -2421,8 +2385,6 @@
     <pointer-type-def type-id='49cc7e46' size-in-bits='64' id='98eb0404'/>
     <qualified-type-def type-id='fef5e7d1' const='yes' id='6f74a961'/>
     <pointer-type-def type-id='6f74a961' size-in-bits='64' id='bfa68111'/>
-    <qualified-type-def type-id='3b62aae5' const='yes' id='dc321ef5'/>
-    <pointer-type-def type-id='dc321ef5' size-in-bits='64' id='81e6990d'/>
     <qualified-type-def type-id='a911e863' const='yes' id='d1584193'/>
     <pointer-type-def type-id='d1584193' size-in-bits='64' id='46ef763b'/>
     <pointer-type-def type-id='f0df9318' size-in-bits='64' id='08377843'/>
@@ -2434,11 +2396,9 @@
     <pointer-type-def type-id='09457314' size-in-bits='64' id='d6546a9a'/>
     <pointer-type-def type-id='d0ea112d' size-in-bits='64' id='b3bb6e86'/>
     <pointer-type-def type-id='a911e863' size-in-bits='64' id='030225a2'/>
-    <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b8880a'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
     <class-decl name='gv_map_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e81a10da'/>
     <class-decl name='gv_text_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4f036525'/>
-    <class-decl name='gv_bundle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d77f178e'/>
     <class-decl name='galvan_binary_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='41d3e963'/>
     <function-decl name='galvan_library_translate' mangled-name='galvan_library_translate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_translate@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
@@ -2475,179 +2435,45 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
     <class-decl name='gv_unit_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='277fb114'/>
+    <class-decl name='gv_bundle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d77f178e'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/device.c' language='LANG_C11'>
-    <class-decl name='galvan_memory_statistics_t' size-in-bits='448' is-struct='yes' visibility='default' id='933929bf'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='used_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='cached_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='peak_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='budget_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='allocation_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='reuse_count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='galvan_memory_statistics_t' type-id='933929bf' id='0ae0bb02'/>
-    <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
-    <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
-    <pointer-type-def type-id='0ae0bb02' size-in-bits='64' id='fe9d3997'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
-    <function-decl name='galvan_device_retain' mangled-name='galvan_device_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_retain@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_device_release' mangled-name='galvan_device_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_release@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_device_info' mangled-name='galvan_device_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info@@GALVAN_0.1'>
-      <parameter type-id='315fe0f7' name='device'/>
-      <return type-id='825e5310'/>
-    </function-decl>
-    <function-decl name='galvan_device_driver' mangled-name='galvan_device_driver' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_driver@@GALVAN_0.1'>
-      <parameter type-id='315fe0f7' name='device'/>
-      <return type-id='ec625b5e'/>
-    </function-decl>
-    <function-decl name='galvan_device_queue' mangled-name='galvan_device_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_queue@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <return type-id='86f98547'/>
-    </function-decl>
-    <function-decl name='galvan_device_memory_statistics' mangled-name='galvan_device_memory_statistics' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_memory_statistics@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <parameter type-id='fe9d3997' name='statistics'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_device_trim' mangled-name='galvan_device_trim' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_trim@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_device_native' mangled-name='galvan_device_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_native@@GALVAN_0.1'>
-      <parameter type-id='cc18a022' name='device'/>
-      <parameter type-id='45825b4b' name='kind'/>
-      <parameter type-id='63e171df' name='out_handle'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_device_info_describe' mangled-name='galvan_device_info_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info_describe@@GALVAN_0.1'>
-      <parameter type-id='825e5310' name='info'/>
-      <parameter type-id='099619e5' name='out_text'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/driver.c' language='LANG_C11'>
-    <class-decl name='galvan_driver_options_t' size-in-bits='320' is-struct='yes' visibility='default' id='2a291e99'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='parameters' type-id='dfb7d9f7' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='parameter_count' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='galvan_driver_options_t' type-id='2a291e99' id='4864cba2'/>
-    <pointer-type-def type-id='825e5310' size-in-bits='64' id='747d044e'/>
-    <qualified-type-def type-id='4864cba2' const='yes' id='40becb72'/>
-    <pointer-type-def type-id='40becb72' size-in-bits='64' id='445a1b88'/>
-    <qualified-type-def type-id='12f6965f' const='yes' id='31eb42ef'/>
-    <pointer-type-def type-id='31eb42ef' size-in-bits='64' id='5a5a1c1f'/>
-    <pointer-type-def type-id='ec625b5e' size-in-bits='64' id='92d5f79c'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
-    <function-decl name='galvan_driver_create' mangled-name='galvan_driver_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_create@@GALVAN_0.1'>
-      <parameter type-id='12e48a0d' name='backend'/>
-      <parameter type-id='445a1b88' name='options'/>
-      <parameter type-id='92d5f79c' name='out_driver'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_driver_retain' mangled-name='galvan_driver_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_retain@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_driver_release' mangled-name='galvan_driver_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_release@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_driver_identifier' mangled-name='galvan_driver_identifier' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_identifier@@GALVAN_0.1'>
-      <parameter type-id='5a5a1c1f' name='driver'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='galvan_driver_device_count' mangled-name='galvan_driver_device_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_device_count@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <parameter type-id='78c01427' name='out_count'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_driver_device_info' mangled-name='galvan_driver_device_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_device_info@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <parameter type-id='b59d7dce' name='ordinal'/>
-      <parameter type-id='747d044e' name='out_info'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_driver_open_path' mangled-name='galvan_driver_open_path' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_path@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <parameter type-id='80f4b756' name='path'/>
-      <parameter type-id='a9865670' name='options'/>
-      <parameter type-id='52c3ec98' name='out_device'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_driver_open_ordinal' mangled-name='galvan_driver_open_ordinal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_ordinal@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <parameter type-id='b59d7dce' name='ordinal'/>
-      <parameter type-id='a9865670' name='options'/>
-      <parameter type-id='52c3ec98' name='out_device'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_driver_open_id' mangled-name='galvan_driver_open_id' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_id@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <parameter type-id='9c313c2d' name='id'/>
-      <parameter type-id='a9865670' name='options'/>
-      <parameter type-id='52c3ec98' name='out_device'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_driver_open_native' mangled-name='galvan_driver_open_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_native@@GALVAN_0.1'>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <parameter type-id='c15d929e' name='native'/>
-      <parameter type-id='a9865670' name='options'/>
-      <parameter type-id='52c3ec98' name='out_device'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/family.c' language='LANG_C11'>
-    <pointer-type-def type-id='81e6990d' size-in-bits='64' id='a5031865'/>
+  <abi-instr address-size='64' path='../src/hal/kernels/check.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
-    <function-decl name='galvan_feature_name' mangled-name='galvan_feature_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_feature_name@@GALVAN_0.1'>
-      <parameter type-id='d2d97126' name='feature'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='galvan_family_at' mangled-name='galvan_family_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_family_at@@GALVAN_0.1'>
-      <parameter type-id='b59d7dce' name='index'/>
-      <return type-id='81e6990d'/>
-    </function-decl>
-    <function-decl name='galvan_family_find' mangled-name='galvan_family_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_family_find@@GALVAN_0.1'>
-      <parameter type-id='80f4b756' name='name'/>
-      <parameter type-id='a5031865' name='out_family'/>
+    <function-decl name='galvan_library_check' mangled-name='galvan_library_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_check@@GALVAN_0.2'>
+      <parameter type-id='3b3cca27' name='library'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/kernel.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../src/hal/kernels/index.c' language='LANG_C11'>
+    <qualified-type-def type-id='e4ff7da6' const='yes' id='946b9816'/>
+    <pointer-type-def type-id='946b9816' size-in-bits='64' id='e160a674'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
+    <function-decl name='galvan_library_warnings' mangled-name='galvan_library_warnings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_warnings@@GALVAN_0.1'>
+      <parameter type-id='e160a674' name='library'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_library_entry_count' mangled-name='galvan_library_entry_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_entry_count@@GALVAN_0.1'>
+      <parameter type-id='e160a674' name='library'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='galvan_library_entry_at' mangled-name='galvan_library_entry_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_entry_at@@GALVAN_0.1'>
+      <parameter type-id='e160a674' name='library'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='9c98069b'/>
+    </function-decl>
+    <function-decl name='galvan_library_constant_at' mangled-name='galvan_library_constant_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_constant_at@@GALVAN_0.1'>
+      <parameter type-id='e160a674' name='library'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='49cc7e46'/>
+    </function-decl>
+    <function-decl name='galvan_library_find_entry' mangled-name='galvan_library_find_entry' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_find_entry@@GALVAN_0.1'>
+      <parameter type-id='e160a674' name='library'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='78c01427' name='out_index'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/kernels/kernel.c' language='LANG_C11'>
     <class-decl name='galvan_kernel_options_t' size-in-bits='192' is-struct='yes' visibility='default' id='1ca6e39a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2665,7 +2491,8 @@
     <qualified-type-def type-id='0ec49290' const='yes' id='7f4a3de0'/>
     <pointer-type-def type-id='7f4a3de0' size-in-bits='64' id='2bdf44fe'/>
     <pointer-type-def type-id='bd73c1cf' size-in-bits='64' id='223a3b7f'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
+    <class-decl name='gv_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ce413c1'/>
     <function-decl name='galvan_kernel_create_at' mangled-name='galvan_kernel_create_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_kernel_create_at@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
       <parameter type-id='b59d7dce' name='index'/>
@@ -2709,7 +2536,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/library.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../src/hal/kernels/library.c' language='LANG_C11'>
     <class-decl name='galvan_executable_entry_t' size-in-bits='512' is-struct='yes' visibility='default' id='d1d16f29'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2741,7 +2568,7 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_library_options_t' size-in-bits='704' is-struct='yes' visibility='default' id='71a44772'>
+    <class-decl name='galvan_library_options_t' size-in-bits='832' is-struct='yes' visibility='default' id='71a44772'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -2775,6 +2602,12 @@
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='debug' type-id='c894953d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='on_include' type-id='8102f025' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='on_include_user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='galvan_executable_entry_t' type-id='d1d16f29' id='ff66d0a2'/>
     <typedef-decl name='galvan_header_t' type-id='c6343d47' id='77dfc050'/>
@@ -2787,12 +2620,11 @@
     <pointer-type-def type-id='8f4e45a0' size-in-bits='64' id='2237783e'/>
     <qualified-type-def type-id='f7a697e3' const='yes' id='793a2493'/>
     <pointer-type-def type-id='793a2493' size-in-bits='64' id='8f87cf3b'/>
-    <qualified-type-def type-id='e4ff7da6' const='yes' id='946b9816'/>
-    <pointer-type-def type-id='946b9816' size-in-bits='64' id='e160a674'/>
     <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
     <pointer-type-def type-id='3b3cca27' size-in-bits='64' id='4db21277'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
+    <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
     <function-decl name='galvan_library_create' mangled-name='galvan_library_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='eaa32e2f' name='source'/>
@@ -2840,35 +2672,194 @@
       <parameter type-id='63e171df' name='out_handle'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
+    <function-type size-in-bits='64' id='fda39aa9'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/library_index.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
-    <function-decl name='galvan_library_warnings' mangled-name='galvan_library_warnings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_warnings@@GALVAN_0.1'>
-      <parameter type-id='e160a674' name='library'/>
-      <return type-id='80f4b756'/>
+  <abi-instr address-size='64' path='../src/hal/memory/buffer.c' language='LANG_C11'>
+    <class-decl name='galvan_buffer_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='cf8047b5'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='storage' type-id='08ba3b2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='contents' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='read_only' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='release' type-id='b7f9d8e6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_memory_statistics_t' size-in-bits='448' is-struct='yes' visibility='default' id='933929bf'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='used_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='cached_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='peak_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='budget_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='allocation_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='reuse_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_buffer_options_t' type-id='cf8047b5' id='caa46702'/>
+    <typedef-decl name='galvan_memory_statistics_t' type-id='933929bf' id='0ae0bb02'/>
+    <qualified-type-def type-id='caa46702' const='yes' id='b21a1472'/>
+    <pointer-type-def type-id='b21a1472' size-in-bits='64' id='b70e0688'/>
+    <qualified-type-def type-id='334216ff' const='yes' id='a22a6bef'/>
+    <pointer-type-def type-id='a22a6bef' size-in-bits='64' id='0dc7a71f'/>
+    <pointer-type-def type-id='eee530da' size-in-bits='64' id='02cc09d0'/>
+    <pointer-type-def type-id='0ae0bb02' size-in-bits='64' id='fe9d3997'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
+    <function-decl name='galvan_buffer_create' mangled-name='galvan_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_create@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='9c313c2d' name='size'/>
+      <parameter type-id='b70e0688' name='options'/>
+      <parameter type-id='02cc09d0' name='out_buffer'/>
+      <return type-id='3f56c0ff'/>
     </function-decl>
-    <function-decl name='galvan_library_entry_count' mangled-name='galvan_library_entry_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_entry_count@@GALVAN_0.1'>
-      <parameter type-id='e160a674' name='library'/>
-      <return type-id='b59d7dce'/>
+    <function-decl name='galvan_buffer_wrap' mangled-name='galvan_buffer_wrap' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wrap@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9c313c2d' name='size'/>
+      <parameter type-id='b70e0688' name='options'/>
+      <parameter type-id='02cc09d0' name='out_buffer'/>
+      <return type-id='3f56c0ff'/>
     </function-decl>
-    <function-decl name='galvan_library_entry_at' mangled-name='galvan_library_entry_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_entry_at@@GALVAN_0.1'>
-      <parameter type-id='e160a674' name='library'/>
-      <parameter type-id='b59d7dce' name='index'/>
-      <return type-id='9c98069b'/>
+    <function-decl name='galvan_buffer_import' mangled-name='galvan_buffer_import' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_import@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='c15d929e' name='native'/>
+      <parameter type-id='9c313c2d' name='size'/>
+      <parameter type-id='b70e0688' name='options'/>
+      <parameter type-id='02cc09d0' name='out_buffer'/>
+      <return type-id='3f56c0ff'/>
     </function-decl>
-    <function-decl name='galvan_library_constant_at' mangled-name='galvan_library_constant_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_constant_at@@GALVAN_0.1'>
-      <parameter type-id='e160a674' name='library'/>
-      <parameter type-id='b59d7dce' name='index'/>
-      <return type-id='49cc7e46'/>
+    <function-decl name='galvan_buffer_retain' mangled-name='galvan_buffer_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_retain@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='galvan_library_find_entry' mangled-name='galvan_library_find_entry' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_find_entry@@GALVAN_0.1'>
-      <parameter type-id='e160a674' name='library'/>
-      <parameter type-id='80f4b756' name='name'/>
-      <parameter type-id='78c01427' name='out_index'/>
+    <function-decl name='galvan_buffer_release' mangled-name='galvan_buffer_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_release@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_device' mangled-name='galvan_buffer_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_device@@GALVAN_0.1'>
+      <parameter type-id='0dc7a71f' name='buffer'/>
+      <return type-id='cc18a022'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_size' mangled-name='galvan_buffer_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_size@@GALVAN_0.1'>
+      <parameter type-id='0dc7a71f' name='buffer'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_contents' mangled-name='galvan_buffer_contents' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_contents@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <return type-id='eaa32e2f'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_address' mangled-name='galvan_buffer_address' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_address@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <parameter type-id='5d6479ae' name='out_address'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_native' mangled-name='galvan_buffer_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_native@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <parameter type-id='45825b4b' name='kind'/>
+      <parameter type-id='63e171df' name='out_handle'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_device_memory_statistics' mangled-name='galvan_device_memory_statistics' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_memory_statistics@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='fe9d3997' name='statistics'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_device_trim' mangled-name='galvan_device_trim' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_trim@@GALVAN_0.1'>
+      <parameter type-id='cc18a022' name='device'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/open/open.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
+    <function-decl name='galvan_driver_open_path' mangled-name='galvan_driver_open_path' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_path@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='a9865670' name='options'/>
+      <parameter type-id='52c3ec98' name='out_device'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_driver_open_ordinal' mangled-name='galvan_driver_open_ordinal' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_ordinal@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <parameter type-id='b59d7dce' name='ordinal'/>
+      <parameter type-id='a9865670' name='options'/>
+      <parameter type-id='52c3ec98' name='out_device'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_driver_open_id' mangled-name='galvan_driver_open_id' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_id@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <parameter type-id='9c313c2d' name='id'/>
+      <parameter type-id='a9865670' name='options'/>
+      <parameter type-id='52c3ec98' name='out_device'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_driver_open_native' mangled-name='galvan_driver_open_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_native@@GALVAN_0.1'>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <parameter type-id='c15d929e' name='native'/>
+      <parameter type-id='a9865670' name='options'/>
+      <parameter type-id='52c3ec98' name='out_device'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/queue.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../src/hal/open/registry.c' language='LANG_C11'>
+    <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
+    <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
+      <parameter type-id='a8fd38c9' name='out_registry'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_registry_retain' mangled-name='galvan_registry_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_retain@@GALVAN_0.1'>
+      <parameter type-id='cbe2c599' name='registry'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_registry_release' mangled-name='galvan_registry_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_release@@GALVAN_0.1'>
+      <parameter type-id='cbe2c599' name='registry'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_registry_add' mangled-name='galvan_registry_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_add@@GALVAN_0.1'>
+      <parameter type-id='cbe2c599' name='registry'/>
+      <parameter type-id='ec625b5e' name='driver'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_registry_driver_at' mangled-name='galvan_registry_driver_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_driver_at@@GALVAN_0.1'>
+      <parameter type-id='cbe2c599' name='registry'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='ec625b5e'/>
+    </function-decl>
+    <function-decl name='galvan_registry_open' mangled-name='galvan_registry_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_open@@GALVAN_0.1'>
+      <parameter type-id='cbe2c599' name='registry'/>
+      <parameter type-id='80f4b756' name='uri'/>
+      <parameter type-id='a9865670' name='options'/>
+      <parameter type-id='52c3ec98' name='out_device'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/schedule/queue.c' language='LANG_C11'>
     <class-decl name='galvan_callback_t' size-in-bits='192' is-struct='yes' visibility='default' id='d6355a21'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='call' type-id='203d4707' visibility='default'/>
@@ -2903,6 +2894,107 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='native' type-id='c15d929e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_queue_t' size-in-bits='3136' is-struct='yes' visibility='default' id='200b101f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='device' type-id='cc18a022' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='is_asynchronous' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='track' type-id='ec7e6096' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='in_device' type-id='57fae3bd' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='first' type-id='627317f0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='last' type-id='627317f0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='unissued' type-id='627317f0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='spares' type-id='627317f0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='spare_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='offers' type-id='57fae3bd' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='ticket_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='issued_ticket' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='progress' type-id='4106cf5f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='urgent_ticket' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1728'>
+        <var-decl name='serial_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1792'>
+        <var-decl name='ended_serial' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1856'>
+        <var-decl name='busy_since_ns' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1920'>
+        <var-decl name='running' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1984'>
+        <var-decl name='failure' type-id='3f56c0ff' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2048'>
+        <var-decl name='is_issuing' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2056'>
+        <var-decl name='is_awaiting' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2064'>
+        <var-decl name='is_retiring' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2072'>
+        <var-decl name='is_parked' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2080'>
+        <var-decl name='awaits_callback' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2112'>
+        <var-decl name='retirer' type-id='4051f5e7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2176'>
+        <var-decl name='issued' type-id='62fab762' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2560'>
+        <var-decl name='worker' type-id='4051f5e7' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2624'>
+        <var-decl name='sleeper' type-id='7fbddc81' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='3072'>
+        <var-decl name='has_worker' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='3080'>
+        <var-decl name='is_dormant' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='3088'>
+        <var-decl name='is_stopping' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_submission_t' size-in-bits='832' is-struct='yes' visibility='default' id='f4e176d6'>
@@ -2948,26 +3040,38 @@
         <var-decl name='value' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='gv_track_t' size-in-bits='128' is-struct='yes' visibility='default' id='76ea94b7'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='trace' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
     <typedef-decl name='galvan_callback_t' type-id='d6355a21' id='e308bd86'/>
     <typedef-decl name='galvan_order_t' type-id='b6e566b8' id='2b3bcbc9'/>
     <typedef-decl name='galvan_queue_options_t' type-id='37270762' id='f40b6713'/>
+    <typedef-decl name='galvan_semaphore_t' type-id='7bc68d22' id='4106cf5f'/>
     <typedef-decl name='galvan_submission_t' type-id='f4e176d6' id='33e784dd'/>
     <typedef-decl name='galvan_timepoint_t' type-id='458f059d' id='b8fe5b30'/>
+    <typedef-decl name='gv_sleeper_t' type-id='a62b2fdc' id='7fbddc81'/>
+    <typedef-decl name='gv_submission_t' type-id='cbf2f8a2' id='129a2291'/>
+    <typedef-decl name='gv_track_t' type-id='76ea94b7' id='ec7e6096'/>
+    <typedef-decl name='pthread_t' type-id='f0981eeb' id='4051f5e7'/>
     <qualified-type-def type-id='2b3bcbc9' const='yes' id='97e902d9'/>
     <pointer-type-def type-id='97e902d9' size-in-bits='64' id='16cfa489'/>
     <qualified-type-def type-id='f40b6713' const='yes' id='ade5d3c3'/>
     <pointer-type-def type-id='ade5d3c3' size-in-bits='64' id='a9cc97cb'/>
     <qualified-type-def type-id='82910a96' const='yes' id='bdcc30c6'/>
     <pointer-type-def type-id='bdcc30c6' size-in-bits='64' id='b4710384'/>
-    <qualified-type-def type-id='c66052e4' const='yes' id='9c7334d4'/>
-    <pointer-type-def type-id='9c7334d4' size-in-bits='64' id='475c6bda'/>
     <qualified-type-def type-id='33e784dd' const='yes' id='985f908d'/>
     <pointer-type-def type-id='985f908d' size-in-bits='64' id='8570b6e5'/>
     <qualified-type-def type-id='b8fe5b30' const='yes' id='8245e320'/>
     <pointer-type-def type-id='8245e320' size-in-bits='64' id='1e0468be'/>
     <pointer-type-def type-id='86f98547' size-in-bits='64' id='e7cd0a97'/>
     <pointer-type-def type-id='4106cf5f' size-in-bits='64' id='68d08ae0'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
+    <pointer-type-def type-id='129a2291' size-in-bits='64' id='627317f0'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228408'/>
     <function-decl name='galvan_queue_create' mangled-name='galvan_queue_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
@@ -2993,11 +3097,6 @@
       <parameter type-id='63e171df' name='out_handle'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
-    <function-decl name='galvan_queue_finish' mangled-name='galvan_queue_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_finish@@GALVAN_0.1'>
-      <parameter type-id='86f98547' name='queue'/>
-      <parameter type-id='9c313c2d' name='timeout_ns'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
     <function-decl name='galvan_queue_submit' mangled-name='galvan_queue_submit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_submit@@GALVAN_0.1'>
       <parameter type-id='86f98547' name='queue'/>
       <parameter type-id='8570b6e5' name='submission'/>
@@ -3021,67 +3120,13 @@
       <parameter type-id='16cfa489' name='order'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
+    <class-decl name='gv_submission_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='cbf2f8a2'/>
+    <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
+    <class-decl name='galvan_semaphore_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bc68d22'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/registry.c' language='LANG_C11'>
-    <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
-    <class-decl name='galvan_driver_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e6b8880b'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
-    <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
-      <parameter type-id='a8fd38c9' name='out_registry'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_registry_retain' mangled-name='galvan_registry_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_retain@@GALVAN_0.1'>
-      <parameter type-id='cbe2c599' name='registry'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_registry_release' mangled-name='galvan_registry_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_release@@GALVAN_0.1'>
-      <parameter type-id='cbe2c599' name='registry'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_registry_add' mangled-name='galvan_registry_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_add@@GALVAN_0.1'>
-      <parameter type-id='cbe2c599' name='registry'/>
-      <parameter type-id='ec625b5e' name='driver'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-    <function-decl name='galvan_registry_driver_at' mangled-name='galvan_registry_driver_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_driver_at@@GALVAN_0.1'>
-      <parameter type-id='cbe2c599' name='registry'/>
-      <parameter type-id='b59d7dce' name='index'/>
-      <return type-id='ec625b5e'/>
-    </function-decl>
-    <function-decl name='galvan_registry_open' mangled-name='galvan_registry_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_open@@GALVAN_0.1'>
-      <parameter type-id='cbe2c599' name='registry'/>
-      <parameter type-id='80f4b756' name='uri'/>
-      <parameter type-id='a9865670' name='options'/>
-      <parameter type-id='52c3ec98' name='out_device'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/scalar.c' language='LANG_C11'>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
-    <function-decl name='galvan_scalar_name' mangled-name='galvan_scalar_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_name@@GALVAN_0.1'>
-      <parameter type-id='35bbf031' name='scalar'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='galvan_scalar_size' mangled-name='galvan_scalar_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_size@@GALVAN_0.1'>
-      <parameter type-id='35bbf031' name='scalar'/>
-      <return type-id='b59d7dce'/>
-    </function-decl>
-    <function-decl name='galvan_scalar_load' mangled-name='galvan_scalar_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_load@@GALVAN_0.1'>
-      <parameter type-id='35bbf031' name='scalar'/>
-      <parameter type-id='eaa32e2f' name='data'/>
-      <return type-id='a0eb0f08'/>
-    </function-decl>
-    <function-decl name='galvan_scalar_store' mangled-name='galvan_scalar_store' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_store@@GALVAN_0.1'>
-      <parameter type-id='35bbf031' name='scalar'/>
-      <parameter type-id='a0eb0f08' name='value'/>
-      <parameter type-id='eaa32e2f' name='data'/>
-      <return type-id='3f56c0ff'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/semaphore.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='../src/hal/schedule/semaphore.c' language='LANG_C11'>
     <pointer-type-def type-id='68d08ae0' size-in-bits='64' id='ca4a7bfe'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
     <function-decl name='galvan_semaphore_create' mangled-name='galvan_semaphore_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_semaphore_create@@GALVAN_0.1'>
       <parameter type-id='9c313c2d' name='initial_value'/>
       <parameter type-id='ca4a7bfe' name='out_semaphore'/>
@@ -3127,6 +3172,72 @@
       <parameter type-id='b59d7dce' name='count'/>
       <parameter type-id='9c313c2d' name='timeout_ns'/>
       <parameter type-id='78c01427' name='out_index'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/schedule/settle.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+    <function-decl name='galvan_queue_finish' mangled-name='galvan_queue_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_finish@@GALVAN_0.1'>
+      <parameter type-id='86f98547' name='queue'/>
+      <parameter type-id='9c313c2d' name='timeout_ns'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_device_finish' mangled-name='galvan_device_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_finish@@GALVAN_0.2'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='9c313c2d' name='timeout_ns'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/hal/schedule/transfer.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
+    <function-decl name='galvan_buffer_wait' mangled-name='galvan_buffer_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wait@@GALVAN_0.2'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <parameter type-id='9c313c2d' name='offset'/>
+      <parameter type-id='9c313c2d' name='size'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_read' mangled-name='galvan_buffer_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_read@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <parameter type-id='9c313c2d' name='offset'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9c313c2d' name='size'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_buffer_write' mangled-name='galvan_buffer_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_write@@GALVAN_0.1'>
+      <parameter type-id='eee530da' name='buffer'/>
+      <parameter type-id='9c313c2d' name='offset'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9c313c2d' name='size'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/library/cache/folder.c' language='LANG_C11'>
+    <class-decl name='galvan_cache_statistics_t' size-in-bits='256' is-struct='yes' visibility='default' id='6be273ae'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='entry_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='size_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='limit_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_cache_statistics_t' type-id='6be273ae' id='dac47151'/>
+    <pointer-type-def type-id='dac47151' size-in-bits='64' id='f253d0d4'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
+    <function-decl name='galvan_cache_directory' mangled-name='galvan_cache_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_directory@@GALVAN_0.1'>
+      <parameter type-id='099619e5' name='out_path'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_cache_statistics' mangled-name='galvan_cache_statistics' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_statistics@@GALVAN_0.1'>
+      <parameter type-id='f253d0d4' name='statistics'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_cache_clear' mangled-name='galvan_cache_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_clear@@GALVAN_0.1'>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
@@ -3183,8 +3294,10 @@
         <var-decl name='start' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='galvan_ops_t' type-id='140ab1dc' id='0f2a8d41'/>
     <typedef-decl name='galvan_tensor_t' type-id='b2219033' id='ce8f3980'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='512' id='c5d13f42'>
       <subrange length='8' type-id='f0981eeb' id='56e0c0b1'/>
     </array-type-def>
@@ -3194,7 +3307,7 @@
     <pointer-type-def type-id='342573c1' size-in-bits='64' id='01f57af1'/>
     <pointer-type-def type-id='0f2a8d41' size-in-bits='64' id='9a77d8ea'/>
     <pointer-type-def type-id='ce8f3980' size-in-bits='64' id='a248ef23'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
     <function-decl name='galvan_ops_copy' mangled-name='galvan_ops_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_copy@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -3230,7 +3343,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/ops/matmul.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
     <function-decl name='galvan_ops_matmul' mangled-name='galvan_ops_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_matmul@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -3255,7 +3368,7 @@
     <qualified-type-def type-id='810b5bd8' const='yes' id='a6e5f7e8'/>
     <pointer-type-def type-id='a6e5f7e8' size-in-bits='64' id='7e050666'/>
     <pointer-type-def type-id='9a77d8ea' size-in-bits='64' id='eaaa3640'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
     <function-decl name='galvan_ops_create' mangled-name='galvan_ops_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='7e050666' name='options'/>
@@ -3269,6 +3382,127 @@
     <function-decl name='galvan_ops_release' mangled-name='galvan_ops_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_release@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/sanitizer/findings.c' language='LANG_C11'>
+    <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_WRITE' value='0'/>
+      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_READ' value='1'/>
+      <enumerator name='GALVAN_FINDING_DATA_RACE' value='2'/>
+      <enumerator name='GALVAN_FINDING_UNINITIALIZED' value='3'/>
+      <enumerator name='GALVAN_FINDING_DIVERGENT' value='4'/>
+      <enumerator name='GALVAN_FINDING_MISALIGNED' value='5'/>
+      <enumerator name='GALVAN_FINDING_READ_ONLY' value='6'/>
+      <enumerator name='GALVAN_FINDING_CONST_WRITE' value='7'/>
+      <enumerator name='GALVAN_FINDING_NON_PORTABLE' value='8'/>
+      <enumerator name='GALVAN_FINDING_OVERFLOW' value='9'/>
+      <enumerator name='GALVAN_FINDING_WRAP' value='10'/>
+      <enumerator name='GALVAN_FINDING_PROFILE' value='11'/>
+    </enum-decl>
+    <enum-decl name='galvan_finding_level_t' id='71181d65'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_LEVEL_OFF' value='0'/>
+      <enumerator name='GALVAN_LEVEL_WARNING' value='1'/>
+      <enumerator name='GALVAN_LEVEL_ERROR' value='2'/>
+    </enum-decl>
+    <class-decl name='galvan_finding_site_t' size-in-bits='448' is-struct='yes' visibility='default' id='44050c4f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='action' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='line' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='column' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='source' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='thread' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='threadgroup' type-id='12c63f10' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_finding_t' size-in-bits='576' is-struct='yes' visibility='default' id='f503eb61'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='kind' type-id='ee063b4d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='level' type-id='5e76b051' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kernel' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='message' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='parameter' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='offset' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='site' type-id='97d7b2b2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='other' type-id='97d7b2b2' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_finding_kind_t' type-id='d960ca51' id='ee063b4d'/>
+    <typedef-decl name='galvan_finding_level_t' type-id='71181d65' id='5e76b051'/>
+    <typedef-decl name='galvan_finding_site_t' type-id='44050c4f' id='4fadaf5c'/>
+    <typedef-decl name='galvan_finding_t' type-id='f503eb61' id='3fab14f0'/>
+    <qualified-type-def type-id='4fadaf5c' const='yes' id='f98879ec'/>
+    <pointer-type-def type-id='f98879ec' size-in-bits='64' id='97d7b2b2'/>
+    <qualified-type-def type-id='3fab14f0' const='yes' id='1e0e9400'/>
+    <pointer-type-def type-id='1e0e9400' size-in-bits='64' id='7af33e1e'/>
+    <qualified-type-def type-id='52d5d65b' const='yes' id='2107d56b'/>
+    <pointer-type-def type-id='2107d56b' size-in-bits='64' id='4054b553'/>
+    <function-decl name='galvan_finding_kind_name' mangled-name='galvan_finding_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_finding_kind_name@@GALVAN_0.1'>
+      <parameter type-id='ee063b4d' name='kind'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_findings_retain' mangled-name='galvan_findings_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_retain@@GALVAN_0.1'>
+      <parameter type-id='27e4814e' name='findings'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_findings_release' mangled-name='galvan_findings_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_release@@GALVAN_0.1'>
+      <parameter type-id='27e4814e' name='findings'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_findings_count' mangled-name='galvan_findings_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_count@@GALVAN_0.1'>
+      <parameter type-id='4054b553' name='findings'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='galvan_findings_at' mangled-name='galvan_findings_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_at@@GALVAN_0.1'>
+      <parameter type-id='4054b553' name='findings'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='7af33e1e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/sanitizer/sarif.c' language='LANG_C11'>
+    <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
+    <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
+    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
+    <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
+      <parameter type-id='7f624771' name='lists'/>
+      <parameter type-id='b59d7dce' name='list_count'/>
+      <parameter type-id='099619e5' name='out_json'/>
+      <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/spirv/target_env.c' language='LANG_C11'>
@@ -3332,7 +3566,7 @@
     <qualified-type-def type-id='37af5bc8' const='yes' id='5a8d9318'/>
     <pointer-type-def type-id='5a8d9318' size-in-bits='64' id='bedeb7b6'/>
     <pointer-type-def type-id='37af5bc8' size-in-bits='64' id='45e94fd3'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
     <function-decl name='galvan_target_env_of_device' mangled-name='galvan_target_env_of_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_target_env_of_device@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='45e94fd3' name='env'/>

@@ -1,25 +1,54 @@
-// A first program: open, compile, allocate, dispatch, read. saxpy.c also releases what it makes.
+// A first program: open a device, compile a kernel, run it and read its result.
 #include <galvan/galvan.h>
 #include <stdio.h>
-static galvan_device_t* device;
-static galvan_library_t* library;
-static galvan_buffer_t* buffer;
-static galvan_dispatch_t dispatch = {.grid = {GALVAN_GRID_THREADS, {4, 1, 1}}, .argument_count = 1};
-static galvan_status_t square(int out[4]) {
-  const char* msl = "kernel void k(device int* o, uint i [[thread_position_in_grid]]) {o[i]=i*i;}";
-  GALVAN_TRY(galvan_device_open(NULL, NULL, &device));
-  GALVAN_TRY(galvan_library_create(device, msl, GALVAN_TEXT, NULL, &library));
-  GALVAN_TRY(galvan_kernel_create(library, "k", NULL, &dispatch.kernel));
-  GALVAN_TRY(galvan_buffer_create(device, 4 * sizeof(int), NULL, &buffer));
-  dispatch.arguments = (galvan_argument_t[]){galvan_buffer_argument("o", buffer)};
-  GALVAN_TRY(galvan_queue_dispatch(galvan_device_queue(device), &dispatch));
-  return galvan_buffer_read(buffer, 0, out, 4 * sizeof(int));
+
+enum { COUNT = 4 };
+
+static const char source[] =
+    "kernel void square(device int* out, uint i [[thread_position_in_grid]]) {\n"
+    "  out[i] = i * i;\n"
+    "}\n";
+
+static galvan_status_t run(galvan_device_t* device, galvan_kernel_t* kernel, galvan_buffer_t* out) {
+  galvan_argument_t argument = galvan_buffer_argument("out", out);
+  galvan_dispatch_t dispatch = {
+      .struct_size = sizeof(dispatch),
+      .kernel = kernel,
+      .arguments = &argument,
+      .argument_count = 1,
+      .grid = galvan_threads(COUNT, 1, 1),
+  };
+  return galvan_queue_dispatch(galvan_device_queue(device), &dispatch);
 }
 
 int main(void) {
-  int out[4] = {0};
-  galvan_status_t error = square(out);
-  if (error) fprintf(stderr, "%s\n", galvan_status_message(error));
-  if (!error) printf("%d %d %d %d\n", out[0], out[1], out[2], out[3]);
-  return error != NULL;
+  galvan_device_t* device = NULL;
+  galvan_library_t* library = NULL;
+  galvan_kernel_t* kernel = NULL;
+  galvan_buffer_t* buffer = NULL;
+  int squares[COUNT] = {0};
+
+  // A status is NULL on success.
+  galvan_status_t error = galvan_device_open(NULL, NULL, &device);
+  if (!error) error = galvan_library_create(device, source, GALVAN_TEXT, NULL, &library);
+  if (!error) error = galvan_kernel_create(library, "square", NULL, &kernel);
+  if (!error) error = galvan_buffer_create(device, sizeof(squares), NULL, &buffer);
+  if (!error) error = run(device, kernel, buffer);
+  if (!error)
+    error = galvan_buffer_read(buffer, 0, squares, sizeof(squares));  // Waits for the run.
+
+  if (error) {
+    fprintf(stderr, "%s\n", galvan_status_message(error));
+  } else {
+    printf("%d %d %d %d\n", squares[0], squares[1], squares[2], squares[3]);
+  }
+
+  // Each of these accepts NULL.
+  int exit_status = error != NULL;
+  galvan_status_free(error);
+  galvan_buffer_release(buffer);
+  galvan_kernel_release(kernel);
+  galvan_library_release(library);
+  galvan_device_release(device);
+  return exit_status;
 }

@@ -181,13 +181,13 @@ static void show(const cli_options_t* options, subject_t subject) {
   cli_json_close(&json, '}');
 }
 
-static galvan_status_t show_compiled(const cli_options_t* options, galvan_library_t* library,
-                                     const char* target) {
+// Layouts are the same on every target.
+static galvan_status_t show_kernel(const cli_options_t* options, galvan_library_t* library) {
   galvan_compile_options_t settings = {.struct_size = sizeof(settings),
                                        .constants = options->constants.items,
                                        .constant_count = options->constants.count,
                                        .placeholders = true};
-  GALVAN_TRY(cli_create_driver(target, &settings.driver));
+  GALVAN_TRY(cli_create_driver("cpu", &settings.driver));
   galvan_binary_t* binary;
   galvan_status_t status =
       galvan_library_compile(library, options->operands.items[1], &settings, &binary);
@@ -195,16 +195,6 @@ static galvan_status_t show_compiled(const cli_options_t* options, galvan_librar
   galvan_binary_release(binary);
   galvan_driver_release(settings.driver);
   return status;
-}
-
-// Layouts are the same on every target, so any compiler that is here will do.
-static galvan_status_t show_kernel(const cli_options_t* options, galvan_library_t* library) {
-  galvan_status_t status = show_compiled(options, library, "cpu");
-  if (galvan_status_code(status) != GALVAN_UNAVAILABLE) return status;
-  galvan_status_t second = show_compiled(options, library, "cuda");
-  bool is_hopeless = galvan_status_code(second) == GALVAN_UNAVAILABLE;
-  galvan_status_free(is_hopeless ? second : status);
-  return is_hopeless ? status : second;
 }
 
 galvan_status_t cli_reflect(const cli_options_t* options) {

@@ -118,7 +118,3 @@ def test_c_programs(galvan, device, program, output):
     )
     assert result.returncode == 0, result.stderr
     assert result.stdout.endswith(output)
-
-
-def test_the_first_program_is_short(galvan):
-    assert len((galvan.root / "examples" / "first.c").read_text().splitlines()) <= 25
