@@ -1,34 +1,40 @@
-// Reflection from tokens alone, and what it does with hostile source.
-#include "msl/scan/module.h"
-
+// What a library knows of its kernels without compiling them, and what it does with hostile source.
 #include "base/memory.h"
 #include "base/text.h"
 #include "support/check.h"
 
-static galvan_status_t create(const char* source, gv_module_t** out_module) {
+static galvan_status_t create(const char* source, galvan_library_t** out_library) {
   galvan_library_options_t options = {.struct_size = sizeof(options), .path = "test.metal"};
-  return gv_module_create(&(gv_preprocess_input_t){source, strlen(source), &options}, out_module);
+  return galvan_library_create(NULL, source, GALVAN_TEXT, &options, out_library);
+}
+
+// For metal, compiling goes no further than finding what the kernel reaches.
+static galvan_status_t reach(galvan_library_t* library, const char* name,
+                             galvan_binary_t** out_binary) {
+  galvan_compile_options_t options = {.struct_size = sizeof(options), .placeholders = true};
+  GALVAN_TRY(galvan_driver_create(galvan_backend_find("metal"), NULL, &options.driver));
+  galvan_status_t status = galvan_library_compile(library, name, &options, out_binary);
+  galvan_driver_release(options.driver);
+  return status;
 }
 
 static galvan_status_t scan(const char* source) {
-  gv_module_t* module;
-  GALVAN_TRY(create(source, &module));
-  gv_arena_t arena = {0};
-  const galvan_constant_info_t* const* constants;
-  galvan_status_t status =
-      gv_module_reach(module, "k", &arena, &constants, &(size_t){0}, &(galvan_features_t){0});
-  gv_arena_free(&arena);
-  gv_module_destroy(module);
+  galvan_library_t* library;
+  GALVAN_TRY(create(source, &library));
+  galvan_binary_t* binary = NULL;
+  galvan_status_t status = reach(library, "k", &binary);
+  galvan_binary_release(binary);
+  galvan_library_release(library);
   return status;
 }
 
 // Each entry point as "name(parameter:index ...)", with `t` before a threadgroup index.
 static void assert_entries(const char* source, const char* expected) {
-  gv_module_t* module;
-  assert_ok(create(source, &module));
+  galvan_library_t* library;
+  assert_ok(create(source, &library));
   gv_text_t text = {0};
   const galvan_kernel_info_t* entry;
-  for (size_t i = 0; (entry = gv_module_entry_at(module, i)); i++) {
+  for (size_t i = 0; (entry = galvan_library_entry_at(library, i)); i++) {
     gv_text_format(&text, "%s(", entry->name);
     for (uint32_t p = 0; p < entry->parameter_count; p++) {
       const galvan_parameter_t* parameter = entry->parameters[p];
@@ -39,7 +45,7 @@ static void assert_entries(const char* source, const char* expected) {
   }
   assert_string_equal(gv_text_get(&text), expected);
   gv_text_free(&text);
-  gv_module_destroy(module);
+  galvan_library_release(library);
 }
 
 static void indices_are_explicit_or_the_first_free(void** state) {
@@ -71,14 +77,14 @@ static void instantiations_find_their_templates(void** state) {
 
 static void parameters_are_described(void** state) {
   (void)state;
-  gv_module_t* module;
+  galvan_library_t* library;
   assert_ok(
       create("constant bool on [[function_constant(0)]];\n"
              "kernel void k(const device float4 * a [[buffer(0)]], constant array<int,2> &b "
              "[[function_constant(on)]],"
              "  device int* const c) {}",
-             &module));
-  const galvan_kernel_info_t* entry = gv_module_entry_at(module, 0);
+             &library));
+  const galvan_kernel_info_t* entry = galvan_library_entry_at(library, 0);
   const galvan_parameter_t* const* parameters = entry->parameters;
   assert_int_equal(entry->line, 2);
   assert_string_equal(parameters[0]->declared_type, "const device float4*");
@@ -87,12 +93,12 @@ static void parameters_are_described(void** state) {
   assert_true(parameters[1]->is_const && parameters[1]->is_reference &&
               parameters[1]->is_conditional);
   assert_false(parameters[2]->is_const);
-  gv_module_destroy(module);
+  galvan_library_release(library);
 }
 
 static void reach_finds_constants_and_features(void** state) {
   (void)state;
-  gv_module_t* module;
+  galvan_library_t* library;
   assert_ok(
       create("constant unsigned short a [[function_constant(7)]]; constant half3 b "
              "[[function_constant(8)]];"
@@ -100,25 +106,24 @@ static void reach_finds_constants_and_features(void** state) {
              "float sum(float x) { return simd_sum(x) + is_function_constant_defined(b); }"
              "kernel void k(device atomic<float>* o) { int c = twice; sum(c); }"
              "kernel void other(device bfloat* o) { o[c] = 0; }",
-             &module));
-  gv_arena_t arena = {0};
-  const galvan_constant_info_t* const* constants;
-  size_t count;
-  galvan_features_t features;
-  assert_ok(gv_module_reach(module, "k", &arena, &constants, &count, &features));
-  assert_int_equal(count, 2);
+             &library));
+  galvan_binary_t* binary;
+  assert_ok(reach(library, "k", &binary));
+  const galvan_kernel_info_t* info = galvan_binary_info(binary);
+  const galvan_constant_info_t* const* constants = info->constants;
+  assert_int_equal(info->constant_count, 2);
   assert_true(constants[0]->index == 7 && constants[0]->scalar == GALVAN_SCALAR_UINT16 &&
               !constants[0]->is_optional);
   assert_true(constants[1]->scalar == GALVAN_SCALAR_FLOAT16 && constants[1]->count == 3 &&
               constants[1]->is_optional);
-  assert_int_equal(features, GALVAN_FEATURE_SIMD_REDUCE | GALVAN_FEATURE_FLOAT_ATOMICS);
-  assert_ok(gv_module_reach(module, "other", &arena, &constants, &count, &features));
-  assert_int_equal(count, 1);
-  assert_int_equal(features, GALVAN_FEATURE_BFLOAT);
-  assert_error(gv_module_reach(module, "none", &arena, &constants, &count, &features),
-               GALVAN_NOT_FOUND, "none");
-  gv_arena_free(&arena);
-  gv_module_destroy(module);
+  assert_int_equal(info->features, GALVAN_FEATURE_SIMD_REDUCE | GALVAN_FEATURE_FLOAT_ATOMICS);
+  galvan_binary_release(binary);
+  assert_ok(reach(library, "other", &binary));
+  assert_int_equal(galvan_binary_info(binary)->constant_count, 1);
+  assert_int_equal(galvan_binary_info(binary)->features, GALVAN_FEATURE_BFLOAT);
+  galvan_binary_release(binary);
+  assert_error(reach(library, "none", &binary), GALVAN_NOT_FOUND, "none");
+  galvan_library_release(library);
 }
 
 // Long enough that quadratic time or unbounded recursion would not finish.
