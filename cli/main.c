@@ -55,7 +55,7 @@ static const command_t commands[] = {
      "examples/*.metal --target cpu --target cuda --arch sm_90 -o all.galvan"},
     {"translate", CLI_TRANSLATE, 2, 2, cli_translate_check, cli_translate,
      "FILE KERNEL --target cpu|cuda|metal", "show what a kernel becomes for a target",
-     "Writes one entry point as LLVM IR for cpu, C++ for cuda or MSL for metal.\n",
+     "Writes one entry point as LLVM IR for cpu, PTX for cuda or MSL for metal.\n",
      "examples/saxpy.metal saxpy --target cuda"},
     {"run", CLI_RUN, 2, 2, cli_run_check, cli_run, RUN_USAGE, "run a kernel once",
      "Runs a kernel once. Only --print writes to standard output.\n\n" VALUE_HELP,
