@@ -86,3 +86,35 @@ uint32_t gv_processor_count(void) {
   long count = sysconf(_SC_NPROCESSORS_ONLN);
   return count > 0 ? (uint32_t)count : 1;
 }
+
+void gv_mutex_lock_eagerly(pthread_mutex_t* mutex) {
+  enum { ATTEMPTS = 64 };
+  for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    if (pthread_mutex_trylock(mutex) == 0) return;
+    gv_spin_pause();
+  }
+  pthread_mutex_lock(mutex);
+}
+
+#ifdef __linux__
+
+int gv_current_processor(void) { return sched_getcpu(); }
+
+void gv_thread_leave_processor(int processor) {
+  cpu_set_t allowed;
+  if (processor < 0 || processor != sched_getcpu() ||
+      sched_getaffinity(0, sizeof allowed, &allowed))
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(processor, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+#else
+
+int gv_current_processor(void) { return -1; }
+
+void gv_thread_leave_processor(int processor) { (void)processor; }
+
+#endif

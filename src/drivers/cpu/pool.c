@@ -19,7 +19,7 @@ galvan_status_t gv_cpu_pool_init(gv_cpu_pool_t* pool, uint32_t thread_limit) {
 }
 
 void gv_cpu_pool_destroy(gv_cpu_pool_t* pool) {
-  pthread_mutex_lock(&pool->mutex);
+  gv_mutex_lock_eagerly(&pool->mutex);
   pool->is_stopping = true;
   atomic_fetch_add(&pool->offer_count, 1);
   pthread_cond_broadcast(&pool->offered);
@@ -33,11 +33,9 @@ void gv_cpu_pool_destroy(gv_cpu_pool_t* pool) {
 
 // Returns false if `*counter` is still `value` at `deadline_ns`.
 static bool spin_while(const atomic_uint* counter, unsigned value, uint64_t deadline_ns) {
-  while (gv_now_ns() < deadline_ns) {
-    for (int i = 0; i < 16; i++) {
-      if (atomic_load_explicit(counter, memory_order_acquire) != value) return true;
-      gv_spin_pause();
-    }
+  for (unsigned turn = 1; gv_now_ns() < deadline_ns; turn++) {
+    if (atomic_load_explicit(counter, memory_order_acquire) != value) return true;
+    gv_spin_politely(turn);
   }
   return false;
 }
@@ -46,11 +44,15 @@ static void wait_for_offer(gv_cpu_pool_t* pool) {
   unsigned seen = atomic_load(&pool->offer_count);
   pthread_mutex_unlock(&pool->mutex);
   spin_while(&pool->offer_count, seen, gv_deadline_after(pool->spin_ns));
-  pthread_mutex_lock(&pool->mutex);
+  gv_mutex_lock_eagerly(&pool->mutex);
   if (atomic_load(&pool->offer_count) != seen) return;
   pool->sleeping_count++;
   pthread_cond_wait(&pool->offered, &pool->mutex);
   pool->sleeping_count--;
+  int taken = pool->spin_ns ? pool->offering_processor : -1;
+  pthread_mutex_unlock(&pool->mutex);
+  gv_thread_leave_processor(taken);
+  gv_mutex_lock_eagerly(&pool->mutex);
 }
 
 static void help_with(gv_cpu_pool_t* pool, gv_cpu_job_t* job, gv_cpu_worker_t** worker) {
@@ -59,7 +61,7 @@ static void help_with(gv_cpu_pool_t* pool, gv_cpu_job_t* job, gv_cpu_worker_t** 
   atomic_fetch_add(&job->helper_count, 1);
   pthread_mutex_unlock(&pool->mutex);
   job->help(job, worker);
-  pthread_mutex_lock(&pool->mutex);
+  gv_mutex_lock_eagerly(&pool->mutex);
   pool->busy_count--;
   job->vacancies = 0;
   if (atomic_fetch_sub(&job->helper_count, 1) == 1) pthread_cond_broadcast(&pool->helped);
@@ -68,7 +70,7 @@ static void help_with(gv_cpu_pool_t* pool, gv_cpu_job_t* job, gv_cpu_worker_t** 
 static void* serve(void* argument) {
   gv_cpu_pool_t* pool = argument;
   gv_cpu_worker_t* worker = NULL;
-  pthread_mutex_lock(&pool->mutex);
+  gv_mutex_lock_eagerly(&pool->mutex);
   while (!pool->is_stopping) {
     gv_cpu_job_t* job = pool->jobs;
     while (job && !job->vacancies) job = job->next;
@@ -96,11 +98,12 @@ static void start_threads(gv_cpu_pool_t* pool, uint32_t wanted) {
 }
 
 void gv_cpu_pool_offer(gv_cpu_pool_t* pool, gv_cpu_job_t* job, uint32_t helpers) {
-  pthread_mutex_lock(&pool->mutex);
+  gv_mutex_lock_eagerly(&pool->mutex);
   gv_cpu_job_t** link = &pool->jobs;
   uint32_t wanted = helpers;
   for (; *link; link = &(*link)->next) wanted += (*link)->vacancies;
   *link = job;
+  pool->offering_processor = gv_current_processor();
   job->next = NULL;
   job->vacancies = helpers;
   atomic_init(&job->helper_count, 0);
@@ -115,7 +118,7 @@ void gv_cpu_pool_offer(gv_cpu_pool_t* pool, gv_cpu_job_t* job, uint32_t helpers)
 }
 
 void gv_cpu_pool_withdraw(gv_cpu_pool_t* pool, gv_cpu_job_t* job) {
-  pthread_mutex_lock(&pool->mutex);
+  gv_mutex_lock_eagerly(&pool->mutex);
   gv_cpu_job_t** link = &pool->jobs;
   while (*link != job) link = &(*link)->next;
   *link = job->next;
@@ -124,7 +127,7 @@ void gv_cpu_pool_withdraw(gv_cpu_pool_t* pool, gv_cpu_job_t* job) {
   uint64_t deadline_ns = gv_deadline_after(pool->spin_ns);
   for (unsigned count; (count = atomic_load(&job->helper_count)) != 0;) {
     if (spin_while(&job->helper_count, count, deadline_ns)) continue;
-    pthread_mutex_lock(&pool->mutex);
+    gv_mutex_lock_eagerly(&pool->mutex);
     while (atomic_load(&job->helper_count)) pthread_cond_wait(&pool->helped, &pool->mutex);
     pthread_mutex_unlock(&pool->mutex);
   }

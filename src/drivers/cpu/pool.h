@@ -22,6 +22,7 @@ typedef struct gv_cpu_pool_t {
   pthread_cond_t helped;
   gv_cpu_job_t* jobs;
   atomic_uint offer_count;  // Only ever rises; spinning threads watch it.
+  int offering_processor;   // Of the last offer. The system often wakes a helper there.
   uint64_t spin_ns;
   pthread_t* threads;
   uint32_t thread_limit;

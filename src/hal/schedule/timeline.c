@@ -5,18 +5,11 @@
 #include "base/memory.h"
 #include "base/thread.h"
 
-enum { LOCK_ATTEMPTS = 64, SPIN_NS = 30000 };
+enum { SPIN_NS = 100000 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-void gv_timeline_lock(void) {
-  // The lock is held so briefly that trying again beats going to sleep.
-  for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-    if (pthread_mutex_trylock(&mutex) == 0) return;
-    gv_spin_pause();
-  }
-  pthread_mutex_lock(&mutex);
-}
+void gv_timeline_lock(void) { gv_mutex_lock_eagerly(&mutex); }
 
 void gv_timeline_unlock(void) { pthread_mutex_unlock(&mutex); }
 
@@ -58,7 +51,8 @@ static void spin_until_woken(gv_sleeper_t* sleeper, uint64_t deadline_ns) {
   gv_timeline_unlock();
   uint64_t end_ns = gv_deadline_after(SPIN_NS);
   end_ns = GV_MIN(end_ns, deadline_ns);
-  while (!is_woken(sleeper) && gv_now_ns() < end_ns) gv_spin_pause();
+  for (unsigned turn = 1; !is_woken(sleeper) && gv_now_ns() < end_ns; turn++)
+    gv_spin_politely(turn);
   gv_timeline_lock();
 }
 
