@@ -7,15 +7,25 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import galvan
-from bench import report, runners, workloads
-from bench.measure import Row, Runner, compare
+from bench import everyday, opencl, report, runners, workloads
+from bench.measure import Row, Timed, compare
+from bench.workloads import Data, Maker, Workload
 
 BUILD = Path(os.environ.get("GALVAN_BUILD", "build"))
 SKIPPED = 77
+KERNELS, EVERYDAY = runners.FOLDER / "kernels.metal", runners.FOLDER / "everyday.metal"
+
+# Each group's name, its source, its kernels, and whether its grids are small.
+CPU_SETS = [
+    ("Kernels for GPUs", KERNELS, workloads.MAKERS, False),
+    ("Kernels of everyday code", EVERYDAY, everyday.MAKERS, False),
+    ("Kernels of everyday code, on small grids", EVERYDAY, everyday.MAKERS, True),
+]
 
 Peer = TypeVar("Peer")
 
@@ -28,54 +38,27 @@ def find(peer: Callable[[], Peer]) -> Peer | None:
         return None
 
 
-def checked(runner: Runner, work: workloads.Workload, who: str) -> Runner:
+def checked(runner: Timed, work: Workload, who: str) -> Timed:
     runner.time(1)
     work.check(runner.result(), who)
     return runner
 
 
 class Benchmark:
+    """What every device has. A GPU's and a CPU's add their peers."""
+
     def __init__(self, uri: str) -> None:
         self.device = galvan.Device(uri)
-        self.is_gpu = self.device.driver != "cpu"
-        self.ours = runners.Galvan(uri)
-        is_cuda = self.device.driver == "cuda"
-        self.native = (
-            find(runners.Cuda) if is_cuda else None if self.is_gpu else find(runners.OpenCL)
-        )
-        self.torch = find(runners.Torch) if is_cuda else None
+        self.hardware = self.device.name
+        self.versions = [f"Galvan {galvan.__version__}"]
 
-    def peers(
-        self, maker: workloads.Maker, work: workloads.Workload
-    ) -> Iterator[tuple[str, str, Runner]]:
-        """The group, the peer's name and its checked runner, for each comparison of a kernel."""
-        name = maker.__name__
-        if self.native and maker is not workloads.matmul_half:
-            has_barriers = maker in workloads.WITH_BARRIERS
-            group = (
-                "Kernels"
-                if self.is_gpu
-                else f"Kernels with{'' if has_barriers else 'out'} barriers"
-            )
-            yield (
-                group,
-                self.native.name,
-                checked(self.native.prepare(name, work), work, self.native.name),
-            )
-        if self.torch and maker in (workloads.saxpy, workloads.softmax, workloads.rms_norm):
-            yield "Bandwidth", "device copy", self.torch.copy(work)
-        if self.torch and maker in (workloads.softmax, workloads.rms_norm, workloads.matmul_half):
-            peer = "cuBLAS" if maker is workloads.matmul_half else "PyTorch"
-            yield "Libraries", peer, checked(self.torch.prepare(name, work), work, peer)
-        if not self.is_gpu and maker in (workloads.nbody, workloads.matmul):
-            alone = runners.Galvan("cpu://?workers=1").prepare(name, work)
-            yield "Scaling", "one thread", checked(alone, work, "one thread")
+    def ours(self, metal: Path, name: str, work: Workload, uri: str = "") -> Timed:
+        print(f"{self.device.uri}: {name}", file=sys.stderr)
+        runner = runners.Galvan(uri or self.device.uri, metal).prepare(name, work)
+        return checked(runner, work, f"Galvan's {name}")
 
-    def kernel_rows(self, maker: workloads.Maker) -> Iterator[Row]:
-        name, work = maker.__name__, maker(workloads.Data(self.is_gpu))
-        ours = checked(self.ours.prepare(name, work), work, f"Galvan's {name}")
-        for group, peer, theirs in self.peers(maker, work):
-            yield Row(group, name, peer, *compare(ours, theirs))
+    def kernel_rows(self, is_wanted: Callable[[Maker], bool]) -> Iterator[Row]:
+        raise NotImplementedError
 
     def overhead_rows(self) -> Iterator[Row]:
         program = BUILD / "bench" / f"{self.device.driver}_overhead"
@@ -92,18 +75,69 @@ class Benchmark:
             yield Row("Overheads", name, peer, float(ours), float(theirs))
 
     def run(self, names: list[str]) -> report.Results:
-        rows: list[Row] = []
-        for maker in (*workloads.WITHOUT_BARRIERS, *workloads.WITH_BARRIERS, workloads.matmul_half):
-            if not names or maker.__name__ in names:
-                print(f"{self.device.uri}: {maker.__name__}", file=sys.stderr)
-                rows += self.kernel_rows(maker)
+        rows = list(self.kernel_rows(lambda maker: not names or maker.__name__ in names))
         if not names or "overheads" in names:
             rows += self.overhead_rows()
-        hardware = self.device.name
-        if not self.is_gpu:
-            hardware += f", {os.cpu_count()} cores"
-        versions = [peer.version for peer in (self.native, self.torch) if peer]
-        return report.Results(hardware, [f"Galvan {galvan.__version__}", *versions], rows)
+        return report.Results(self.hardware, self.versions, rows)
+
+
+class OnGpu(Benchmark):
+    def __init__(self, uri: str) -> None:
+        super().__init__(uri)
+        is_cuda = self.device.driver == "cuda"
+        self.cuda = find(runners.Cuda) if is_cuda else None
+        self.torch = find(runners.Torch) if is_cuda else None
+        self.versions += [peer.version for peer in (self.cuda, self.torch) if peer]
+
+    def peers(self, maker: Maker, work: Workload) -> Iterator[tuple[str, str, Timed]]:
+        """The group, the peer's name and its checked runner, for each comparison of a kernel."""
+        name = maker.__name__
+        if self.cuda and maker is not workloads.matmul_half:
+            yield "Kernels", "CUDA", checked(self.cuda.prepare(name, work), work, "CUDA")
+        if self.torch and maker in (workloads.saxpy, workloads.softmax, workloads.rms_norm):
+            yield "Bandwidth", "device copy", self.torch.copy(work)
+        if self.torch and maker in (workloads.softmax, workloads.rms_norm, workloads.matmul_half):
+            peer = "cuBLAS" if maker is workloads.matmul_half else "PyTorch"
+            yield "Libraries", peer, checked(self.torch.prepare(name, work), work, peer)
+
+    def kernel_rows(self, is_wanted: Callable[[Maker], bool]) -> Iterator[Row]:
+        for maker in filter(is_wanted, (*workloads.MAKERS, workloads.matmul_half)):
+            work = maker(Data(is_gpu=True))
+            ours = self.ours(KERNELS, maker.__name__, work)
+            for group, peer, theirs in self.peers(maker, work):
+                yield Row(group, maker.__name__, peer, *compare(ours, theirs))
+
+
+class OnCpu(Benchmark):
+    def __init__(self, uri: str) -> None:
+        super().__init__(uri)
+        self.hardware += f", {os.cpu_count()} cores"
+        found = (find(partial(opencl.OpenCL, name, BUILD / "peers")) for name in opencl.PEERS)
+        self.peers = [peer for peer in found if peer]
+        self.versions += dict.fromkeys(peer.version.replace("==", " ") for peer in self.peers)
+
+    def against_fastest(self, group: str, metal: Path, name: str, work: Workload) -> Iterator[Row]:
+        ours, theirs = self.ours(metal, name, work), {}
+        for peer in self.peers:
+            try:
+                runner = peer.prepare(metal, name, work)
+                theirs[peer.name] = checked(runner, work, f"{peer.name}, on {name},")
+            except AssertionError as error:
+                print(f"skipped a peer: {error}", file=sys.stderr)
+        if theirs:
+            seconds, *others = compare(ours, *theirs.values())
+            peer_seconds, fastest = min(zip(others, theirs, strict=True))
+            yield Row(group, name, fastest, seconds, peer_seconds)
+
+    def kernel_rows(self, is_wanted: Callable[[Maker], bool]) -> Iterator[Row]:
+        for group, metal, makers, is_small in CPU_SETS:
+            for maker in filter(is_wanted, makers):
+                work = maker(Data(is_gpu=False, is_small=is_small))
+                yield from self.against_fastest(group, metal, maker.__name__, work)
+        for maker in filter(is_wanted, (workloads.nbody, workloads.matmul)):
+            name, work = maker.__name__, maker(Data(is_gpu=False))
+            both = (self.ours(KERNELS, name, work, uri) for uri in ("", "cpu://?workers=1"))
+            yield Row("Scaling", name, "one thread", *compare(*both))
 
 
 def main() -> None:
@@ -113,7 +147,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=BUILD, help="the folder for DRIVER.json")
     arguments = parser.parse_args()
     for uri in arguments.device or galvan.devices():
-        benchmark = Benchmark(uri)
+        benchmark = OnCpu(uri) if galvan.Device(uri).driver == "cpu" else OnGpu(uri)
         results = benchmark.run(arguments.names)
         print(report.table(results))
         path = arguments.output / f"{benchmark.device.driver}.json"

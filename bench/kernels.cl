@@ -197,7 +197,7 @@ kernel void attention(IN(float4) q, IN(float4) k, IN(float4) v, OUT(float4) out,
   uint i = get_global_id(0), t = get_local_id(0), head = i / n * n * 8;
   float4 query[8], result[8];
   for (uint d = 0; d < 8; d++) query[d] = q[i * 8 + d], result[d] = 0.0f;
-  float top = -FLT_MAX, sum = 0.0f;
+  float top = -60.0f, sum = 0.0f;  // Intel's fast exp is wrong for much lower numbers.
   for (uint tile = 0; tile < n * 8; tile += GROUP) {
     keys[t] = k[head + tile + t];
     values[t] = v[head + tile + t];

@@ -5,11 +5,13 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from bench.workloads import Array
 
 SAMPLES = 7
 SAMPLE_SECONDS = 0.02
+REST_SECONDS = 0.003  # For the last runner's threads to stop spinning.
 
 
 @dataclass
@@ -24,6 +26,13 @@ class Row:
     def ratio(self) -> float:
         """Above 1, Galvan is faster."""
         return self.peer_seconds / self.seconds
+
+
+class Timed(Protocol):
+    def time(self, count: int, /) -> float:
+        """The seconds for one of `count` runs."""
+
+    def result(self) -> Array: ...
 
 
 @dataclass
@@ -42,12 +51,14 @@ class Runner:
         return (time.perf_counter() - start) / count
 
 
-def compare(ours: Runner, theirs: Runner) -> tuple[float, float]:
-    """Each one's median time. Their samples alternate, so that drift in the machine hits both."""
-    runners = (ours, theirs)
+def compare(*runners: Timed) -> list[float]:
+    """Each one's median time. Their samples alternate, so that drift in the machine hits all."""
     for runner in runners:
         runner.time(1)
     counts = [math.ceil(SAMPLE_SECONDS / runner.time(1)) for runner in runners]
-    samples = [(ours.time(counts[0]), theirs.time(counts[1])) for _ in range(SAMPLES)]
-    first, second = zip(*samples, strict=True)
-    return statistics.median(first), statistics.median(second)
+    samples: list[list[float]] = [[] for _ in runners]
+    for _ in range(SAMPLES):
+        for runner, count, times in zip(runners, counts, samples, strict=True):
+            time.sleep(REST_SECONDS)
+            times.append(runner.time(count))
+    return list(map(statistics.median, samples))

@@ -4,22 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import galvan
 from bench.measure import Runner
-from bench.workloads import Array, Workload
+from bench.workloads import Workload, poisoned
 
 FOLDER = Path(__file__).parent
 
 
-def poisoned(like: Array) -> Array:
-    return np.full(like.nbytes, 0xFF, np.uint8).view(like.dtype)
-
-
 class Galvan:
-    def __init__(self, uri: str) -> None:
-        self.library = galvan.compile(FOLDER / "kernels.metal", device=uri)
+    def __init__(self, uri: str, metal: Path = FOLDER / "kernels.metal") -> None:
+        self.library = galvan.compile(metal, device=uri)
 
     def prepare(self, name: str, work: Workload) -> Runner:
         device, kernel = self.library.device, self.library[name]
@@ -29,41 +23,6 @@ class Galvan:
             lambda: kernel(*arrays, *scalars, groups=work.groups, group_size=work.group_size),
             device.synchronize,
             arrays[-1].numpy,
-        )
-
-
-class OpenCL:
-    name = "PoCL"
-
-    def __init__(self) -> None:
-        import pyopencl
-
-        self.cl: Any = pyopencl
-        platforms = [p for p in self.cl.get_platforms() if "Portable Computing" in p.name]
-        if not platforms:
-            raise ImportError("PoCL is not installed")
-        self.version = platforms[0].version.split("  ")[0]
-        self.context = self.cl.Context(platforms[0].get_devices(self.cl.device_type.CPU))
-        self.queue = self.cl.CommandQueue(self.context)
-        source = (FOLDER / "kernels.cl").read_text()
-        self.program = self.cl.Program(self.context, source).build("-cl-fast-relaxed-math")
-
-    def prepare(self, name: str, work: Workload) -> Runner:
-        output = poisoned(work.expected)
-        flags = self.cl.mem_flags.READ_WRITE | self.cl.mem_flags.COPY_HOST_PTR
-        buffers = [self.cl.Buffer(self.context, flags, hostbuf=x) for x in (*work.inputs, output)]
-        kernel = self.cl.Kernel(self.program, name)
-        kernel.set_args(*buffers, *work.scalars)
-        size = tuple(a * b for a, b in zip(work.groups, work.group_size, strict=True))
-
-        def result() -> Array:
-            self.cl.enqueue_copy(self.queue, output, buffers[-1])
-            return output
-
-        return Runner(
-            lambda: self.cl.enqueue_nd_range_kernel(self.queue, kernel, size, work.group_size),
-            self.queue.finish,
-            result,
         )
 
 

@@ -13,10 +13,7 @@ from bench import runners, workloads
 from bench.measure import SAMPLE_SECONDS, Runner
 
 SAMPLES = 3
-MAKERS = {
-    maker.__name__: maker
-    for maker in (*workloads.WITHOUT_BARRIERS, *workloads.WITH_BARRIERS, workloads.matmul_half)
-}
+MAKERS = {maker.__name__: maker for maker in (*workloads.MAKERS, workloads.matmul_half)}
 
 
 def cpu_seconds(runner: Runner, count: int) -> float:

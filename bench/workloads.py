@@ -22,29 +22,55 @@ class Workload:
     scalars: list[np.generic]
     groups: tuple[int, ...]
     group_size: tuple[int, ...] = (GROUP,)
+    chaotic_share: float = 0  # Of the results, those that rounding can change altogether.
+    for_opencl: "tuple[str, Workload] | None" = None  # Another kernel for the same result.
 
     def check(self, result: Array, who: str) -> None:
-        """Integers must be equal, and floats within float32's rounding over a long sum."""
+        """Integers must be equal, and floats within rounding. An expected NaN is padding."""
         result = result.reshape(self.expected.shape)
         if self.expected.dtype.kind == "f":
-            error = np.abs(result - self.expected).max() / np.abs(self.expected).max()
-            is_right = bool(error < 2e-4)
+            tolerance = 2e-3 if self.expected.dtype == np.float16 else 2e-4
+            is_near = np.abs(result - self.expected) < tolerance * np.nanmax(np.abs(self.expected))
+            is_right = is_near | np.isnan(self.expected)
         else:
-            is_right = bool(np.array_equal(result, self.expected))
-        if not is_right:
+            is_right = result == self.expected
+        if np.mean(~is_right) > self.chaotic_share:
             raise AssertionError(f"{who} gave a wrong result")
+
+
+def on_line(inputs: list[Array], expected: Array, threads: int, *scalars: int) -> Workload:
+    return Workload(inputs, expected, list(map(np.uint32, scalars)), (threads // GROUP,))
+
+
+def on_square(inputs: list[Array], expected: Array, n: int, *scalars: int) -> Workload:
+    """n x n threads, in threadgroups of 16 x 16. The first scalar is n."""
+    return Workload(inputs, expected, list(map(np.uint32, (n, *scalars))), (n // 16,) * 2, (16, 16))
+
+
+def poisoned(like: Array) -> Array:
+    return np.full(like.nbytes, 0xFF, np.uint8).view(like.dtype)
 
 
 class Data:
     """Seeded random arrays, at sizes that fill a GPU or suit a CPU."""
 
-    def __init__(self, is_gpu: bool) -> None:
+    def __init__(self, is_gpu: bool, is_small: bool = False) -> None:
         self.is_gpu = is_gpu
+        self.is_small = is_small
         self.random = np.random.default_rng(0)
         self.count = self.size(cpu=1 << 22, gpu=1 << 26)
 
     def size(self, cpu: int, gpu: int) -> int:
         return gpu if self.is_gpu else cpu
+
+    def length(self, large: int) -> int:
+        return large // 64 if self.is_small else large
+
+    def side(self, large: int) -> int:
+        return large // 128 * 16 if self.is_small else large
+
+    def octets(self, *shape: int) -> Array:
+        return self.random.integers(0, 256, shape, np.uint8)
 
     def floats(self, *shape: int) -> Array:
         return self.random.random(shape, np.float32) * 2 - 1
@@ -162,15 +188,7 @@ def matmul_half(data: Data) -> Workload:
 
 Maker = Callable[[Data], Workload]
 
-WITHOUT_BARRIERS: list[Maker] = [saxpy, gelu, integer_hash, stencil, nbody]
-WITH_BARRIERS: list[Maker] = [
-    transpose_tiles,
-    reduction,
-    scan,
-    softmax,
-    rms_norm,
-    histogram,
-    matvec_q4,
-    matmul,
-    attention,
+MAKERS: list[Maker] = [
+    *(saxpy, gelu, integer_hash, stencil, nbody, transpose_tiles, reduction, scan, softmax),
+    *(rms_norm, histogram, matvec_q4, matmul, attention),
 ]
