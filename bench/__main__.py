@@ -12,19 +12,22 @@ from pathlib import Path
 from typing import TypeVar
 
 import galvan
-from bench import everyday, opencl, report, runners, workloads
+from bench import everyday, held_out, opencl, report, runners, workloads
 from bench.measure import Row, Timed, compare
 from bench.workloads import Data, Maker, Workload
 
 BUILD = Path(os.environ.get("GALVAN_BUILD", "build"))
 SKIPPED = 77
 KERNELS, EVERYDAY = runners.FOLDER / "kernels.metal", runners.FOLDER / "everyday.metal"
+HELD_OUT = runners.FOLDER / "held_out.metal"
 
 # Each group's name, its source, its kernels, and whether its grids are small.
 CPU_SETS = [
     ("Kernels for GPUs", KERNELS, workloads.MAKERS, False),
     ("Kernels of everyday code", EVERYDAY, everyday.MAKERS, False),
     ("Kernels of everyday code, on small grids", EVERYDAY, everyday.MAKERS, True),
+    ("Kernels written after tuning", HELD_OUT, held_out.MAKERS, False),
+    ("Kernels written after tuning, on small grids", HELD_OUT, held_out.MAKERS, True),
 ]
 
 Peer = TypeVar("Peer")

@@ -65,6 +65,91 @@ kernel void transpose_naive(device const float* x, device float* out, constant u
   out[at.x * n + at.y] = x[at.y * n + at.x];
 }
 
+kernel void grey_of_rgb(device const uchar* rgb, device uchar* out,
+                        uint i [[thread_position_in_grid]]) {
+  out[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2]) >> 8;
+}
+
+kernel void max_pool(device const float* x, device float* out, constant uint& n,
+                     uint2 at [[thread_position_in_grid]]) {
+  uint i = 2 * at.y * 2 * n + 2 * at.x;
+  out[at.y * n + at.x] = max(max(x[i], x[i + 1]), max(x[i + 2 * n], x[i + 2 * n + 1]));
+}
+
+// From (n + 2) x (n + 2) pixels.
+kernel void median(device const float* image, device float* out, constant uint& n,
+                   uint2 at [[thread_position_in_grid]]) {
+  float near[9];
+  for (uint i = 0; i < 9; i++) near[i] = image[(at.y + i / 3) * (n + 2) + at.x + i % 3];
+  for (uint i = 1; i < 9; i++) {
+    float value = near[i];
+    int j = i - 1;
+    for (; j >= 0 && near[j] > value; j--) near[j + 1] = near[j];
+    near[j + 1] = value;
+  }
+  out[at.y * n + at.x] = near[4];
+}
+
+kernel void mirror(device const uchar4* image, device uchar4* out, constant uint& n,
+                   uint2 at [[thread_position_in_grid]]) {
+  out[at.y * n + at.x] = image[at.y * n + n - 1 - at.x].zyxw;
+}
+
+kernel void convolve(device const float* planes, device const float* weights, device float* out,
+                     constant int& n, constant int& channels, uint2 at [[thread_position_in_grid]]) {
+  float sum = 0.0f;
+  for (int c = 0; c < channels; c++) {
+    for (int ky = 0; ky < 3; ky++) {
+      for (int kx = 0; kx < 3; kx++) {
+        int x = int(at.x) + kx - 1, y = int(at.y) + ky - 1;
+        if (x >= 0 && x < n && y >= 0 && y < n) {
+          sum += planes[(c * n + y) * n + x] * weights[c * 9 + ky * 3 + kx];
+        }
+      }
+    }
+  }
+  out[at.y * n + at.x] = max(sum, 0.0f);
+}
+
+kernel void blend(device const uchar4* front, device const uchar4* back, device uchar4* out,
+                  uint i [[thread_position_in_grid]]) {
+  float4 a = float4(front[i]), b = float4(back[i]);
+  out[i] = uchar4(mix(b, a, a.w / 256.0f));
+}
+
+// Luma, and then a plane of chroma pairs at half the size.
+kernel void red_of_video(device const uchar* planes, device float* out, constant uint& n,
+                         uint2 at [[thread_position_in_grid]]) {
+  uint chroma = n * n + at.y / 2 * n + at.x / 2 * 2;
+  float luma = planes[at.y * n + at.x], v = planes[chroma + 1] - 128.0f;
+  out[at.y * n + at.x] = clamp(luma + 1.402f * v, 0.0f, 255.0f);
+}
+
+kernel void tone_curve(device const uchar* image, device const float* curve, device float* out,
+                       uint i [[thread_position_in_grid]]) {
+  out[i] = curve[image[i]];
+}
+
+kernel void rotate_image(device const float* image, device float* out, constant int& n,
+                         uint2 at [[thread_position_in_grid]]) {
+  int dx = int(at.x) - n / 2, dy = int(at.y) - n / 2;
+  int x = n / 2 + ((dx * 7 - dy * 4) >> 3), y = n / 2 + ((dx * 4 + dy * 7) >> 3);
+  out[at.y * n + at.x] = x >= 0 && x < n && y >= 0 && y < n ? image[y * n + x] : 0.0f;
+}
+
+kernel void edge_keeping_blur(device const float* image, device float* out, constant int& n,
+                              constant int& radius, uint2 at [[thread_position_in_grid]]) {
+  float centre = image[at.y * n + at.x], sum = 0.0f, total = 0.0f;
+  for (int y = max(int(at.y) - radius, 0); y <= min(int(at.y) + radius, n - 1); y++) {
+    for (int x = max(int(at.x) - radius, 0); x <= min(int(at.x) + radius, n - 1); x++) {
+      float value = image[y * n + x], weight = exp(-(value - centre) * (value - centre));
+      sum += weight * value;
+      total += weight;
+    }
+  }
+  out[at.y * n + at.x] = sum / total;
+}
+
 // Geometry and divergent loops ----------------------------------------------------------------------
 
 kernel void particles(device const float3* position, device const float3* velocity,
@@ -186,6 +271,63 @@ kernel void big_squares(device const uint* numbers, device uint* out, constant u
   for (uint j = 0; j < 8; j++) out[i * 8 + j] = a[j];
 }
 
+// Of 64 bytes for each thread.
+kernel void crc32(device const uchar* bytes, device const uint* table, device uint* out,
+                  uint i [[thread_position_in_grid]]) {
+  uint crc = 0xffffffffu;
+  for (uint j = 0; j < 64; j++) crc = table[(crc ^ bytes[i * 64 + j]) & 0xff] ^ (crc >> 8);
+  out[i] = ~crc;
+}
+
+kernel void collatz(device uint* out, uint i [[thread_position_in_grid]]) {
+  uint steps = 0;
+  for (ulong x = i + 1; x != 1; steps++) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+  out[i] = steps;
+}
+
+kernel void power_mod(device const uint* bases, device uint* out, constant uint& modulus,
+                      uint i [[thread_position_in_grid]]) {
+  ulong result = 1, base = bases[i] % modulus;
+  for (uint exponent = i; exponent > 0; exponent >>= 1) {
+    if (exponent & 1) result = result * base % modulus;
+    base = base * base % modulus;
+  }
+  out[i] = uint(result);
+}
+
+kernel void common_divisor(device const uint* pairs, device uint* out,
+                           uint i [[thread_position_in_grid]]) {
+  uint a = pairs[2 * i], b = pairs[2 * i + 1];
+  while (b != 0) {
+    uint rest = a % b;
+    a = b;
+    b = rest;
+  }
+  out[i] = a;
+}
+
+kernel void mix_64(device const ulong* x, device ulong* out, uint i [[thread_position_in_grid]]) {
+  ulong z = x[i];
+  for (uint round = 0; round < 4; round++) {
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9ul;
+    z = (z ^ z >> 27) * 0x94d049bb133111ebul;
+  }
+  out[i] = z;
+}
+
+kernel void polynomial(device const float* x, device const float* terms, device float* out,
+                       constant uint& count, uint i [[thread_position_in_grid]]) {
+  float sum = 0.0f;
+  for (uint j = 0; j < count; j++) sum = sum * x[i] + terms[j];
+  out[i] = sum;
+}
+
+kernel void transform_points(device const float4* points, device const float4* rows,
+                             device float4* out, uint i [[thread_position_in_grid]]) {
+  float4 p = points[i];
+  out[i] = float4(dot(rows[0], p), dot(rows[1], p), dot(rows[2], p), dot(rows[3], p));
+}
+
 // Rows, signals and halves --------------------------------------------------------------------------
 
 kernel void sparse_rows(device const uint* starts, device const uint* columns,
@@ -221,7 +363,150 @@ kernel void waves(device const float* x, device float* out, uint i [[thread_posi
   out[i] = sin(6.0f * v) * cos(3.0f * v) + log(2.0f + v) * pow(1.5f + v, 0.3f);
 }
 
+kernel void embed(device const float* table, device const uint* tokens, device float* out,
+                  constant uint& width, uint i [[thread_position_in_grid]]) {
+  out[i] = table[tokens[i / width] * width + i % width];
+}
+
+kernel void rotate_pairs(device const float* x, device float* out, constant uint& pairs,
+                         uint i [[thread_position_in_grid]]) {
+  float angle = (i / pairs % 16) * pow(10000.0f, -float(i % pairs) / pairs);
+  float a = x[2 * i], b = x[2 * i + 1];
+  out[2 * i] = a * cos(angle) - b * sin(angle);
+  out[2 * i + 1] = a * sin(angle) + b * cos(angle);
+}
+
+kernel void arg_max(device const float* rows, device uint* out, constant uint& width,
+                    uint row [[thread_position_in_grid]]) {
+  uint best = 0;
+  for (uint j = 1; j < width; j++) {
+    if (rows[row * width + j] > rows[row * width + best]) best = j;
+  }
+  out[row] = best;
+}
+
+// Each point and each centre has 8 coordinates.
+kernel void nearest_centre(device const float* points, device const float* centres,
+                           device uint* out, constant uint& count,
+                           uint i [[thread_position_in_grid]]) {
+  float least = 1e30f;
+  uint best = 0;
+  for (uint c = 0; c < count; c++) {
+    float sum = 0.0f;
+    for (uint d = 0; d < 8; d++) {
+      float gap = points[i * 8 + d] - centres[c * 8 + d];
+      sum += gap * gap;
+    }
+    if (sum < least) {
+      least = sum;
+      best = c;
+    }
+  }
+  out[i] = best;
+}
+
+kernel void unpack_nibbles(device const uchar* packed, device const half* scales, device half* out,
+                           uint i [[thread_position_in_grid]]) {
+  int nibble = (packed[i / 2] >> (i % 2 * 4)) & 15;
+  out[i] = half(float(scales[i / 32]) * (nibble - 8));
+}
+
+kernel void column_means(device const float* matrix, device float* out, constant uint& width,
+                         constant uint& height, uint column [[thread_position_in_grid]]) {
+  float sum = 0.0f;
+  for (uint row = 0; row < height; row++) sum += matrix[row * width + column];
+  out[column] = sum / height;
+}
+
+kernel void row_softmax(device const float* x, device float* out, constant uint& width,
+                        uint row [[thread_position_in_grid]]) {
+  float most = -1e30f, total = 0.0f;
+  for (uint j = 0; j < width; j++) most = max(most, x[row * width + j]);
+  for (uint j = 0; j < width; j++) total += exp(x[row * width + j] - most);
+  for (uint j = 0; j < width; j++) out[row * width + j] = exp(x[row * width + j] - most) / total;
+}
+
+// The fewest edits that turn each word of 12 letters into the first.
+kernel void edit_distance(device const uchar* words, device uint* out,
+                          uint i [[thread_position_in_grid]]) {
+  uint costs[13];
+  for (uint j = 0; j <= 12; j++) costs[j] = j;
+  for (uint a = 0; a < 12; a++) {
+    uint diagonal = costs[0]++;
+    for (uint b = 0; b < 12; b++) {
+      uint changed = diagonal + (words[i * 12 + a] != words[b] ? 1 : 0);
+      diagonal = costs[b + 1];
+      costs[b + 1] = min(changed, min(costs[b], diagonal) + 1);
+    }
+  }
+  out[i] = costs[12];
+}
+
 // Threadgroups --------------------------------------------------------------------------------------
+
+kernel void rank_sort(device const uint* x, device uint* out, uint i [[thread_position_in_grid]],
+                      uint t [[thread_position_in_threadgroup]]) {
+  threadgroup uint keys[256];
+  uint own = keys[t] = x[i], rank = 0;
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  for (uint j = 0; j < 256; j++) {
+    if (keys[j] < own || (keys[j] == own && j < t)) rank++;
+  }
+  out[i - t + rank] = own;
+}
+
+kernel void standardize(device const float* x, device float* out, uint i [[thread_position_in_grid]],
+                        uint t [[thread_position_in_threadgroup]]) {
+  threadgroup float2 sums[256];
+  sums[t] = float2(x[i], x[i] * x[i]);
+  for (uint step = 1; step < 256; step *= 2) {
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    if (t % (2 * step) == 0) sums[t] += sums[t + step];
+  }
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  float2 means = sums[0] / 256.0f;
+  out[i] = (x[i] - means.x) * rsqrt(means.y - means.x * means.x);
+}
+
+kernel void running_sum(device const uint* x, device uint* out, uint i [[thread_position_in_grid]],
+                        uint t [[thread_position_in_threadgroup]]) {
+  threadgroup uint sums[256];
+  sums[t] = x[i];
+  for (uint step = 1; step < 256; step *= 2) {
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    uint earlier = t >= step ? sums[t - step] : 0;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    sums[t] += earlier;
+  }
+  out[i] = sums[t];
+}
+
+// The Walsh-Hadamard transform of each 256 numbers.
+kernel void hadamard(device const float* x, device float* out, uint i [[thread_position_in_grid]],
+                     uint t [[thread_position_in_threadgroup]]) {
+  threadgroup float values[256];
+  float own = x[i];
+  for (uint step = 1; step < 256; step *= 2) {
+    values[t] = own;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    own = t & step ? values[t ^ step] - own : values[t ^ step] + own;
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+  }
+  out[i] = own;
+}
+
+// From (n + 2) x (n + 2) cells.
+kernel void heat_tiles(device const float* x, device float* out, constant uint& n,
+                       uint2 at [[thread_position_in_grid]],
+                       uint2 t [[thread_position_in_threadgroup]]) {
+  threadgroup float tile[18][18];
+  for (uint i = t.y * 16 + t.x; i < 18 * 18; i += 256) {
+    tile[i / 18][i % 18] = x[(at.y - t.y + i / 18) * (n + 2) + at.x - t.x + i % 18];
+  }
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  out[at.y * n + at.x] = 0.25f * (tile[t.y][t.x + 1] + tile[t.y + 2][t.x + 1] + tile[t.y + 1][t.x] +
+                                  tile[t.y + 1][t.x + 2]);
+}
 
 kernel void bitonic_sort(device const uint* x, device uint* out, uint i [[thread_position_in_grid]],
                          uint t [[thread_position_in_threadgroup]]) {

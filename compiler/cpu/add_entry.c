@@ -7,6 +7,7 @@
 // A kernel that waits is given one SIMD-group at a time, and so has no loop.
 #include <llvm-c/DebugInfo.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "cpu/passes.h"
 #include "drivers/cpu/abi.h"
@@ -53,4 +54,8 @@ void gv_cpu_add_entry(gv_ir_kernel_t* kernel) {
   LLVMValueRef call = LLVMBuildCall2(ir->b, LLVMGlobalGetValueType(body), body, arguments, 3, "");
   GV_EACH (function, gv_ir_functions(kernel->module)) set_options(kernel, function);
   if (!LLVMGetSubprogram(body)) gv_llvm_inline(call);
+  if (kernel->options.has_lines) {
+    const char* name = gv_ir_format("%s.lanes", kernel->info.name);
+    LLVMSetValueName2(body, name, strlen(name));
+  }
 }

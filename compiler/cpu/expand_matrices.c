@@ -1,51 +1,34 @@
-// expand-matrices: makes each lane load and store its own two elements of a matrix, and makes the
-// operands of every product floats.
+// expand-matrices: makes the operands of every product floats, and gives each load and store of a
+// matrix a stride in bytes and a constant orientation.
 //
-//   metal.matrix.load(corner, stride)  ->  load <2 x E>, corner + row(lane) * stride + column(lane)
+//   load(corner, stride, t)  ->  t ? lines(corner, bytes, true) : lines(corner, bytes, false)
 #include "cpu/passes.h"
+#include "ir/loop.h"
 
-static LLVMValueRef bits_of(gv_ir_t* ir, LLVMValueRef lane, int shift, int mask) {
-  LLVMValueRef moved =
-      gv_ir_apply(ir, shift < 0 ? LLVMShl : LLVMLShr, lane, shift < 0 ? -shift : shift);
-  return gv_ir_apply(ir, LLVMAnd, moved, mask);
-}
-
-// `place` is the corner, the stride and whether it is transposed.
-static LLVMValueRef address_of(gv_ir_t* ir, LLVMTypeRef element, const LLVMValueRef* place,
-                               int index) {
-  LLVMBuilderRef b = ir->b;
-  LLVMValueRef lane =
-      LLVMBuildZExt(b, gv_ir_call(ir, GV_CPU_LANE, ir->i32, GV_NO_VALUES), ir->i64, "");
-  LLVMValueRef row = LLVMBuildOr(b, bits_of(ir, lane, 2, 4), bits_of(ir, lane, 1, 3), "");
-  LLVMValueRef column = LLVMBuildOr(b, bits_of(ir, lane, 1, 4), bits_of(ir, lane, -1, 2), "");
-  column = gv_ir_apply(ir, LLVMAdd, column, index);
-  LLVMValueRef major = LLVMBuildSelect(b, place[2], column, row, "");
-  LLVMValueRef minor = LLVMBuildSelect(b, place[2], row, column, "");
-  LLVMValueRef offset = LLVMBuildAdd(b, LLVMBuildMul(b, major, place[1], ""), minor, "");
-  return LLVMBuildGEP2(b, element, place[0], &offset, 1, "");
+// `place` is the corner, the stride and whether it is transposed. `stored` is NULL for a load.
+static LLVMValueRef move_lines(gv_ir_t* ir, LLVMTypeRef type, const LLVMValueRef* place,
+                               bool is_transposed, LLVMValueRef stored) {
+  int64_t size = (int64_t)gv_ir_size(ir, LLVMGetElementType(type));
+  gv_values_t operands = GV_VALUES(place[0], gv_ir_apply(ir, LLVMMul, place[1], size),
+                                   gv_ir_constant(ir->i1, is_transposed), stored);
+  operands.count -= !stored;
+  const char* name =
+      gv_ir_format("%s.%s.p%u", stored ? GV_CPU_MATRIX_STORE : GV_CPU_MATRIX_LOAD,
+                   LLVMPrintTypeToString(LLVMGetElementType(type)), gv_ir_space(place[0]));
+  return gv_ir_call(ir, name, stored ? ir->none : type, operands);
 }
 
 static LLVMValueRef load(gv_ir_t* ir, LLVMTypeRef type, const LLVMValueRef* place) {
-  LLVMTypeRef element = LLVMGetElementType(type);
-  if (LLVMIsNull(place[2]))
-    return LLVMBuildLoad2(ir->b, type, address_of(ir, element, place, 0), "");
-  LLVMValueRef pair = LLVMGetPoison(type);
-  for (int i = 0; i < 2; i++) {
-    LLVMValueRef value = LLVMBuildLoad2(ir->b, element, address_of(ir, element, place, i), "");
-    pair = LLVMBuildInsertElement(ir->b, pair, value, gv_ir_i32(ir, i), "");
-  }
-  return pair;
+  if (LLVMIsAConstantInt(place[2])) return move_lines(ir, type, place, !LLVMIsNull(place[2]), NULL);
+  LLVMValueRef transposed = move_lines(ir, type, place, true, NULL);
+  return LLVMBuildSelect(ir->b, place[2], transposed, move_lines(ir, type, place, false, NULL), "");
 }
 
-static void store(gv_ir_t* ir, LLVMValueRef pair, const LLVMValueRef* place) {
-  LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(pair));
-  if (LLVMIsNull(place[2])) {
-    LLVMBuildStore(ir->b, pair, address_of(ir, element, place, 0));
-    return;
-  }
-  for (int i = 0; i < 2; i++) {
-    LLVMValueRef value = LLVMBuildExtractElement(ir->b, pair, gv_ir_i32(ir, i), "");
-    LLVMBuildStore(ir->b, value, address_of(ir, element, place, i));
+static void store(gv_ir_t* ir, LLVMValueRef call, LLVMValueRef pair, const LLVMValueRef* place) {
+  for (int is_transposed = 0; is_transposed < 2; is_transposed++) {
+    gv_ir_before(ir, call);
+    gv_ir_if_before(ir, call, gv_ir_compare(ir, LLVMIntEQ, place[2], is_transposed));
+    move_lines(ir, LLVMTypeOf(pair), place, is_transposed, pair);
   }
 }
 
@@ -64,7 +47,7 @@ void gv_cpu_expand_matrices(gv_ir_kernel_t* kernel) {
     if (gv_ir_called(call, "metal.matrix.load.")) {
       result = load(ir, LLVMTypeOf(call), operands.items);
     } else if (gv_ir_called(call, "metal.matrix.store.")) {
-      store(ir, operands.items[0], operands.items + 1);
+      store(ir, call, operands.items[0], operands.items + 1);
     } else {
       result = multiply(ir, LLVMTypeOf(call), operands);
     }

@@ -17,6 +17,8 @@ typedef struct search_t {
 } search_t;
 
 static bool reads_threadgroup(LLVMValueRef instruction) {
+  if (gv_ir_called(instruction, GV_CPU_MATRIX_LOAD))
+    return gv_ir_space(LLVMGetOperand(instruction, 0)) == GV_IR_THREADGROUP;
   return LLVMIsALoadInst(instruction) &&
          gv_ir_space(gv_ir_address(instruction)) == GV_IR_THREADGROUP;
 }

@@ -40,3 +40,9 @@ bool gv_cpu_has(const gv_ir_kernel_t* kernel, const char* features) {
 bool gv_cpu_has_half(const gv_ir_kernel_t* kernel) {
   return !gv_cpu_is_x86(kernel) || gv_cpu_has(kernel, "+f16c");
 }
+
+unsigned gv_cpu_register_size(const gv_ir_kernel_t* kernel) {
+  return gv_cpu_has(kernel, "+avx512f,+avx512bw,+avx512vl") ? 64
+         : gv_cpu_has(kernel, "+avx2")                      ? 32
+                                                            : 16;
+}

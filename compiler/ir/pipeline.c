@@ -12,12 +12,18 @@ static bool applies(gv_when_t when, const gv_ir_options_t* options) {
   }
 }
 
-void gv_ir_run_llvm(gv_ir_kernel_t* kernel, const char* passes) {
+void gv_ir_run_llvm_on(gv_ir_kernel_t* kernel, LLVMValueRef function, const char* passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(kernel->module, passes, kernel->machine, options);
+  LLVMErrorRef error = function
+                           ? LLVMRunPassesOnFunction(function, passes, kernel->machine, options)
+                           : LLVMRunPasses(kernel->module, passes, kernel->machine, options);
   LLVMDisposePassBuilderOptions(options);
   if (!error || kernel->error) return;
   kernel->error = galvan_status_create(GALVAN_INTERNAL, "%s", LLVMGetErrorMessage(error));
+}
+
+void gv_ir_run_llvm(gv_ir_kernel_t* kernel, const char* passes) {
+  gv_ir_run_llvm_on(kernel, NULL, passes);
 }
 
 void gv_ir_run_steps(gv_ir_kernel_t* kernel, const gv_step_t* steps) {

@@ -24,5 +24,7 @@ typedef struct gv_step_t {
 void gv_ir_run_steps(gv_ir_kernel_t* kernel, const gv_step_t* steps);
 
 void gv_ir_run_llvm(gv_ir_kernel_t* kernel, const char* passes);
+// Function passes on one function, or with NULL, module passes on the whole.
+void gv_ir_run_llvm_on(gv_ir_kernel_t* kernel, LLVMValueRef function, const char* passes);
 
 #endif  // GALVAN_COMPILER_IR_PIPELINE_H

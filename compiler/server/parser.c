@@ -48,6 +48,7 @@ static galvan_status_t parse_source(parse_t* parse, int channel, const gv_reques
   const galvan_library_options_t* given = parse->input.options;
   parse->options = (gv_ir_options_t){.math = given->math,
                                      .debug = given->debug,
+                                     .has_lines = request->has_lines,
                                      .is_checked = request->is_checked,
                                      .checks_wrap = request->checks_wrap};
   gv_guard_begin(channel, given->path, "");

@@ -109,16 +109,14 @@ kernel void k(device uchar* memory, device const uint* all_starts, device uint* 
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_accesses_keep_their_order(galvan, device, tmp_path, seed):
+def test_accesses_keep_their_order(run_kernel, tmp_path, seed):
     program = Program(seed)
-    (tmp_path / "k.metal").write_text(program.source())
     program.first_memory.tofile(tmp_path / "memory.bin")
     program.starts.tofile(tmp_path / "starts.bin")
-    galvan(
-        *("run", "k.metal", "k", "--device", device, "--threads", THREADS, "--group-size", THREADS),
+    run_kernel(
+        *(program.source(), "--threads", THREADS, "--group-size", THREADS),
         *("memory=memory.bin", "all_starts=starts.bin", f"hashes=zeros:{THREADS}"),
         *(f"back={program.back}", "--save", "memory=memory.npy", "--save", "hashes=hashes.npy"),
-        cwd=tmp_path,
     )
     np.testing.assert_array_equal(np.load(tmp_path / "hashes.npy").ravel(), program.hash)
     np.testing.assert_array_equal(np.load(tmp_path / "memory.npy").ravel(), program.memory.ravel())

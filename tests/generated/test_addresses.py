@@ -6,7 +6,6 @@ kernels run.
 """
 
 import os
-import platform
 import random
 
 import numpy as np
@@ -20,7 +19,6 @@ ELEMENTS += [("uchar", 4), ("ushort", 2), ("packed_ushort", 3), ("uint", 2), ("p
 ELEMENTS += [("uint", 4)]
 GRIDS = [((96, 1), (64, 1)), ((150, 1), (100, 1)), ((32, 6), (16, 4)), ((20, 9), (8, 8))]
 GRIDS += [((70, 3), (32, 2)), ((40, 1), (1, 1))]
-LEVELS = ["x86-64", "x86-64-v3"] if platform.machine() == "x86_64" else []
 CHOSEN_KERNELS = int(os.environ.get("GALVAN_ADDRESS_KERNELS", "0"))
 SEEDS = [
     pytest.param(seed, marks=[] if CHOSEN_KERNELS or seed < 2 else [pytest.mark.full])
@@ -127,16 +125,12 @@ kernel void k(device const uchar* data, device uchar* written, device long* sums
 """
 
 
-def check(galvan, device, folder, seed, arch=None):
+@pytest.mark.parametrize("seed", SEEDS)
+def test_each_lane_reaches_its_own_address(run_kernel, tmp_path, seed):
     program = Program(seed)
-    (folder / "k.metal").write_text(program.source())
-    program.data.tofile(folder / "data.bin")
-    if arch:
-        galvan(
-            "compile", "k.metal", "--target", "cpu", "--arch", arch, "-o", "k.galvan", cwd=folder
-        )
-    galvan(
-        *("run", "k.galvan" if arch else "k.metal", "k", "--device", device),
+    program.data.tofile(tmp_path / "data.bin")
+    run_kernel(
+        program.source(),
         *("--threads", "{},{}".format(*program.threads)),
         *("--group-size", "{},{}".format(*program.group)),
         *("data=data.bin", f"written=zeros:{program.written.size}"),
@@ -145,18 +139,8 @@ def check(galvan, device, folder, seed, arch=None):
             f"numbers={','.join(map(str, [*program.numbers, 0]))}",
         ),
         *("--save", "written=written.npy", "--save", "sums=sums.npy"),
-        cwd=folder,
     )
-    np.testing.assert_array_equal(np.load(folder / "sums.npy").ravel(), program.sums)
-    np.testing.assert_array_equal(np.load(folder / "written.npy").ravel(), program.written.ravel())
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_each_lane_reaches_its_own_address(galvan, device, tmp_path, seed):
-    check(galvan, device, tmp_path, seed)
-
-
-@pytest.mark.parametrize("arch", LEVELS)
-@pytest.mark.parametrize("seed", SEEDS)
-def test_on_older_processors(galvan, tmp_path, seed, arch):
-    check(galvan, "cpu", tmp_path, seed, arch)
+    np.testing.assert_array_equal(np.load(tmp_path / "sums.npy").ravel(), program.sums)
+    np.testing.assert_array_equal(
+        np.load(tmp_path / "written.npy").ravel(), program.written.ravel()
+    )

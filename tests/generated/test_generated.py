@@ -22,19 +22,17 @@ SEEDS = [
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_generated_kernel(galvan, device, tmp_path, seed):
+def test_generated_kernel(run_kernel, tmp_path, seed):
     options = ["--debug"] if seed % 8 == 1 else []
     kernel = make_kernel(seed, CASES_PER_KERNEL)
-    (tmp_path / "k.metal").write_text(kernel.source)
     kernel.inputs.tofile(tmp_path / "input.bin")
-    galvan(
-        *("run", tmp_path / "k.metal", "k", "--math", "safe", "--device", device),
+    run_kernel(
+        kernel.source,
         *(f"output=zeros:{kernel.expected.size}", "input=input.bin", "--save", "output=output.npy"),
         *(f"cells=zeros:{CASES_PER_KERNEL * len(kernel.inputs) * CELL_SIZE}", "table=input.bin"),
         *("--threads", f"{len(kernel.inputs)},{CASES_PER_KERNEL}"),
         *("--group-size", f"{kernel.group_size},1"),
-        *options,
-        cwd=tmp_path,
+        options=("--math", "safe", *options),
     )
     actual = np.load(tmp_path / "output.npy").reshape(kernel.expected.shape)
     wrong = [

@@ -13,12 +13,35 @@ static LLVMValueRef load(gv_program_t* p, LLVMValueRef variable) {
 
 // Phis --------------------------------------------------------------------------------------------
 
-// What an edge gives a phi: its parts, and for a linear one, then its check and its bases.
+// Whether `value` is the phi plus numbers that all lanes share.
+static bool steps_from(const gv_program_t* p, LLVMValueRef value, LLVMValueRef phi) {
+  while (gv_ir_opcode(value) == LLVMAdd || gv_ir_opcode(value) == LLVMGetElementPtr) {
+    bool is_second = gv_is_uniform(p, LLVMGetOperand(value, 0));
+    if (!gv_is_uniform(p, LLVMGetOperand(value, !is_second))) return false;
+    value = LLVMGetOperand(value, is_second);
+  }
+  return value == phi;
+}
+
+// How far each lane is from the first base. A loop that only adds steps leaves that as it is.
+static LLVMValueRef distances(gv_program_t* p, LLVMValueRef phi, LLVMValueRef incoming) {
+  LLVMBuilderRef b = p->ir->b;
+  if (steps_from(p, incoming, phi)) return gv_written(p, phi)->distances;
+  LLVMValueRef lanes = gv_wide(p, incoming), base = gv_line(p, incoming).bases[0];
+  if (gv_ir_is(LLVMTypeOf(base), LLVMPointerTypeKind)) {
+    lanes = LLVMBuildPtrToInt(b, lanes, gv_wide_type(p->ir->i64), "");
+    base = LLVMBuildPtrToInt(b, base, p->ir->i64, "");
+  }
+  return LLVMBuildSub(b, lanes, gv_widen(p, base), "");
+}
+
+// What an edge gives a phi: its parts, or for a linear one its distances, its check and its bases.
 static gv_values_t phi_fields(gv_program_t* p, LLVMValueRef phi, LLVMValueRef incoming) {
   gv_shape_t shape = gv_lane_plan_shape(p->plan, phi);
-  gv_values_t fields =
-      shape.kind == GV_UNIFORM ? gv_parts(p, incoming) : gv_wide_parts(p, incoming);
-  if (shape.kind != GV_LINEAR) return fields;
+  if (shape.kind != GV_LINEAR)
+    return shape.kind == GV_UNIFORM ? gv_parts(p, incoming) : gv_wide_parts(p, incoming);
+  gv_values_t fields = {0};
+  gv_values_add(&fields, distances(p, phi, incoming));
   gv_line_t line = gv_line(p, incoming);
   gv_values_add(&fields, line.holds);
   for (int run = 0; run <= shape.is_split; run++) gv_values_add(&fields, line.bases[run]);
@@ -38,7 +61,8 @@ static void read_phi(gv_program_t* p, LLVMValueRef phi) {
   if (gv_lane_plan_shape(p->plan, phi).kind == GV_LINEAR) {
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a linear value has these fields.
     written->line = (gv_line_t){{fields.items[2], fields.items[fields.count - 1]}, fields.items[1]};
-    fields.count = 1;
+    written->distances = fields.items[0];
+    fields.count = 0;
   }
   written->parts = fields;
 }
@@ -131,6 +155,7 @@ static void skip_if_empty(gv_program_t* p, const gv_lane_block_t* block) {
 static void write_block(gv_program_t* p, gv_lane_block_t* block) {
   LLVMPositionBuilderAtEnd(p->ir->b, block->start);
   LLVMSetCurrentDebugLocation2(p->ir->b, NULL);
+  p->block = block;
   p->mask = block->mask = block->twin ? block->twin->mask : load(p, block->waiting);
   if (!block->twin) skip_if_empty(p, block);
   GV_EACH (instruction, gv_ir_block_instructions(block->source)) {

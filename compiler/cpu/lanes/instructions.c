@@ -95,6 +95,19 @@ static gv_parts_t call_function(gv_program_t* p, LLVMValueRef call) {
   return gv_unpack(p, result, gv_part_types(p, LLVMTypeOf(call)).count);
 }
 
+static gv_parts_t call_for_lane(gv_program_t* p, LLVMValueRef call, gv_values_t operands) {
+  LLVMValueRef function = gv_ir_callee(call);
+  LLVMValueRef result = LLVMBuildCall2(p->ir->b, LLVMGlobalGetValueType(function), function,
+                                       operands.items, operands.count, "");
+  return gv_unpack(p, result, gv_part_types(p, LLVMTypeOf(call)).count);
+}
+
+static gv_parts_t call_serial(gv_program_t* p, LLVMValueRef call) {
+  gv_values_t operands = {0};
+  GV_EACH (operand, gv_ir_operands(call)) gv_values_add(&operands, gv_scalar(p, operand));
+  return gv_for_each_lane(p, call, operands, call_for_lane);
+}
+
 static gv_parts_t report_one(gv_program_t* p, LLVMValueRef call, gv_values_t operands) {
   (void)call;
   GV_CALL_HOST(p, report, GV_VALUES(p->shared, operands.items[0], operands.items[1]));
@@ -124,7 +137,7 @@ static void pace(gv_program_t* p) {
       gv_ir_offset(ir, p->shared, gv_ir_i64(ir, offsetof(gv_cpu_shared_t, is_ahead)));
   LLVMValueRef is_ahead = LLVMBuildLoad2(ir->b, ir->i32, field, "");
   LLVMBasicBlockRef after = gv_begin_if(p, gv_ir_compare(ir, LLVMIntNE, is_ahead, 0));
-  GV_CALL_HOST(p, yield, GV_VALUES(p->shared));
+  gv_give_way(p, offsetof(gv_cpu_shared_t, yield));
   gv_end_if(p, after);
 }
 
@@ -140,9 +153,9 @@ static gv_parts_t call_operation(gv_program_t* p, LLVMValueRef call) {
   if (strcmp(name, GV_CPU_SIMDGROUP) == 0) return one_part(p->simdgroup);
   if (strcmp(name, "metal.never") == 0) return one_part(LLVMConstNull(p->ir->i1));
   if (strcmp(name, "metal.barrier") == 0) {
-    GV_CALL_HOST(p, barrier, GV_VALUES(p->shared));
+    gv_give_way(p, offsetof(gv_cpu_shared_t, barrier));
   } else if (strcmp(name, GV_CPU_YIELD) == 0) {
-    GV_CALL_HOST(p, yield, GV_VALUES(p->shared));
+    gv_give_way(p, offsetof(gv_cpu_shared_t, yield));
   } else if (strcmp(name, GV_CPU_PACE) == 0) {
     pace(p);
   } else if (strcmp(name, "metal.trap") == 0) {
@@ -171,7 +184,7 @@ static gv_parts_t call(gv_program_t* p, LLVMValueRef instruction) {
   LLVMValueRef callee = gv_ir_callee(instruction);
   if (LLVMGetIntrinsicID(callee)) return gv_write_arithmetic(p, instruction);
   if (gv_table_get(p->functions, callee)) return call_function(p, instruction);
-  return call_operation(p, instruction);
+  return gv_cpu_is_serial(callee) ? call_serial(p, instruction) : call_operation(p, instruction);
 }
 
 // The pass `share-stack` has made room for every lane.

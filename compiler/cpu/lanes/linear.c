@@ -174,6 +174,12 @@ void gv_write_line(gv_program_t* p, LLVMValueRef instruction) {
   }
 }
 
+static LLVMValueRef add_to_bases(gv_program_t* p, LLVMValueRef bases, LLVMValueRef offsets) {
+  if (gv_ir_is(gv_ir_scalar_type(LLVMTypeOf(bases)), LLVMPointerTypeKind))
+    return LLVMBuildGEP2(p->ir->b, p->ir->i8, bases, &offsets, 1, "");
+  return LLVMBuildAdd(p->ir->b, gv_widen(p, bases), offsets, "");
+}
+
 // Most linear values are only addresses, whose lanes are needed only where a check has failed. So
 // they are computed at each use, and LLVM merges those that it can.
 LLVMValueRef gv_line_lanes(gv_program_t* p, LLVMValueRef value) {
@@ -181,6 +187,7 @@ LLVMValueRef gv_line_lanes(gv_program_t* p, LLVMValueRef value) {
   const gv_written_t* written = gv_written(p, value);
   const gv_line_t* line = &written->line;
   if (written->parts.count) return written->parts.items[0];
+  if (written->distances) return add_to_bases(p, line->bases[0], written->distances);
   if (line->holds != truth(p, true)) return gv_write_arithmetic(p, value).items[0];
 
   bool is_pointer = gv_ir_is(LLVMTypeOf(value), LLVMPointerTypeKind);
@@ -195,6 +202,5 @@ LLVMValueRef gv_line_lanes(gv_program_t* p, LLVMValueRef value) {
     bases =
         gv_join_runs(p, gv_ir_splat(ir, bases, GV_RUN), gv_ir_splat(ir, line->bases[1], GV_RUN));
   }
-  if (is_pointer) return LLVMBuildGEP2(ir->b, ir->i8, bases, &offsets, 1, "");
-  return LLVMBuildAdd(ir->b, gv_widen(p, bases), offsets, "");
+  return add_to_bases(p, bases, offsets);
 }

@@ -1,90 +1,20 @@
-// Loads and stores. None assumes any alignment.
-//
-// A uniform address needs one scalar access. Any other moves whole spans if it can, and otherwise
-// gathers or scatters.
+// Loads and stores of any type, as units. A uniform address needs one scalar access for each, and
+// addresses.c moves the rest.
 #include "cpu/lanes/access.h"
 #include "passes/passes.h"
 
-static LLVMValueRef load_at(gv_program_t* p, LLVMTypeRef type, LLVMValueRef base, uint64_t offset) {
-  LLVMValueRef address = gv_ir_offset(p->ir, base, gv_ir_i64(p->ir, (int64_t)offset));
+LLVMValueRef gv_load_at(gv_program_t* p, LLVMTypeRef type, LLVMValueRef base, int64_t offset) {
+  LLVMValueRef address = gv_ir_offset(p->ir, base, gv_ir_i64(p->ir, offset));
   LLVMValueRef load = LLVMBuildLoad2(p->ir->b, type, address, "");
   LLVMSetAlignment(load, 1);
   return load;
 }
 
-static LLVMValueRef store_at(gv_program_t* p, LLVMValueRef value, LLVMValueRef base,
-                             uint64_t offset) {
-  LLVMValueRef address = gv_ir_offset(p->ir, base, gv_ir_i64(p->ir, (int64_t)offset));
+LLVMValueRef gv_store_at(gv_program_t* p, LLVMValueRef value, LLVMValueRef base, int64_t offset) {
+  LLVMValueRef address = gv_ir_offset(p->ir, base, gv_ir_i64(p->ir, offset));
   LLVMValueRef store = LLVMBuildStore(p->ir->b, value, address);
   LLVMSetAlignment(store, 1);
   return store;
-}
-
-// Lanes with addresses of their own ---------------------------------------------------------------
-
-// The driver's routine keeps the code small, for what is rare or has no instruction.
-static gv_parts_t move_by_call(gv_program_t* p, const gv_lane_access_t* access,
-                               LLVMValueRef addresses) {
-  gv_ir_t* ir = p->ir;
-  uint64_t row = (uint64_t)GV_LANES * access->unit_size;
-  LLVMValueRef table = gv_scratch(p, 0, GV_LANES * sizeof(uint64_t));
-  LLVMValueRef values = gv_scratch(p, 1, row * access->count);
-  store_at(p, addresses, table, 0);
-  gv_values_t arguments = GV_VALUES(values, table, gv_mask_bits(p, p->mask),
-                                    gv_ir_i32(ir, access->unit_size), gv_ir_i32(ir, access->count));
-  gv_parts_t units = {0};
-  if (access->stored.count) {
-    for (unsigned i = 0; i < access->count; i++)
-      store_at(p, access->stored.items[i], values, i * row);
-    GV_CALL_HOST(p, scatter, arguments);
-  } else {
-    GV_CALL_HOST(p, gather, arguments);
-    for (unsigned i = 0; i < access->count; i++) {
-      gv_values_add(&units, load_at(p, gv_wide_type(access->unit), values, i * row));
-    }
-  }
-  return units;
-}
-
-static gv_parts_t move_each(gv_program_t* p, const gv_lane_access_t* access, bool is_rare) {
-  gv_ir_t* ir = p->ir;
-  LLVMValueRef addresses =
-      gv_ir_offset(ir, gv_wide(p, access->address), gv_ir_i64(ir, (int64_t)access->start));
-  if (is_rare || !p->has_avx512 || access->unit_size < 4 || access->count > 1) {
-    return move_by_call(p, access, addresses);
-  }
-  if (access->stored.count) {
-    gv_ir_intrinsic(ir, "llvm.masked.scatter", ir->none,
-                    GV_VALUES(access->stored.items[0], addresses, p->mask));
-    return GV_NO_VALUES;
-  }
-  LLVMTypeRef type = gv_wide_type(access->unit);
-  gv_values_t operands = GV_VALUES(addresses, p->mask, LLVMConstNull(type));
-  return gv_unpack(p, gv_ir_intrinsic(ir, "llvm.masked.gather", type, operands), 1);
-}
-
-static gv_parts_t move(gv_program_t* p, const gv_lane_access_t* access) {
-  LLVMBuilderRef b = p->ir->b;
-  LLVMValueRef spans_apply = gv_spans_apply(p, access);
-  if (!spans_apply || LLVMIsNull(spans_apply)) return move_each(p, access, false);
-  if (LLVMIsAConstantInt(spans_apply)) return gv_move_spans(p, access);
-
-  LLVMBasicBlockRef after = gv_new_block(p), slow = gv_new_block(p), fast = gv_new_block(p);
-  gv_expect_taken(p, LLVMBuildCondBr(b, spans_apply, fast, slow));
-  gv_parts_t units[2];
-  LLVMBasicBlockRef ends[2];
-  for (int is_slow = 0; is_slow < 2; is_slow++) {
-    LLVMPositionBuilderAtEnd(b, is_slow ? slow : fast);
-    units[is_slow] = is_slow ? move_each(p, access, true) : gv_move_spans(p, access);
-    ends[is_slow] = LLVMGetInsertBlock(b);
-    gv_end_if(p, after);
-  }
-  for (size_t i = 0; i < units[0].count; i++) {
-    LLVMValueRef phi = LLVMBuildPhi(b, gv_wide_type(access->unit), "");
-    LLVMAddIncoming(phi, (LLVMValueRef[]){units[0].items[i], units[1].items[i]}, ends, 2);
-    units[0].items[i] = phi;
-  }
-  return units[0];
 }
 
 // Types -------------------------------------------------------------------------------------------
@@ -102,25 +32,17 @@ static void keep_volatility(const transfer_t* transfer, LLVMValueRef access) {
   if (gv_ir_has_flag(source, "invariant.load")) gv_ir_set_flag(access, "invariant.load");
 }
 
-static LLVMValueRef of_last_lane(gv_program_t* p, LLVMValueRef part) {
-  gv_ir_t* ir = p->ir;
-  if (!gv_is_wide(part)) return part;
-  LLVMValueRef zeros = gv_ir_intrinsic(
-      ir, "llvm.ctlz", ir->i32, GV_VALUES(gv_mask_bits(p, p->mask), gv_ir_constant(ir->i1, 1)));
-  return LLVMBuildExtractElement(ir->b, part, gv_ir_apply(ir, LLVMXor, zeros, GV_LANES - 1), "");
-}
-
 static gv_parts_t move_once(const transfer_t* transfer, const gv_lane_access_t* access) {
   gv_program_t* p = transfer->p;
   LLVMValueRef address = gv_scalar(p, access->address);
   gv_parts_t units = {0};
   for (unsigned i = 0; i < access->count; i++) {
-    uint64_t offset = access->start + (uint64_t)i * access->unit_size;
+    int64_t offset = (int64_t)(access->start + (uint64_t)i * access->unit_size);
     if (access->stored.count) {
       keep_volatility(transfer,
-                      store_at(p, of_last_lane(p, access->stored.items[i]), address, offset));
+                      gv_store_at(p, gv_of_last_lane(p, access->stored.items[i]), address, offset));
     } else {
-      gv_values_add(&units, load_at(p, access->unit, address, offset));
+      gv_values_add(&units, gv_load_at(p, access->unit, address, offset));
       keep_volatility(transfer, units.items[i]);
     }
   }
@@ -153,7 +75,7 @@ static void transfer_leaf(transfer_t* transfer, LLVMTypeRef type, uint64_t start
     access.stored = gv_regroup(p, (gv_parts_t){transfer->stored.items, parts.count}, units);
     transfer->stored.items += parts.count;
   }
-  gv_parts_t loaded = is_uniform ? move_once(transfer, &access) : move(p, &access);
+  gv_parts_t loaded = is_uniform ? move_once(transfer, &access) : gv_move_lanes(p, &access);
   if (!loaded.count) return;
   GV_EACH (part, gv_regroup(p, loaded, parts)) gv_values_add(&transfer->loaded, part);
 }

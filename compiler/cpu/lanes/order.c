@@ -90,6 +90,12 @@ void gv_lane_plan_order(gv_lane_plan_t* plan) {
   for (size_t i = 0; i < count; i++) {
     if (returns(nodes[i].block)) append(plan, nodes[i].block);
   }
+  for (size_t i = 0; i < count; i++) {
+    gv_lane_block_t* block = &plan->blocks[i];
+    for (LLVMBasicBlockRef loop = gv_flow_loop(flow, block->source); loop;
+         loop = gv_flow_outer_loop(flow, loop))
+      block->depth++;
+  }
   for (size_t i = 1; i < count; i++) find_twin(plan, flow, &plan->blocks[i]);
   gv_flow_free(flow);
 }

@@ -41,9 +41,11 @@ typedef struct gv_lane_block_t gv_lane_block_t;
 struct gv_lane_block_t {
   LLVMBasicBlockRef source;
   size_t index;
-  uint64_t* frontier;  // A bit for each later block where lanes can be waiting while this runs.
-  bool may_be_empty;   // The program can get here with no lane.
-  bool is_join;        // Lanes can arrive by different edges, or at different times.
+  uint64_t* frontier;      // A bit for each later block where lanes can be waiting while this runs.
+  bool may_be_empty;       // The program can get here with no lane.
+  bool is_join;            // Lanes can arrive by different edges, or at different times.
+  unsigned depth;          // The loops around it.
+  bool affords_long_code;  // Its scattered accesses are written out.
   const gv_lane_block_t* twin;  // An earlier block that always has the same lanes.
 
   // In the vector program.
@@ -67,6 +69,12 @@ gv_lane_plan_t* gv_lane_plan_function(gv_ir_t* ir, LLVMValueRef function);
 gv_lane_block_t* gv_lane_plan_block(const gv_lane_plan_t* plan, LLVMBasicBlockRef source);
 gv_shape_t gv_lane_plan_shape(const gv_lane_plan_t* plan, LLVMValueRef value);
 bool gv_lane_plan_diverges(const gv_lane_plan_t* plan, const gv_lane_block_t* block);
+
+// Whether the lanes' accesses of `size` bytes lie too far apart to share wide ones.
+bool gv_is_scattered(gv_shape_t address, uint64_t size);
+
+// Sets `affords_long_code` in the innermost loops first, for as long as compiling stays quick.
+void gv_lane_plan_long_code(gv_lane_plan_t* plan);
 
 // A move from the end of a block, or from its start if no lane is there.
 typedef struct gv_move_t {

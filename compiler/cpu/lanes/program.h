@@ -19,7 +19,9 @@ typedef struct gv_line_t {
 typedef struct gv_written_t {
   gv_parts_t parts;  // A linear value may have none, and is then computed where it is needed.
   gv_line_t line;
-  unsigned depth;         // How many instructions that can take.
+  LLVMValueRef
+      distances;   // Of a linear phi: from its first base to each lane, whether or not it holds.
+  unsigned depth;  // How many instructions that can take.
   gv_values_t variables;  // Those that a phi's edges assign.
 } gv_written_t;
 
@@ -28,10 +30,12 @@ typedef struct gv_program_t {
   gv_ir_t* ir;
   const gv_map_t* functions;  // Each function's vector form.
   bool has_avx2, has_avx512, has_half;
+  unsigned register_size;
 
   gv_lane_plan_t* plan;
   gv_map_t values;
   LLVMValueRef function, shared, simdgroup;
+  const gv_lane_block_t* block;
   LLVMValueRef mask;  // The lanes that run the current block. There is at least one.
   LLVMValueRef scratch[2];
 } gv_program_t;
@@ -69,9 +73,15 @@ gv_parts_t gv_regroup(gv_program_t* p, gv_parts_t parts, gv_types_t types);
 
 LLVMBasicBlockRef gv_new_block(gv_program_t* p);  // After the current one.
 LLVMValueRef gv_mask_bits(gv_program_t* p, LLVMValueRef mask);
+LLVMValueRef gv_mask_of(gv_program_t* p, LLVMValueRef bits);
 LLVMValueRef gv_both(gv_program_t* p, LLVMValueRef a, LLVMValueRef b);
 // The active lanes in which `condition` is true.
 LLVMValueRef gv_mask_where(gv_program_t* p, LLVMValueRef mask, LLVMValueRef condition);
+
+LLVMValueRef gv_all_are_active(gv_program_t* p);
+LLVMValueRef gv_of_last_lane(gv_program_t* p, LLVMValueRef part);  // The last that is active.
+// For a value that MSL requires to be the same in all lanes.
+LLVMValueRef gv_of_any_lane(gv_program_t* p, LLVMValueRef value);
 
 LLVMValueRef gv_run_of(gv_program_t* p, LLVMValueRef wide, unsigned run);
 LLVMValueRef gv_join_runs(gv_program_t* p, LLVMValueRef first, LLVMValueRef second);
@@ -87,6 +97,8 @@ void gv_call_host(gv_program_t* p, size_t field, gv_values_t arguments);
 // Starts code that runs only if `condition` holds, and returns the block in which to go on.
 LLVMBasicBlockRef gv_begin_if(gv_program_t* p, LLVMValueRef condition);
 void gv_end_if(gv_program_t* p, LLVMBasicBlockRef after);
+
+LLVMValueRef gv_phi(gv_program_t* p, LLVMValueRef a, LLVMValueRef b, LLVMBasicBlockRef from[2]);
 
 // Makes the first way out of a branch the usual one.
 void gv_expect_taken(gv_program_t* p, LLVMValueRef branch);
@@ -108,7 +120,11 @@ gv_parts_t gv_write_load(gv_program_t* p, LLVMValueRef load);
 void gv_write_store(gv_program_t* p, LLVMValueRef store);
 gv_parts_t gv_write_atomic(gv_program_t* p, LLVMValueRef access);
 gv_parts_t gv_write_simd_function(gv_program_t* p, LLVMValueRef call);
+gv_parts_t gv_write_matrix_operation(gv_program_t* p, LLVMValueRef call);
 gv_parts_t gv_refuse_call(gv_program_t* p, LLVMValueRef call);
+
+// turns.c. `field` is where gv_cpu_shared_t has the function that chooses the next SIMD-group.
+void gv_give_way(gv_program_t* p, size_t field);
 
 // linear.c
 void gv_write_line(gv_program_t* p, LLVMValueRef instruction);

@@ -117,7 +117,9 @@ static bool derive(const gv_lane_plan_t* plan, LLVMValueRef instruction, uint64_
     uint64_t divisor = division.divisor ? division.divisor : UINT64_MAX;
     *out_rule = GV_RULE_DIVIDE;
     *out_offset = division.is_remainder ? a % divisor : a / divisor;
-    return has_uniform_right && (int64_t)a >= 0;
+    // A short period that is no power of two starts elsewhere in each run.
+    bool drifts = divisor < GV_LANES && divisor & (divisor - 1);
+    return has_uniform_right && (int64_t)a >= 0 && !drifts;
   }
   if (!LLVMIsAConstantInt(right)) return false;
   uint64_t number = LLVMConstIntGetZExtValue(right);

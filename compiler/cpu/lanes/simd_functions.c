@@ -127,36 +127,6 @@ static LLVMValueRef scan(gv_program_t* p, LLVMValueRef call, const combiner_t* c
   return LLVMIsNull(LLVMGetOperand(call, 2)) ? shift_up(p, values, filler, 1, width) : values;
 }
 
-// Matrices ----------------------------------------------------------------------------------------
-
-// The lane that holds an element, as docs/kernel-ir.md has it.
-static int holder(int row, int column) {
-  return (row & 4) << 2 | (column & 4) << 1 | (row & 3) << 1 | (column & 2) >> 1;
-}
-
-// `expand-matrices` has made the operands floats.
-static gv_parts_t multiply(gv_program_t* p, LLVMValueRef call) {
-  gv_parts_t a = gv_wide_parts(p, LLVMGetOperand(call, 0));
-  gv_parts_t b = gv_wide_parts(p, LLVMGetOperand(call, 1));
-  gv_parts_t sums = gv_wide_parts(p, LLVMGetOperand(call, 2));
-  for (int k = 0; k < 8; k++) {
-    int in_a[GV_LANES], in_b[GV_LANES];
-    for (int row = 0; row < 8; row++) {
-      for (int column = 0; column < 8; column += 2) {
-        in_a[holder(row, column)] = holder(row, k);
-        in_b[holder(row, column)] = holder(k, column);
-      }
-    }
-    LLVMValueRef left = gv_ir_shuffle(p->ir, a.items[k % 2], NULL, in_a, GV_LANES);
-    for (int i = 0; i < 2; i++) {
-      LLVMValueRef right = gv_ir_shuffle(p->ir, b.items[i], NULL, in_b, GV_LANES);
-      sums.items[i] = gv_ir_intrinsic(p->ir, "llvm.fmuladd", LLVMTypeOf(left),
-                                      GV_VALUES(left, right, sums.items[i]));
-    }
-  }
-  return sums;
-}
-
 static LLVMValueRef write_function(gv_program_t* p, LLVMValueRef call) {
   LLVMValueRef value = LLVMGetOperand(call, 0);
   if (gv_ir_called(call, "metal.ballot")) {
@@ -172,7 +142,7 @@ static LLVMValueRef write_function(gv_program_t* p, LLVMValueRef call) {
 }
 
 gv_parts_t gv_write_simd_function(gv_program_t* p, LLVMValueRef call) {
-  if (gv_ir_called(call, "metal.matrix.multiply")) return multiply(p, call);
+  if (gv_ir_called(call, "metal.matrix.")) return gv_write_matrix_operation(p, call);
   LLVMValueRef result = write_function(p, call);
   return result ? gv_unpack(p, result, 1) : gv_refuse_call(p, call);
 }

@@ -15,6 +15,22 @@ LLVMValueRef gv_mask_bits(gv_program_t* p, LLVMValueRef mask) {
   return LLVMBuildBitCast(p->ir->b, mask, p->ir->i32, "");
 }
 
+// Without mask registers, LLVM would take the bits apart one at a time.
+LLVMValueRef gv_mask_of(gv_program_t* p, LLVMValueRef bits) {
+  gv_ir_t* ir = p->ir;
+  if (p->has_avx512) return LLVMBuildBitCast(ir->b, bits, gv_wide_type(ir->i1), "");
+  int byte_of[GV_LANES];
+  LLVMValueRef bit_of[GV_LANES];
+  for (int lane = 0; lane < GV_LANES; lane++) {
+    byte_of[lane] = lane / 8;
+    bit_of[lane] = gv_ir_constant(ir->i8, 1 << lane % 8);
+  }
+  LLVMValueRef bytes = LLVMBuildBitCast(ir->b, bits, LLVMVectorType(ir->i8, GV_LANES / 8), "");
+  bytes = gv_ir_shuffle(ir, bytes, NULL, byte_of, GV_LANES);
+  bytes = LLVMBuildAnd(ir->b, bytes, LLVMConstVector(bit_of, GV_LANES), "");
+  return LLVMBuildICmp(ir->b, LLVMIntNE, bytes, LLVMConstNull(LLVMTypeOf(bytes)), "");
+}
+
 LLVMValueRef gv_both(gv_program_t* p, LLVMValueRef a, LLVMValueRef b) {
   if (LLVMIsAConstantInt(a)) return LLVMIsNull(a) ? a : b;
   if (LLVMIsAConstantInt(b)) return LLVMIsNull(b) ? b : a;
@@ -27,6 +43,34 @@ LLVMValueRef gv_mask_where(gv_program_t* p, LLVMValueRef mask, LLVMValueRef cond
     condition = LLVMBuildFreeze(p->ir->b, condition, "");
   }
   return LLVMBuildAnd(p->ir->b, mask, condition, "");
+}
+
+LLVMValueRef gv_all_are_active(gv_program_t* p) {
+  return gv_ir_compare(p->ir, LLVMIntEQ, gv_mask_bits(p, p->mask), -1);
+}
+
+LLVMValueRef gv_of_last_lane(gv_program_t* p, LLVMValueRef part) {
+  gv_ir_t* ir = p->ir;
+  if (!gv_is_wide(part)) return part;
+  LLVMValueRef zeros = gv_ir_intrinsic(
+      ir, "llvm.ctlz", ir->i32, GV_VALUES(gv_mask_bits(p, p->mask), gv_ir_constant(ir->i1, 1)));
+  return LLVMBuildExtractElement(ir->b, part, gv_ir_apply(ir, LLVMXor, zeros, GV_LANES - 1), "");
+}
+
+LLVMValueRef gv_of_any_lane(gv_program_t* p, LLVMValueRef value) {
+  gv_ir_t* ir = p->ir;
+  gv_shape_t shape = gv_lane_plan_shape(p->plan, value);
+  if (shape.kind != GV_LINEAR || shape.offsets[0]) return gv_of_last_lane(p, gv_scalar(p, value));
+  gv_line_t line = gv_line(p, value);
+  if (line.holds == gv_ir_constant(ir->i1, 1)) return line.bases[0];
+  LLVMBasicBlockRef ends[2] = {LLVMGetInsertBlock(ir->b)};
+  LLVMBasicBlockRef after = gv_new_block(p), slow = gv_new_block(p);
+  gv_expect_taken(p, LLVMBuildCondBr(ir->b, line.holds, after, slow));
+  LLVMPositionBuilderAtEnd(ir->b, slow);
+  LLVMValueRef last = gv_of_last_lane(p, gv_scalar(p, value));
+  ends[1] = LLVMGetInsertBlock(ir->b);
+  gv_end_if(p, after);
+  return gv_phi(p, line.bases[0], last, ends);
 }
 
 static LLVMValueRef slice(gv_program_t* p, LLVMValueRef a, LLVMValueRef b, unsigned first,
@@ -71,6 +115,12 @@ LLVMBasicBlockRef gv_begin_if(gv_program_t* p, LLVMValueRef condition) {
 void gv_end_if(gv_program_t* p, LLVMBasicBlockRef after) {
   LLVMBuildBr(p->ir->b, after);
   LLVMPositionBuilderAtEnd(p->ir->b, after);
+}
+
+LLVMValueRef gv_phi(gv_program_t* p, LLVMValueRef a, LLVMValueRef b, LLVMBasicBlockRef from[2]) {
+  LLVMValueRef phi = LLVMBuildPhi(p->ir->b, LLVMTypeOf(a), "");
+  LLVMAddIncoming(phi, (LLVMValueRef[]){a, b}, from, 2);
+  return phi;
 }
 
 void gv_expect_taken(gv_program_t* p, LLVMValueRef branch) {

@@ -52,6 +52,7 @@ static LLVMValueRef declare(gv_program_t* p, LLVMValueRef function) {
 static void define(gv_program_t* p, LLVMValueRef function) {
   gv_ir_t* ir = p->ir;
   p->plan = gv_lane_plan_function(ir, function);
+  if (!p->kernel->options.debug && !p->kernel->options.is_checked) gv_lane_plan_long_code(p->plan);
   p->function = gv_table_get(p->functions, function);
   p->shared = LLVMGetParam(p->function, SHARED);
   p->scratch[0] = p->scratch[1] = NULL;
@@ -60,7 +61,7 @@ static void define(gv_program_t* p, LLVMValueRef function) {
   LLVMSetCurrentDebugLocation2(ir->b, NULL);
   p->simdgroup = gv_ir_apply(ir, LLVMAnd, LLVMGetParam(p->function, SIMDGROUP),
                              GV_CPU_MAX_THREADS / GV_LANES - 1);
-  p->mask = LLVMBuildBitCast(ir->b, LLVMGetParam(p->function, LANES), gv_wide_type(ir->i1), "");
+  p->mask = gv_mask_of(p, LLVMGetParam(p->function, LANES));
   unsigned next = FIRST_ARGUMENT;
   GV_EACH (parameter, parameters_of(p, function)) {
     for (size_t i = 0; i < gv_part_types(p, LLVMTypeOf(parameter)).count; i++) {
@@ -77,10 +78,14 @@ void gv_cpu_vectorize(gv_ir_kernel_t* kernel) {
                           gv_ir_open(kernel->module),
                           &functions,
                           .has_avx2 = gv_cpu_has(kernel, "+avx2"),
-                          .has_avx512 = gv_cpu_has(kernel, "+avx512f,+avx512bw,+avx512vl"),
+                          .has_avx512 = gv_cpu_register_size(kernel) == 64,
+                          .register_size = gv_cpu_register_size(kernel),
                           .has_half = gv_cpu_has_half(kernel),
                           .plan = &(gv_lane_plan_t){0}};
-  gv_values_t sources = gv_ir_functions(kernel->module);
+  gv_values_t sources = {0};
+  GV_EACH (function, gv_ir_functions(kernel->module)) {
+    if (!gv_cpu_is_serial(function)) gv_values_add(&sources, function);
+  }
   GV_EACH (function, sources) gv_table_put(&functions, function, declare(&program, function));
   GV_EACH (function, sources) define(&program, function);
   GV_EACH (function, sources) {

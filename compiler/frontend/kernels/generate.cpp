@@ -23,8 +23,10 @@ void mark_exits(Sema& sema, Stmt* statement, FunctionDecl* exit) {
 }
 
 void choose_debug_information(CodeGenOptions& clang_options, const gv_ir_options_t& options) {
-  if (!options.debug && !options.is_checked) return;
-  clang_options.setDebugInfo(llvm::codegenoptions::FullDebugInfo);
+  bool has_variables = options.debug || options.is_checked;
+  if (!has_variables && !options.has_lines) return;
+  clang_options.setDebugInfo(has_variables ? llvm::codegenoptions::FullDebugInfo
+                                           : llvm::codegenoptions::DebugLineTablesOnly);
   clang_options.DwarfVersion = 4;
   clang_options.DebugColumnInfo = true;
   clang_options.EmbedSource = options.is_checked;

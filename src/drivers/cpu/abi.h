@@ -38,6 +38,18 @@ typedef struct gv_cpu_description_t {
   gv_cpu_variable_t variables[];  // Those in threadgroup memory.
 } gv_cpu_description_t;
 
+// Suspended code. It has saved every other register on its stack.
+typedef struct gv_cpu_context_t {
+  void* stack;
+  void* code;
+  void* frame;
+} gv_cpu_context_t;
+
+// The kernel suspends into `from`, and resumes `to` with `shared` as its argument.
+typedef struct gv_cpu_turn_t {
+  gv_cpu_context_t *from, *to;
+} gv_cpu_turn_t;
+
 // What a kernel reads while it runs one threadgroup.
 typedef struct gv_cpu_shared_t gv_cpu_shared_t;
 struct gv_cpu_shared_t {
@@ -57,8 +69,8 @@ struct gv_cpu_shared_t {
   // Set from a barrier to the running SIMD-group's next `yield`.
   uint32_t is_ahead;
 
-  void (*barrier)(gv_cpu_shared_t* shared);
-  void (*yield)(gv_cpu_shared_t* shared);  // Lets the other SIMD-groups run.
+  gv_cpu_turn_t (*barrier)(gv_cpu_shared_t* shared);
+  gv_cpu_turn_t (*yield)(gv_cpu_shared_t* shared);  // Lets the other SIMD-groups run.
   void (*report)(gv_cpu_shared_t* shared, const void* record, uint32_t size);
   void (*trap)(gv_cpu_shared_t* shared);  // Does not return.
   void (*check)(gv_cpu_shared_t* shared, uint32_t site, uint32_t simdgroup, uint32_t lanes,

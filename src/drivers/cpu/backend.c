@@ -107,7 +107,8 @@ static galvan_status_t device_create(void* state, const galvan_backend_device_co
   gv_cpu_device_t* device = gv_allocate(sizeof *device);
   if (!device) return gv_out_of_memory();
   device->host = &driver->host;
-  snprintf(device->arch, sizeof device->arch, "%s", driver->host.native_name);
+  snprintf(device->arch, sizeof device->arch, "%s%s", driver->host.native_name,
+           gv_cpu_profile_folder() ? GV_CPU_WITH_LINES : "");
   device->worker_count = workers->text ? (uint32_t)workers->number : gv_processor_count();
   device->timeout_ns = config->timeout_ns ? config->timeout_ns : GALVAN_FOREVER;
   device->log = config->log;

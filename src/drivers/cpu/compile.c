@@ -10,7 +10,8 @@ static galvan_status_t read_arch(const gv_cpu_host_t* host, const char* name, gv
   if (!name) name = "native";
   request->checks_wrap = gv_ends_with(name, GV_CPU_CHECKED_FOR_WRAP);
   request->is_checked = request->checks_wrap || gv_ends_with(name, GV_CPU_CHECKED);
-  if (!request->is_checked) return gv_cpu_arch_find(host, name, out_arch);
+  request->has_lines = gv_ends_with(name, GV_CPU_WITH_LINES);
+  if (!request->is_checked && !request->has_lines) return gv_cpu_arch_find(host, name, out_arch);
   char plain[64];
   snprintf(plain, sizeof plain, "%.*s", (int)strcspn(name, "+"), name);
   return gv_cpu_arch_find(host, plain, out_arch);

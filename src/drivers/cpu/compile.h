@@ -8,6 +8,8 @@
 // An arch's name can end with one of these, which asks for a kernel built for the sanitizer.
 #define GV_CPU_CHECKED "+checked"
 #define GV_CPU_CHECKED_FOR_WRAP "+checked-wrap"
+// Or with this, which asks for the source's lines, for a profiler.
+#define GV_CPU_WITH_LINES "+lines"
 
 // Does `task` for the kernel and its arch.
 galvan_status_t gv_cpu_compile(const gv_cpu_host_t* host, gv_task_t task,

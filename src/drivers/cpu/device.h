@@ -24,6 +24,7 @@ typedef struct gv_cpu_queue_t {
   gv_cpu_device_t* device;
   gv_cpu_worker_t* worker;  // For whichever thread executes the queue's work; made on first use.
   uint64_t refreshed_ns;    // When it last saw that the signal handlers were in place.
+  uint64_t batch_begin_ns;
   _Atomic uint64_t cancelled_serial;
 } gv_cpu_queue_t;
 

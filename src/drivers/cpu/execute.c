@@ -12,8 +12,10 @@ enum { MAX_BATCH_TASKS = 32 };
 
 #define WORTH_SHARING_NS 20000.0f
 #define WORTH_A_HELPER_NS 10000.0f
+// While batches follow each other closely, helpers stay awake and cost this much less.
+#define STREAM_DISCOUNT 3.0f
 #define WORTH_A_SHARE_NS 2000.0f
-enum { REFRESH_INTERVAL_NS = 5000 };
+enum { REFRESH_INTERVAL_NS = 5000, STREAM_GAP_NS = 40000 };
 
 typedef struct batch_t {
   gv_cpu_job_t job;
@@ -131,9 +133,12 @@ static void help(gv_cpu_job_t* job, gv_cpu_worker_t** worker) {
 static galvan_status_t run_batch(batch_t* batch, gv_cpu_queue_t* queue) {
   member_t caller = {.batch = batch, .worker = &queue->worker, .is_caller = true};
   caller.is_alone = batch->device->worker_count > 1 && batch->unit_count > 1;
-  if (caller.is_alone) caller.begin_ns = gv_now_ns();
-  if (caller.is_alone && batch->expected_ns > WORTH_SHARING_NS) {
-    ask_for_help(&caller, batch->expected_ns / WORTH_A_HELPER_NS);
+  if (caller.is_alone) {
+    caller.begin_ns = gv_now_ns();
+    bool is_in_stream = caller.begin_ns - queue->batch_begin_ns < STREAM_GAP_NS;
+    float worth_ns = batch->expected_ns * (is_in_stream ? STREAM_DISCOUNT : 1);
+    queue->batch_begin_ns = caller.begin_ns;
+    if (worth_ns > WORTH_SHARING_NS) ask_for_help(&caller, worth_ns / WORTH_A_HELPER_NS);
   }
   work_on_batch(&caller);
   if (caller.has_offered) gv_cpu_pool_withdraw(&batch->device->pool, &batch->job);

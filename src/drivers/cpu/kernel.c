@@ -10,7 +10,11 @@
 #define FIRST_NS_PER_THREAD 10.0f
 
 static galvan_status_t load(gv_cpu_kernel_t* kernel, const void* binary, size_t size, bool debug) {
-  GALVAN_TRY(gv_cpu_object_load(binary, size, debug, &kernel->object));
+  // A profiler's folder that cannot be written costs only the profile's names.
+  if (gv_cpu_profile_folder())
+    galvan_status_free(
+        gv_cpu_object_load_for_profiler(kernel->info->name, binary, size, &kernel->object));
+  if (!kernel->object.handle) GALVAN_TRY(gv_cpu_object_load(binary, size, debug, &kernel->object));
   void* entry = dlsym(kernel->object.handle, GV_CPU_ENTRY_NAME);
   const gv_cpu_description_t* description = dlsym(kernel->object.handle, GV_CPU_DESCRIPTION_NAME);
   if (!entry || !description || description->abi_version != GV_CPU_ABI_VERSION ||

@@ -2,14 +2,20 @@
 // every load has a path of its own.
 #include "drivers/cpu/loader.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "base/status.h"
+#include "base/strings.h"
 #include "base/thread.h"
 
 // Rises with each load. It follows the clock, so two copies of Galvan in a process differ too.
@@ -21,6 +27,14 @@ static uint64_t next_serial(void) {
     uint64_t serial = now > seen ? now : seen + 1;
     if (atomic_compare_exchange_weak(&last, &seen, serial)) return serial;
   }
+}
+
+static void* open_object(const char* path) {
+#ifdef __linux__
+  // A kernel names no library. A host that loaded Galvan privately may have libm only through us.
+  dlopen("libm.so.6", RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
+#endif
+  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
 #ifdef __linux__
@@ -37,7 +51,7 @@ static void* open_descriptor(int descriptor) {
     *end++ = '/';
   }
   snprintf(end, sizeof path - (size_t)(end - path), "%d", descriptor);
-  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  return open_object(path);
 }
 
 // Needs no writable folder, but some systems forbid it.
@@ -64,7 +78,7 @@ static galvan_status_t load_from_file(const void* binary, size_t size, gv_cpu_ob
   GALVAN_TRY(gv_directory_create_temporary(&object->directory));
   GALVAN_TRY(gv_path_join(object->directory.data, name, &path));
   galvan_status_t status = gv_file_write(path.data, binary, size);
-  if (!status) object->handle = dlopen(path.data, RTLD_NOW | RTLD_LOCAL);
+  if (!status) object->handle = open_object(path.data);
   if (!status && !object->handle) {
     status = galvan_status_create(GALVAN_IO_ERROR, "cannot load a compiled kernel: %s", dlerror());
   }
@@ -81,13 +95,50 @@ galvan_status_t gv_cpu_object_load(const void* binary, size_t size, bool keep_fi
                                    gv_cpu_object_t* out_object) {
   *out_object = (gv_cpu_object_t){0};
 #ifdef __linux__
-  // A kernel names no library. A host that loaded Galvan privately may have libm only through us.
-  dlopen("libm.so.6", RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
   load_from_memory(binary, size, keep_file, out_object);
   if (out_object->handle) return NULL;
 #endif
   galvan_status_t status = load_from_file(binary, size, out_object);
   if (status || !keep_file) remove_file(out_object);
+  return status;
+}
+
+const char* gv_cpu_profile_folder(void) { return gv_environment("PERF_BUILDID_DIR"); }
+
+// Other processes can be loading the same file, so it appears whole.
+static galvan_status_t publish(const char* folder, const char* path, const void* binary,
+                               size_t size) {
+  char name[64];
+  snprintf(name, sizeof name, "galvan-%ld-%" PRIx64 ".new", (long)getpid(), next_serial());
+  galvan_blob_t draft;
+  GALVAN_TRY(gv_directory_create(folder));
+  GALVAN_TRY(gv_path_join(folder, name, &draft));
+  galvan_status_t status = gv_file_write(draft.data, binary, size);
+  if (!status && rename(draft.data, path) != 0) {
+    status = gv_status_from_errno(errno, "cannot write '%s'", path);
+    unlink(draft.data);
+  }
+  galvan_blob_free(&draft);
+  return status;
+}
+
+galvan_status_t gv_cpu_object_load_for_profiler(const char* name, const void* binary, size_t size,
+                                                gv_cpu_object_t* out_object) {
+  *out_object = (gv_cpu_object_t){0};
+  gv_digest_t digest = gv_digest_of(binary, size);
+  char hex[65], file[128];
+  gv_digest_to_hex(&digest, hex);
+  snprintf(file, sizeof file, "galvan-%.64s-%.16s.so", name, hex);
+  for (char* at = file; *at; at++) {
+    if (!isalnum((unsigned char)*at) && !strchr("-.", *at)) *at = '_';
+  }
+  galvan_blob_t path;
+  GALVAN_TRY(gv_path_join(gv_cpu_profile_folder(), file, &path));
+  galvan_status_t status = access(path.data, R_OK) == 0
+                               ? NULL
+                               : publish(gv_cpu_profile_folder(), path.data, binary, size);
+  if (!status) out_object->handle = open_object(path.data);
+  galvan_blob_free(&path);
   return status;
 }
 

@@ -12,6 +12,13 @@ typedef struct gv_cpu_object_t {
   galvan_blob_t directory;  // Holds the file, while that is kept.
 } gv_cpu_object_t;
 
+// The folder in which `perf` keeps the programs that it has seen, if it started this process.
+const char* gv_cpu_profile_folder(void);
+
+// Loads from a file in that folder, which stays there for `perf report`.
+galvan_status_t gv_cpu_object_load_for_profiler(const char* name, const void* binary, size_t size,
+                                                gv_cpu_object_t* out_object);
+
 // With `keep_file`, there is a file for a debugger to read until the object is unloaded.
 galvan_status_t gv_cpu_object_load(const void* binary, size_t size, bool keep_file,
                                    gv_cpu_object_t* out_object);

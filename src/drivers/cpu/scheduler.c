@@ -67,7 +67,7 @@ GV_CPU_KERNEL_SIDE static uint32_t all_simdgroups(const gv_cpu_shared_t* shared)
   return UINT32_MAX >> (GV_CPU_MAX_SIMDGROUPS - simdgroup_count(shared));
 }
 
-GV_CPU_KERNEL_SIDE static void pass_turn(gv_cpu_scheduler_t* scheduler) {
+GV_CPU_KERNEL_SIDE static gv_cpu_turn_t pass_turn(gv_cpu_scheduler_t* scheduler) {
   uint32_t current = scheduler->current;
   uint32_t later = scheduler->runnable & (UINT32_MAX - 1) << current;
   if (!scheduler->runnable) {
@@ -78,34 +78,34 @@ GV_CPU_KERNEL_SIDE static void pass_turn(gv_cpu_scheduler_t* scheduler) {
   }
   uint32_t next = scheduler->current = __builtin_ctz(later ? later : scheduler->runnable);
   scheduler->shared.is_ahead = scheduler->ahead >> next & 1;
-  if (next != current) {
-    gv_cpu_switch(&scheduler->fibers[current], &scheduler->fibers[next], scheduler);
-  }
+  return (gv_cpu_turn_t){&scheduler->fibers[current], &scheduler->fibers[next]};
 }
 
-// The life of one fiber: the same SIMD-group of each threadgroup in turn.
+// Runs one SIMD-group, and leaves its fiber ready for that of the next threadgroup.
 GV_CPU_KERNEL_SIDE static void run_fiber(void* argument) {
   gv_cpu_scheduler_t* scheduler = argument;
   scheduler->is_running = true;
-  for (uint32_t index = scheduler->current;; pass_turn(scheduler)) {
-    scheduler->entry(&scheduler->shared, index, index + 1);
-    scheduler->runnable &= ~(1u << index);
-  }
+  uint32_t index = scheduler->current;
+  scheduler->entry(&scheduler->shared, index, index + 1);
+  scheduler->runnable &= ~(1u << index);
+  gv_cpu_turn_t turn = pass_turn(scheduler);
+  *turn.from = gv_cpu_aim(scheduler->stack_tops[index], run_fiber);
+  gv_cpu_jump(turn.to, scheduler);
 }
 
 // What kernels call -------------------------------------------------------------------------------
 
-GV_CPU_KERNEL_SIDE static void barrier(gv_cpu_shared_t* shared) {
+GV_CPU_KERNEL_SIDE static gv_cpu_turn_t barrier(gv_cpu_shared_t* shared) {
   gv_cpu_scheduler_t* scheduler = (gv_cpu_scheduler_t*)shared;
   scheduler->runnable &= ~(1u << scheduler->current);
   scheduler->at_barrier |= 1u << scheduler->current;
-  pass_turn(scheduler);
+  return pass_turn(scheduler);
 }
 
-GV_CPU_KERNEL_SIDE static void yield(gv_cpu_shared_t* shared) {
+GV_CPU_KERNEL_SIDE static gv_cpu_turn_t yield(gv_cpu_shared_t* shared) {
   gv_cpu_scheduler_t* scheduler = (gv_cpu_scheduler_t*)shared;
   scheduler->ahead &= ~(1u << scheduler->current);
-  pass_turn(scheduler);
+  return pass_turn(scheduler);
 }
 
 GV_CPU_KERNEL_SIDE static void report(gv_cpu_shared_t* shared, const void* record, uint32_t size) {

@@ -44,6 +44,7 @@ typedef struct gv_compile_target_t {
 typedef struct gv_request_t {
   gv_task_t task;
   gv_snapshot_t source;  // Its digest does not travel.
+  bool has_lines;        // For a profiler.
   bool is_checked;       // For the sanitizer,
   bool checks_wrap;      // with its `wrap` check.
   const char* kernel;

@@ -1,9 +1,9 @@
 ; RUN: expand-matrices
 
-; CHECK: [[A:%.*]] = load <2 x half>
+; CHECK: [[A:%.*]] = call <2 x half> @metal.matrix.load_lines.half.p1(ptr addrspace(1) %p, i64 16, i1 false)
 ; CHECK: fpext <2 x half> [[A]]
 ; CHECK: call <2 x float> @metal.matrix.multiply.f32.f32
-; CHECK-COUNT-2: store float
+; CHECK: call void @metal.matrix.store_lines.float.p1(ptr addrspace(1) %p, i64 32, i1 true, <2 x float>
 define void @kernel(ptr addrspace(1) %p) {
   %a = call <2 x half> @metal.matrix.load.f16.p1(ptr addrspace(1) %p, i64 8, i1 false)
   %d = call <2 x float> @metal.matrix.multiply.f16.f16(<2 x half> %a, <2 x half> %a, <2 x float> zeroinitializer)

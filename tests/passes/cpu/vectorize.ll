@@ -1,6 +1,7 @@
 ; RUN: --processor=x86-64-v4 vectorize function(mem2reg,instsimplify,adce)
 
 @data = global [4096 x i32] zeroinitializer
+@tile = addrspace(3) global [256 x i32] undef
 
 ; A loop that all lanes take alike keeps a scalar counter and has no mask of its own.
 ; CHECK-LABEL: @uniform_loop.lanes
@@ -69,9 +70,30 @@ define i32 @may_wrap() {
 }
 
 ; CHECK-LABEL: @anywhere.lanes
-; CHECK: @llvm.masked.gather.v32i32
+; CHECK-COUNT-32: load i32, ptr
 define i32 @anywhere(ptr %p) {
   %r = load i32, ptr %p
+  ret i32 %r
+}
+
+; CHECK-LABEL: @short_vectors.lanes
+; CHECK-COUNT-16: load <16 x i32>
+; CHECK-NOT: load <16 x i32>
+; CHECK: ret
+define <4 x i32> @short_vectors() {
+  %lane = call i32 @metal.input.thread_index_in_simdgroup()
+  %index = zext i32 %lane to i64
+  %bytes = mul i64 %index, 16
+  %p = getelementptr i8, ptr @data, i64 %bytes
+  %r = load <4 x i32>, ptr %p
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: @nearby.lanes
+; CHECK-COUNT-2: @llvm.x86.avx512.vpermi2var.d.512
+define i32 @nearby(i64 %bytes) {
+  %p = getelementptr i8, ptr addrspace(3) @tile, i64 %bytes
+  %r = load i32, ptr addrspace(3) %p
   ret i32 %r
 }
 
