@@ -54,6 +54,7 @@ class Benchmark:
         self.device = galvan.Device(uri)
         self.hardware = self.device.name
         self.versions = [f"Galvan {galvan.__version__}"]
+        self.environment = dict(os.environ)  # For the program that times the overheads.
 
     def ours(self, metal: Path, name: str, work: Workload, uri: str = "") -> Timed:
         print(f"{self.device.uri}: {name}", file=sys.stderr)
@@ -69,7 +70,11 @@ class Benchmark:
             print(f"skipped the overheads: {program} was not built", file=sys.stderr)
             return
         done = subprocess.run(
-            [program, self.device.uri], stdout=subprocess.PIPE, text=True, check=False
+            [program, self.device.uri],
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
         )
         if done.returncode != SKIPPED:
             done.check_returncode()
@@ -118,6 +123,9 @@ class OnCpu(Benchmark):
         found = (find(partial(opencl.OpenCL, name, BUILD / "peers")) for name in opencl.PEERS)
         self.peers = [peer for peer in found if peer]
         self.versions += dict.fromkeys(peer.version.replace("==", " ") for peer in self.peers)
+        for peer in self.peers:
+            if peer.name == "PoCL":
+                self.environment |= peer.environment
 
     def against_fastest(self, group: str, metal: Path, name: str, work: Workload) -> Iterator[Row]:
         ours, theirs = self.ours(metal, name, work), {}

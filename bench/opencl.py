@@ -144,12 +144,13 @@ class OpenCL:
         self.version, settings = PEERS[name]
         prefix = install(self.version, folder)
         before = dict(os.environ)
-        os.environ.update(
+        self.environment = dict(
             settings,
             OCL_ICD_VENDORS=f"{prefix}/etc/OpenCL/vendors",
             LD_LIBRARY_PATH=f"{prefix}/lib",
             PATH=f"{prefix}/bin:{os.environ['PATH']}",
         )
+        os.environ.update(self.environment)
         try:
             self.process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
             self.call("__hash__")  # Starts it with that environment.

@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # The chart's layout in pixels, and how many doublings it shows on each side of parity.
 LINE, LABELS, DOUBLING, DOUBLINGS = 18, 410, 50, 4
+MOST_ROWS = 14  # Of a group, in the docs.
 
 
 @dataclass
@@ -41,7 +42,12 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e9:.3g} ns"
 
 
-def table(results: Results) -> str:
+def lowest(rows: list[Row], most: int | None) -> list[Row]:
+    """All of them, or if there are more than `most`, those with the lowest ratios."""
+    return rows if not most or len(rows) <= most else sorted(rows, key=lambda row: row.ratio)[:5]
+
+
+def table(results: Results, most: int | None = None) -> str:
     lines = [
         f"{results.hardware}; {', '.join(results.versions)}.",
         "",
@@ -51,11 +57,13 @@ def table(results: Results) -> str:
     for group, rows in results.groups().items():
         mean = statistics.geometric_mean(row.ratio for row in rows)
         summary = f"**{mean:.2f}**" if group.startswith("Kernels") else ""
-        lines.append(f"| **{group}** | | | | {summary} |")
+        shown = lowest(rows, most)
+        remark = f": {len(rows)}, of which these are the lowest" if len(shown) < len(rows) else ""
+        lines.append(f"| **{group}**{remark} | | | | {summary} |")
         lines += (
             f"| {row.name} | {row.peer} | {duration(row.seconds)} | {duration(row.peer_seconds)} "
             f"| {row.ratio:.2f} |"
-            for row in rows
+            for row in shown
         )
     return "\n".join(lines)
 
@@ -82,7 +90,7 @@ def chart(all_results: list[Results]) -> str:
         )
         for rows in results.groups().values():
             y += LINE // 3
-            for row in rows:
+            for row in lowest(rows, MOST_ROWS):
                 y += LINE
                 parts.append(bar(row, y))
     middle, width = LABELS + DOUBLING * DOUBLINGS, LABELS + 2 * DOUBLING * DOUBLINGS + 50
@@ -102,7 +110,7 @@ def main() -> None:
     for driver, results in found.items():
         start, end = f"<!-- {driver} -->", f"<!-- /{driver} -->"
         before, _, after = re.split(f"{start}(.*){end}", text, flags=re.DOTALL)
-        text = f"{before}{start}\n{table(results)}\n{end}{after}"
+        text = f"{before}{start}\n{table(results, MOST_ROWS)}\n{end}{after}"
     page.write_text(text)
     (ROOT / "docs/performance.svg").write_text(chart(list(found.values())))
 

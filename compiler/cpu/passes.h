@@ -52,5 +52,6 @@ void gv_cpu_join_accesses(gv_ir_kernel_t* kernel);
 void gv_cpu_vectorize(gv_ir_kernel_t* kernel);
 void gv_cpu_inline_serial(gv_ir_kernel_t* kernel);
 void gv_cpu_add_entry(gv_ir_kernel_t* kernel);
+void gv_cpu_cut_blocks(gv_ir_kernel_t* kernel);
 
 #endif  // GALVAN_COMPILER_CPU_PASSES_H

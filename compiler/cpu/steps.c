@@ -37,5 +37,6 @@ const gv_step_t gv_cpu_steps[] = {
     {"inline-serial", gv_cpu_inline_serial},
     {"globaldce,function(early-cse<memssa>," SIMPLIFY ",loop-mssa(licm),adce)", NULL,
      GV_UNLESS_DEBUG},
+    {"cut-blocks", gv_cpu_cut_blocks, GV_UNLESS_DEBUG},
     {0},
 };

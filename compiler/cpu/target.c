@@ -1,15 +1,9 @@
 // The processor that a kernel is compiled for.
-#include <llvm-c/Support.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "cpu/passes.h"
 #include "ir/containers.h"
 #include "llvm/bridge.h"
-
-static const char* const llvm_options[] = {
-    "galvan-compiler",
-};
 
 galvan_status_t gv_cpu_aim(gv_ir_kernel_t* kernel, const gv_cpu_target_t* target) {
   LLVMTargetRef family;
@@ -17,13 +11,13 @@ galvan_status_t gv_cpu_aim(gv_ir_kernel_t* kernel, const gv_cpu_target_t* target
   if (LLVMGetTargetFromTriple(target->triple, &family, &message)) {
     return galvan_status_create(GALVAN_UNSUPPORTED, "%s", message);
   }
-  LLVMParseCommandLineOptions(GV_COUNT(llvm_options), llvm_options, NULL);
   bool is_native = strcmp(target->processor, "native") == 0;
   const char* features = is_native ? LLVMGetHostCPUFeatures() : target->features;
   kernel->machine = LLVMCreateTargetMachine(
       family, target->triple, is_native ? LLVMGetHostCPUName() : target->processor,
       features ? features : "", kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess,
       LLVMRelocPIC, LLVMCodeModelDefault);
+  kernel->has_cheap_calls = true;
   LLVMSetTarget(kernel->module, target->triple);
   LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));
   return NULL;

@@ -28,6 +28,7 @@ typedef struct gv_ir_kernel_t {
   galvan_kernel_info_t info;  // Complete when the front end has finished.
 
   LLVMTargetMachineRef machine;  // A back end sets this before it runs any pass.
+  bool has_cheap_calls;          // It sets this too.
   uint32_t traits;               // What its passes have found, in its own bits.
   void* back_end;                // What its own passes share.
   galvan_status_t error;         // The first refusal. No pass runs after it.

@@ -1,19 +1,22 @@
 // inline: inlines every call, so that later passes see where each value comes from.
 //
-// Two kinds of function stay. One function of each recursive cycle must. And if the kernel would
+// Three kinds of function stay. One function of each recursive cycle must. If the kernel would
 // grow past a budget, its largest functions that have several callers do, unless they shuffle: what
-// a shuffle reads must not depend on the kernel's size.
+// a shuffle reads must not depend on the kernel's size. And where calls are cheap, so does long
+// arithmetic that would be copied many times, such as a product of big numbers.
 #include "ir/build.h"
 #include "llvm/bridge.h"
 #include "passes/passes.h"
 
-enum { BUDGET = 24000, ALWAYS_INLINED = 48 };  // In instructions.
+enum { BUDGET = 24000, ALWAYS_INLINED = 48, LONG = 400 };  // In instructions.
+enum { MANY_COPIES = 12, MOST_UNROLLED = 32 };
 
 typedef struct node_t {
   gv_values_t callees;  // One for each call.
   size_t own_size;
+  double unrolled_size, copies;
   size_t call_count;
-  bool is_open, is_recursive, shuffles;
+  bool is_open, is_recursive, shuffles, joins_lanes, is_long_arithmetic;
 
   double size;  // With what it inlines.
   bool stays;
@@ -41,6 +44,8 @@ static node_t* visit(graph_t* graph, LLVMValueRef function) {
   GV_EACH (instruction, gv_ir_instructions(function)) {
     LLVMValueRef callee = defined_callee(instruction);
     node->shuffles |= gv_ir_called(instruction, "metal.shuffle") != NULL;
+    node->joins_lanes |=
+        gv_ir_joins_lanes(instruction) || gv_ir_called(instruction, "metal.barrier");
     if (!callee) {
       node->own_size += !LLVMIsATerminatorInst(instruction);
       continue;
@@ -49,10 +54,50 @@ static node_t* visit(graph_t* graph, LLVMValueRef function) {
     node_t* child = visit(graph, callee);
     child->call_count++;
     node->shuffles |= child->shuffles;
+    node->joins_lanes |= child->joins_lanes;
   }
   node->is_open = false;
   gv_values_add(&graph->order, function);
   return node;
+}
+
+// The small constant that a loop's first test compares with, or 1.
+static double turns_of(LLVMBasicBlockRef header) {
+  LLVMValueRef end = LLVMGetBasicBlockTerminator(header);
+  LLVMValueRef test =
+      LLVMIsABranchInst(end) && LLVMIsConditional(end) ? LLVMGetCondition(end) : NULL;
+  LLVMValueRef bound = LLVMIsAICmpInst(test) ? LLVMIsAConstantInt(LLVMGetOperand(test, 1)) : NULL;
+  uint64_t turns = bound ? LLVMConstIntGetZExtValue(bound) : 0;
+  return turns && turns <= MOST_UNROLLED ? (double)turns : 1;
+}
+
+static void find_long_arithmetic(const graph_t* graph) {
+  for (size_t i = graph->order.count; i-- > 0;) {
+    node_t* node = gv_table_get(&graph->nodes, graph->order.items[i]);
+    node->copies += !node->call_count;
+    GV_EACH (callee, node->callees)
+      ((node_t*)gv_table_get(&graph->nodes, callee))->copies += node->copies;
+  }
+  GV_EACH (function, graph->order) {
+    node_t* node = gv_table_get(&graph->nodes, function);
+    if (node->copies < MANY_COPIES || node->joins_lanes) continue;
+    gv_flow_t* flow = gv_flow_analyze(function);
+    LLVMBasicBlockRef block;
+    for (size_t i = 0; (block = gv_flow_block(flow, i)); i++) {
+      double turns = 1;
+      for (LLVMBasicBlockRef loop = gv_flow_loop(flow, block); loop;
+           loop = gv_flow_outer_loop(flow, loop))
+        turns *= turns_of(loop);
+      GV_EACH (each, gv_ir_block_instructions(block)) {
+        const node_t* child = gv_table_get(&graph->nodes, defined_callee(each));
+        node->unrolled_size +=
+            turns * (child && !child->is_long_arithmetic ? child->unrolled_size : 1);
+      }
+    }
+    gv_flow_free(flow);
+    node->is_long_arithmetic = node->call_count > 1 && node->unrolled_size > LONG &&
+                               node->unrolled_size * node->copies > BUDGET;
+  }
 }
 
 // Keeps the shared functions that are larger than `limit`, and returns the size of the whole.
@@ -66,8 +111,8 @@ static double plan(const graph_t* graph, double limit) {
       node->size += child->stays || child->is_recursive ? 1 : child->size;
     }
     double most = node->shuffles ? BUDGET : limit;
-    node->stays =
-        node->is_recursive || node->call_count == 0 || (node->call_count > 1 && node->size > most);
+    node->stays = node->is_recursive || node->is_long_arithmetic || node->call_count == 0 ||
+                  (node->call_count > 1 && node->size > most);
     if (node->stays) total += node->size;
   }
   return total;
@@ -91,6 +136,7 @@ static void inline_into(const graph_t* graph, LLVMValueRef function) {
 void gv_pass_inline(gv_ir_kernel_t* kernel) {
   graph_t graph = {0};
   visit(&graph, LLVMGetNamedFunction(kernel->module, GV_IR_ENTRY_NAME));
+  if (kernel->has_cheap_calls) find_long_arithmetic(&graph);
   for (int limit = BUDGET; plan(&graph, limit) > BUDGET && limit > ALWAYS_INLINED;) limit /= 2;
   GV_EACH (function, graph.order) {
     const node_t* node = gv_table_get(&graph.nodes, function);

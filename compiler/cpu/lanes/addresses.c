@@ -99,8 +99,9 @@ gv_parts_t gv_move_either_way(gv_program_t* p, const gv_lane_access_t* access,
 static gv_parts_t move_any(gv_program_t* p, const gv_lane_access_t* access) {
   gv_shape_t shape = gv_lane_plan_shape(p->plan, access->address);
   size_t size = (size_t)access->count * access->unit_size;
-  bool is_long = gv_is_scattered(shape, size);
-  if (access->count > MOST_UNITS || (is_long && !p->block->affords_long_code)) {
+  if (access->count > MOST_UNITS ||
+      (gv_is_scattered(shape, size) && !p->block->affords_long_code) ||
+      (gv_is_shuffled(shape, size) && !p->block->affords_shuffles)) {
     return move_in_little_code(p, access);
   }
   if (shape.kind == GV_LINEAR) return gv_move_pattern(p, *access);

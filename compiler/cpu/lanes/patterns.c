@@ -1,7 +1,7 @@
 // Accesses whose addresses are probably in a pattern that is known when compiling.
 #include "cpu/lanes/access.h"
 
-enum { PAGE = 4096 };
+enum { LINE = 64, AHEAD = 2048, PAGE = 4096 };
 
 static bool is_in_order(const gv_lane_access_t* access, const int64_t* offsets) {
   for (int lane = 0; lane < GV_LANES; lane++) {
@@ -123,11 +123,28 @@ static bool has_all_of_the_callers_lanes(const gv_lane_block_t* block) {
   return block->index == 0;
 }
 
+// Outside loops, later SIMD-groups will probably go on where this one ends. The processor sees that
+// late, as so much else happens between their accesses.
+static void fetch_ahead(gv_program_t* p, const gv_lane_access_t* access, const int64_t* offsets) {
+  gv_ir_t* ir = p->ir;
+  int64_t step = offsets[GV_RUN - 1] - offsets[0] + (int64_t)access->count * access->unit_size;
+  if (p->block->depth || gv_ir_space(access->address) != GV_IR_DEVICE || step > PAGE / 16) return;
+  for (int run = 0; run < (step < LINE ? 1 : GV_RUNS); run++) {
+    for (int64_t at = 0; at < step; at += LINE) {
+      LLVMValueRef bytes = gv_ir_i64(ir, offsets[run * GV_RUN] + at + AHEAD);
+      gv_ir_intrinsic(ir, "llvm.prefetch", ir->none,
+                      GV_VALUES(gv_ir_offset(ir, access->bases[run], bytes), gv_ir_i32(ir, 0),
+                                gv_ir_i32(ir, 3), gv_ir_i32(ir, 1)));
+    }
+  }
+}
+
 // Plain accesses beat masked ones, which processors neither prefetch nor forward well.
 gv_parts_t gv_move_pattern(gv_program_t* p, gv_lane_access_t access) {
   const int64_t* offsets = gv_lane_plan_shape(p->plan, access.address).offsets;
   gv_line_t line = gv_line(p, access.address);
   for (int run = 0; run < GV_RUNS; run++) access.bases[run] = line.bases[run];
+  if (is_compact(&access, offsets)) fetch_ahead(p, &access, offsets);
   bool has_mask = can_mask(p, &access) && is_in_order(&access, offsets);
   if (has_mask && p->has_avx512 && gv_ir_space(access.address) == GV_IR_THREADGROUP)
     return move_masked_if_it_holds(p, &access);

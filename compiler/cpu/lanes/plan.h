@@ -46,6 +46,7 @@ struct gv_lane_block_t {
   bool is_join;            // Lanes can arrive by different edges, or at different times.
   unsigned depth;          // The loops around it.
   bool affords_long_code;  // Its scattered accesses are written out.
+  bool affords_shuffles;   // So are its wide ones.
   const gv_lane_block_t* twin;  // An earlier block that always has the same lanes.
 
   // In the vector program.
@@ -73,7 +74,10 @@ bool gv_lane_plan_diverges(const gv_lane_plan_t* plan, const gv_lane_block_t* bl
 // Whether the lanes' accesses of `size` bytes lie too far apart to share wide ones.
 bool gv_is_scattered(gv_shape_t address, uint64_t size);
 
-// Sets `affords_long_code` in the innermost loops first, for as long as compiling stays quick.
+// Whether they can share them, and then need several rounds of shuffles.
+bool gv_is_shuffled(gv_shape_t address, uint64_t size);
+
+// Sets what each block affords, in the innermost loops first, for as long as compiling stays quick.
 void gv_lane_plan_long_code(gv_lane_plan_t* plan);
 
 // A move from the end of a block, or from its start if no lane is there.
