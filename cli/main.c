@@ -12,16 +12,23 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-#define RUN_USAGE "FILE KERNEL [NAME=VALUE]... (--threads X[,Y[,Z]] | --groups X[,Y[,Z]])"
-#define VALUE_HELP                                                            \
-  "NAME is a parameter's name or its buffer index. VALUE is one of:\n"        \
-  "  FILE.npy                     an array of the parameter's scalar type\n"  \
-  "  FILE.bin                     raw bytes\n"                                \
-  "  1,2.5,-inf,0xff              scalars in memory order, without padding\n" \
-  "  '&OTHER'                     the very buffer of the parameter OTHER\n"   \
-  "  null                         a null pointer\n"                           \
-  "  zeros:N, iota:N, random:N    N elements of the parameter's type\n"       \
-  "  '{\"n\": 4, \"v\": [1, 2]}'      JSON for a struct, or a list of them; or FILE.json\n"
+#define RUN_USAGE "FILE KERNEL [NAME=VALUE]... [--threads X[,Y[,Z]] | --groups X[,Y[,Z]]]"
+#define VALUE_HELP                                                                          \
+  "NAME is a parameter's name or its buffer index. VALUE is one of:\n"                      \
+  "  FILE.npy                     an array of the parameter's scalar type\n"                \
+  "  FILE.bin                     raw bytes\n"                                              \
+  "  1,2.5,-inf,0xff              scalars in memory order, without padding\n"               \
+  "  '&OTHER'                     the very buffer of the parameter OTHER\n"                 \
+  "  null                         a null pointer\n"                                         \
+  "  zeros:N, iota:N, random:N    N elements of the parameter's type\n"                     \
+  "  '{\"n\": 4, \"v\": [1, 2]}'      JSON for a struct, or a list of them; or FILE.json\n" \
+  "For a texture, each of these can follow a format, as in bgra8Unorm:photo.png:\n"         \
+  "  FILE.png, FILE.npy           a picture, or an array of height x width x channels\n"    \
+  "  640x480, random:640x480      zeros or noise of that size\n"                            \
+  "  like:OTHER                   zeros of the size of the texture OTHER\n"                 \
+  "For a sampler: default, '{\"filter\": \"linear\"}' or filter::linear,address::repeat\n"  \
+  "With no --threads or --groups, there is a thread for each texel of the first\n"          \
+  "texture that the kernel writes.\n"
 
 typedef struct command_t {
   const char* name;

@@ -7,7 +7,8 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c")
 galvan_embed_files("${generated}")
 
 add_library(galvan_objects OBJECT ${sources} "${generated}")
-target_include_directories(galvan_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
+target_include_directories(galvan_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .
+                           "${PROJECT_SOURCE_DIR}")
 # A debugger that steps through a kernel must pass over its gathers.
 set_source_files_properties(drivers/cpu/gather.c PROPERTIES COMPILE_OPTIONS -g0)
 

@@ -33,13 +33,19 @@
 #include "async_copy.h"
 #include "report.h"
 
+#include "unsupported/stubs.h"
+#include "texture/formats.h"
+#include "texture/texels.h"
+#include "texture/sampler.h"
+#include "texture/sampling.h"
+#include "texture.h"
+
 #pragma clang attribute pop
 
 #include "indirect.h"
 #include "simd_aliases.h"
 
-#include "unsupported/stubs.h"
-#include "unsupported/textures.h"
+#include "unsupported/multisampling.h"
 #include "unsupported/graphics.h"
 #include "unsupported/raytracing.h"
 // clang-format on

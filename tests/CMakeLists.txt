@@ -3,7 +3,8 @@ find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(galvan_test_support STATIC ${support_sources})
-target_include_directories(galvan_test_support PUBLIC . "${PROJECT_SOURCE_DIR}/src"
+target_include_directories(galvan_test_support PUBLIC . "${PROJECT_SOURCE_DIR}"
+                           "${PROJECT_SOURCE_DIR}/src"
                            "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(galvan_test_support PUBLIC galvan_static "${CMOCKA_LIBRARY}" Threads::Threads m)
 

@@ -19,7 +19,8 @@ def stack(below: list[str], *parts: str) -> dict[str, list[str]]:
     return {part: [*below, *parts[:i]] for i, part in enumerate(parts)}
 
 
-BASE = ["src/base", "src/facts"]
+LAYOUT = "stdlib/texture/layout.h"
+BASE = ["src/base", "src/facts", LAYOUT]
 LIBRARY = [*BASE, "src/msl", "src/library"]
 IR = ["src/base", "compiler/llvm", "compiler/ir"]
 SHARED_PASSES = [*IR, "compiler/passes", "compiler/sanitize"]
@@ -32,7 +33,7 @@ ALLOWED = {
     "examples": [],
     "bench": [],
     "stdlib": [],
-    **stack([], *BASE),
+    **stack([LAYOUT], "src/base", "src/facts"),
     **stack(BASE, "src/msl/preprocess", "src/msl/scan"),
     "src/spirv": BASE,
     **stack([*BASE, "src/msl"], "src/library/formats", "src/library/cache", "src/library/client"),
@@ -41,6 +42,7 @@ ALLOWED = {
         "src/hal/devices",
         "src/hal/memory",
         "src/hal/kernels",
+        "src/hal/textures",
         "src/hal/commands",
         "src/hal/schedule",
         "src/hal/open",
@@ -61,11 +63,11 @@ ALLOWED = {
         "cli/main.c",
     ),
     **stack([], *IR),
-    "compiler/frontend": [*IR, "src/msl"],
+    "compiler/frontend": [*IR, "src/facts", "src/msl"],
     "compiler/sanitize": [*IR, "src/sanitizer/sites.h"],
-    "compiler/passes": [*IR, "compiler/sanitize"],
+    "compiler/passes": [*IR, "compiler/sanitize", LAYOUT],
     "compiler/cpu": [*SHARED_PASSES, "src/drivers/cpu/abi.h"],
-    "compiler/cuda": [*SHARED_PASSES, "src/drivers/cuda/abi.h"],
+    "compiler/cuda": [*SHARED_PASSES, "src/drivers/cuda/abi.h", LAYOUT],
     "compiler/opt": [*SHARED_PASSES, *BACK_ENDS],
     "compiler/server": [*IR, *BACK_ENDS, "compiler/frontend", "src/library"],
 }

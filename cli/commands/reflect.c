@@ -11,13 +11,14 @@ static const char* const kind_names[] = {
     [GALVAN_TYPE_OPAQUE] = "opaque",   [GALVAN_TYPE_SCALAR] = "scalar",
     [GALVAN_TYPE_VECTOR] = "vector",   [GALVAN_TYPE_MATRIX] = "matrix",
     [GALVAN_TYPE_ARRAY] = "array",     [GALVAN_TYPE_STRUCT] = "struct",
-    [GALVAN_TYPE_POINTER] = "pointer",
+    [GALVAN_TYPE_POINTER] = "pointer", [GALVAN_TYPE_TEXTURE] = "texture",
+    [GALVAN_TYPE_SAMPLER] = "sampler",
 };
 
 static const char* const space_names[] = {
-    [GALVAN_SPACE_DEVICE] = "device",
-    [GALVAN_SPACE_CONSTANT] = "constant",
-    [GALVAN_SPACE_THREADGROUP] = "threadgroup",
+    [GALVAN_SPACE_DEVICE] = "device",           [GALVAN_SPACE_CONSTANT] = "constant",
+    [GALVAN_SPACE_THREADGROUP] = "threadgroup", [GALVAN_SPACE_TEXTURE] = "texture",
+    [GALVAN_SPACE_SAMPLER] = "sampler",
 };
 
 static const char* constant_type(const galvan_constant_info_t* constant) {
@@ -37,6 +38,12 @@ static void write_type(cli_json_t* json, const char* key, const galvan_type_t* t
   if (type->scalar) cli_json_string(json, "scalar", galvan_scalar_name(type->scalar));
   if (type->element) cli_json_integer(json, "count", type->count);
   if (type->element && type->kind != GALVAN_TYPE_VECTOR) write_type(json, "element", type->element);
+  if (type->kind == GALVAN_TYPE_TEXTURE) {
+    cli_json_string(json, "texture_type", galvan_texture_type_name(type->texture_type));
+    cli_json_bool(json, "depth", type->is_depth);
+    cli_json_bool(json, "read", type->is_read);
+    cli_json_bool(json, "written", type->is_written);
+  }
   if (type->kind == GALVAN_TYPE_STRUCT) {
     cli_json_open(json, "members", '[');
     for (uint32_t i = 0; i < type->count; ++i) {
@@ -106,12 +113,12 @@ static void print_members(const galvan_type_t* type, uint64_t offset, int indent
 }
 
 static void print_parameter(const galvan_parameter_t* parameter) {
-  const char* table = parameter->space == GALVAN_SPACE_THREADGROUP ? "threadgroup" : "buffer";
+  const char* table = galvan_space_attribute(parameter->space);
   printf("  %-15s %s %s%s", cli_format("%s(%" PRIu32 ")", table, parameter->index),
          parameter->declared_type, parameter->name,
          parameter->is_conditional ? " (conditional)" : "");
   const galvan_type_t* type = parameter->type;
-  if (type && type->size) {
+  if (type && type->size && parameter->space < GALVAN_SPACE_TEXTURE) {
     printf("  (%s: size %" PRIu64 ", alignment %" PRIu32 ")", type->name, type->size,
            type->alignment);
   }

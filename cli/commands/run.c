@@ -11,7 +11,7 @@ galvan_status_t cli_run_check(const cli_options_t* options) {
   if (strchr(options->operands.items[1], '=')) {
     return cli_invalid("the kernel's name must come before '%s'", options->operands.items[1]);
   }
-  if (options->threads.is_set == options->groups.is_set) {
+  if (options->threads.is_set && options->groups.is_set) {
     return cli_invalid("give either --threads or --groups");
   }
   galvan_size_t size = options->group_size.size;

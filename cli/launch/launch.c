@@ -7,6 +7,7 @@
 
 #include "launch/results.h"
 #include "launch/source.h"
+#include "launch/textures.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/messages.h"
@@ -105,7 +106,9 @@ galvan_status_t cli_launch_prepare(const cli_options_t* options, cli_launch_t* o
                                          .kernel = launch->kernel,
                                          .grid = grid_of(options),
                                          .group_size = options->group_size.size};
-  return cli_launch_bind(launch);
+  GALVAN_TRY(cli_launch_bind(launch));
+  if (options->threads.is_set || options->groups.is_set) return NULL;
+  return cli_grid_of_textures(launch, &launch->dispatch.grid);
 }
 
 static galvan_status_t await(cli_launch_t* launch, size_t count, double start) {
@@ -158,7 +161,10 @@ galvan_status_t cli_launch_report(cli_launch_t* launch) {
   for (uint32_t i = 0; i < launch->info->parameter_count; ++i) {
     binding = &launch->bindings[i];
     if (!binding->is_output) continue;
-    GALVAN_TRY(galvan_buffer_read(binding->buffer, 0, binding->value.bytes, binding->value.size));
+    cli_value_t* value = &binding->value;
+    GALVAN_TRY(binding->texture
+                   ? galvan_texture_read(galvan_level(binding->texture, 0), value->bytes, 0)
+                   : galvan_buffer_read(binding->buffer, 0, value->bytes, value->size));
   }
   for (size_t i = 0; i < options->prints.count; ++i) {
     GALVAN_TRY(cli_launch_find(launch, options->prints.items[i], &binding));
@@ -175,6 +181,8 @@ galvan_status_t cli_launch_report(cli_launch_t* launch) {
 void cli_launch_release(cli_launch_t* launch) {
   for (uint32_t i = 0; launch->bindings && i < launch->info->parameter_count; ++i) {
     galvan_buffer_release(launch->bindings[i].buffer);
+    galvan_texture_release(launch->bindings[i].texture);
+    galvan_sampler_release(launch->bindings[i].sampler);
   }
   galvan_kernel_release(launch->kernel);
   galvan_library_release(launch->library);

@@ -14,6 +14,8 @@ typedef struct cli_binding_t {
   struct cli_binding_t* same;  // The argument whose buffer this one shares, or NULL.
   cli_value_t value;
   galvan_buffer_t* buffer;  // NULL for inline bytes, a null pointer and threadgroup memory.
+  galvan_texture_t* texture;
+  galvan_sampler_t* sampler;
 } cli_binding_t;
 
 typedef struct cli_launch_t {
@@ -39,8 +41,8 @@ galvan_status_t cli_launch_report(cli_launch_t* launch);
 
 void cli_launch_release(cli_launch_t* launch);
 
-// Finds the binding of the buffer parameter that has this name or index, or the one whose buffer
-// it shares.
+// Finds the binding of the parameter that has this name or index, or the one whose value it
+// shares.
 galvan_status_t cli_launch_find(const cli_launch_t* launch, const char* name,
                                 cli_binding_t** out_binding);
 

@@ -9,6 +9,7 @@
 #include "support/memory.h"
 #include "support/messages.h"
 #include "values/scalar.h"
+#include "values/texels.h"
 
 enum { LISTED_DIFFERENCES = 8 };
 
@@ -50,6 +51,12 @@ galvan_status_t cli_value_save(const cli_value_t* value, const char* path) {
   if (cli_has_extension(path, ".bin")) {
     return cli_outputs_write(path, NULL, 0, value->bytes, value->size);
   }
+  if (cli_has_extension(path, ".png")) {
+    unsigned char* file = NULL;
+    size_t file_size = 0;
+    GALVAN_TRY(cli_texels_encode_png(value, &file, &file_size));
+    return cli_outputs_write(path, NULL, 0, file, file_size);
+  }
   if (layout->scalar == GALVAN_SCALAR_NONE) {
     cli_shape_t shape = choose_shape(value, value->size, layout->size);
     return save_array(path, GALVAN_SCALAR_UINT8, shape, value->bytes, value->size);
@@ -76,7 +83,9 @@ static const char* describe_difference(const cli_value_t* actual, const cli_valu
   const cli_layout_t* layout = &expected->layout;
   const galvan_parameter_t* parameter = actual->parameter;
   const char* path = cli_type_path(parameter->type, at->offset % layout->size);
-  if (!parameter->is_reference || actual->size > layout->size) {
+  if (actual->format) {
+    path = cli_texels_place(actual, at->offset);
+  } else if (!parameter->is_reference || actual->size > layout->size) {
     path = cli_format("[%" PRIu64 "]%s", at->offset / layout->size, path);
   }
   char got[CLI_SCALAR_TEXT], wanted[CLI_SCALAR_TEXT];

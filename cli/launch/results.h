@@ -1,4 +1,4 @@
-// What --print, --save and --expect do with a buffer.
+// What --print, --save and --expect do with a buffer or a texture.
 #ifndef GALVAN_CLI_LAUNCH_RESULTS_H
 #define GALVAN_CLI_LAUNCH_RESULTS_H
 
@@ -7,7 +7,8 @@
 // Writes the scalars to standard output, as one line.
 void cli_value_print(const cli_value_t* value);
 
-// Writes the bytes to a path that ends in .bin, and an array to any other.
+// Writes the bytes to a path that ends in .bin, a picture to one in .png, and an array to any
+// other.
 galvan_status_t cli_value_save(const cli_value_t* value, const char* path);
 
 // Returns an error that lists the first differences, if there are any.

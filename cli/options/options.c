@@ -85,7 +85,7 @@ static bool read_save(const char* text, void* member) {
   if (!read_pair(text, member)) return false;
   const char *path = strchr(text, '=') + 1, *slash = strrchr(path, '/');
   return cli_has_extension(path, ".npy") || cli_has_extension(path, ".bin") ||
-         !strchr(slash ? slash : path, '.');
+         cli_has_extension(path, ".png") || !strchr(slash ? slash : path, '.');
 }
 
 static bool read_count(const char* text, void* member) {
@@ -159,10 +159,11 @@ static const option_t table[] = {
     {"--threadgroup-memory", "NAME=BYTES", RUNNING, read_byte_pair, AT(threadgroup_memory),
      "the size of a threadgroup parameter"},
     {"--device", "URI", RUNNING, read_text, AT(device), "cpu, cuda://1, ...; see galvan devices"},
-    {"--print", "NAME", RUNNING, read_word, AT(prints), "write a buffer's scalars, on one line"},
-    {"--save", "NAME=FILE.npy|.bin", RUNNING, read_save, AT(saves), "write a buffer to a file"},
+    {"--print", "NAME", RUNNING, read_word, AT(prints), "write an argument's scalars, on one line"},
+    {"--save", "NAME=FILE.npy|.bin|.png", RUNNING, read_save, AT(saves),
+     "write a buffer or a texture to a file"},
     {"--expect", "NAME=VALUE", RUNNING, read_pair, AT(expectations),
-     "fail unless a buffer ends up as VALUE"},
+     "fail unless an argument ends up as VALUE"},
     {"--tolerance", "T", RUNNING, read_real, AT(tolerance),
      "allow an error of T * max(1, |expected|)"},
     {"--timeout", "SECONDS", RUNNING, read_seconds, AT(timeout), "fail if the kernel runs longer"},

@@ -77,8 +77,8 @@ static galvan_status_t check_sources(const cli_options_t* options) {
 
 static galvan_status_t check_values(const cli_pairs_t* values) {
   for (size_t i = 0; i < values->count; ++i) {
-    const char* text = values->items[i].value;
-    if (cli_value_is_file(text)) GALVAN_TRY(cli_outputs_check_input(text));
+    const char* file = cli_value_file(values->items[i].value);
+    if (file) GALVAN_TRY(cli_outputs_check_input(file));
   }
   return NULL;
 }

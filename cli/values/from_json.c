@@ -62,12 +62,16 @@ static galvan_status_t store_scalar(cli_value_t* value, const json_t* json, galv
                           value->bytes + offset);
 }
 
-static galvan_status_t store_pointer(cli_value_t* value, const json_t* json, uint64_t offset) {
+static galvan_status_t store_pointer(cli_value_t* value, const json_t* json,
+                                     const galvan_type_t* type, uint64_t offset) {
   const char* text = json_is_string(json) ? json_string_value(json) : "";
   if (strcmp(text, "null") == 0) return NULL;
-  if (text[0] != '&') return expected("a pointer, as \"&NAME\" or null", json);
+  if (text[0] != '&' && type->kind == GALVAN_TYPE_POINTER)
+    return expected("a pointer, as \"&NAME\" or null", json);
+  if (text[0] != '&')
+    return expected("a texture or a sampler, as \"&NAME\" of a parameter or null", json);
   value->links = cli_grow(value->links, value->link_count, sizeof(cli_link_t));
-  value->links[value->link_count++] = (cli_link_t){offset, cli_format("%s", text + 1)};
+  value->links[value->link_count++] = (cli_link_t){offset, cli_format("%s", text + 1), type->kind};
   return NULL;
 }
 
@@ -156,7 +160,9 @@ static galvan_status_t store(cli_value_t* value, const json_t* json, const galva
                              uint64_t offset) {
   switch (type->kind) {
     case GALVAN_TYPE_SCALAR: return store_scalar(value, json, type->scalar, offset);
-    case GALVAN_TYPE_POINTER: return store_pointer(value, json, offset);
+    case GALVAN_TYPE_TEXTURE:
+    case GALVAN_TYPE_SAMPLER:
+    case GALVAN_TYPE_POINTER: return store_pointer(value, json, type, offset);
     case GALVAN_TYPE_STRUCT: return store_struct(value, json, type, offset);
     case GALVAN_TYPE_VECTOR:
     case GALVAN_TYPE_MATRIX:
@@ -195,7 +201,34 @@ galvan_status_t cli_value_read_json(cli_value_t* value, const char* text) {
   return status;
 }
 
+static galvan_status_t set_sampler(json_t* root, galvan_sampler_options_t* options) {
+  const char* name;
+  json_t* item;
+  json_object_foreach(root, name, item) {
+    const char *value = json_string_value(item), *first, *second;
+    if (json_unpack(item, "[ss!]", &first, &second) == 0)
+      value = cli_format("%s,%s", first, second);
+    if (!value)
+      return galvan_status_annotate(expected("a word or a number", item), "in '%.80s'", name);
+    GALVAN_TRY(galvan_sampler_options_set(options, name, value));
+  }
+  return NULL;
+}
+
+galvan_status_t cli_sampler_read_json(const char* text, galvan_sampler_options_t* options) {
+  json_t* root = NULL;
+  GALVAN_TRY(parse(text, &root));
+  galvan_status_t status = set_sampler(root, options);
+  json_decref(root);
+  return status;
+}
+
 #else
+
+galvan_status_t cli_sampler_read_json(const char* text, galvan_sampler_options_t* options) {
+  (void)options;
+  return cli_value_read_json(NULL, text);
+}
 
 galvan_status_t cli_value_read_json(cli_value_t* value, const char* text) {
   (void)value, (void)text;

@@ -34,6 +34,8 @@ static void add_type(cli_layout_t* layout, const galvan_type_t* type, uint64_t o
   switch (type->kind) {
     case GALVAN_TYPE_SCALAR: add_run(layout, type->scalar, offset, 1); break;
     case GALVAN_TYPE_VECTOR: add_run(layout, type->scalar, offset, type->count); break;
+    case GALVAN_TYPE_TEXTURE:
+    case GALVAN_TYPE_SAMPLER:
     case GALVAN_TYPE_POINTER: add_run(layout, GALVAN_SCALAR_UINT64, offset, 1); break;
     case GALVAN_TYPE_STRUCT: add_members(layout, type, offset); break;
     case GALVAN_TYPE_MATRIX:

@@ -4,11 +4,13 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/files.h"
 #include "support/memory.h"
 #include "support/messages.h"
 #include "values/scalar.h"
+#include "values/texels.h"
 
 // As in C, a plain `char*` stands for memory of any kind; `int8_t*` and `T*` do not.
 static bool is_char_pointer(const galvan_parameter_t* parameter) {
@@ -125,19 +127,29 @@ static bool begins_with_number(const char* text) {
   return is_number;
 }
 
+static galvan_status_t refuse_picture(cli_value_t* value, const char* path) {
+  return cli_invalid("%s is a picture, but '%s' is a buffer; save its numbers as a .npy file", path,
+                     value->parameter->name);
+}
+
 static const struct {
   const char* extension;
   galvan_status_t (*read)(cli_value_t* value, const char* path);
-} file_forms[] = {{".npy", cli_value_read_npy}, {".bin", read_bytes}, {".json", read_json_file}};
+} file_forms[] = {{".npy", cli_value_read_npy},
+                  {".bin", read_bytes},
+                  {".json", read_json_file},
+                  {".png", refuse_picture}};
 
-bool cli_value_is_file(const char* text) {
+const char* cli_value_file(const char* text) {
   for (size_t i = 0; i < CLI_COUNT(file_forms); ++i) {
-    if (cli_has_extension(text, file_forms[i].extension)) return true;
+    if (!cli_has_extension(text, file_forms[i].extension)) continue;
+    while (strchr(text, ':') && access(text, F_OK) != 0) text = strchr(text, ':') + 1;
+    return text;
   }
-  return false;
+  return NULL;
 }
 
-static galvan_status_t read_any_form(cli_value_t* value, const char* text) {
+galvan_status_t cli_value_parse_plain(cli_value_t* value, const char* text) {
   for (size_t i = 0; i < CLI_COUNT(file_forms); ++i) {
     if (cli_has_extension(text, file_forms[i].extension)) return file_forms[i].read(value, text);
   }
@@ -155,8 +167,9 @@ static galvan_status_t read_any_form(cli_value_t* value, const char* text) {
 }
 
 galvan_status_t cli_value_parse(cli_value_t* value, const char* text) {
-  GALVAN_TRY(read_any_form(value, text));
   const galvan_parameter_t* parameter = value->parameter;
+  if (parameter->space == GALVAN_SPACE_TEXTURE) return cli_texels_parse(value, text);
+  GALVAN_TRY(cli_value_parse_plain(value, text));
   const galvan_type_t* type = parameter->type;
   bool is_one_scalar = parameter->is_reference && parameter->space == GALVAN_SPACE_CONSTANT &&
                        type && type->kind == GALVAN_TYPE_SCALAR;

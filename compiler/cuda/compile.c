@@ -32,6 +32,7 @@ galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* targ
       LLVMCodeModelDefault);
   LLVMSetTarget(kernel->module, TRIPLE);
   LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));
+  kernel->has_texture_units = true;
   gv_cuda_build_t* build = kernel->back_end = gv_ir_allocate(1, sizeof *build);
   build->capability = (int)strtol(target->processor + strlen("sm_"), NULL, 10);
   build->variant = target->variant;

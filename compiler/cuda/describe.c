@@ -10,10 +10,12 @@
 
 #include "base/memory.h"
 #include "cuda/machine.h"
+#include "stdlib/texture/layout.h"
 
 #define CAPACITY "cuda.capacity"
 
-// A `constant` reference travels in the launch if it is this small, and the others leave room.
+// A texture, a sampler and a `constant` reference that is this small travel in the launch, if the
+// others leave room.
 enum { LARGEST_VALUE = 512, ROOM_FOR_VALUES = 2048 };
 
 static unsigned kind_of(const char* name) {
@@ -30,10 +32,12 @@ uint32_t gv_cuda_natural_capacity(LLVMValueRef entry, uint32_t index) {
 }
 
 static uint32_t capacity_for(const galvan_parameter_t* parameter) {
-  bool is_value = parameter->space == GALVAN_SPACE_CONSTANT && parameter->is_reference &&
-                  parameter->type->size <= LARGEST_VALUE &&
-                  parameter->type->alignment <= GV_CUDA_VALUE_ALIGNMENT;
-  return is_value ? (uint32_t)gv_align_up(parameter->type->size, GV_CUDA_VALUE_ALIGNMENT) : 0;
+  uint64_t size = parameter->space == GALVAN_SPACE_TEXTURE ? sizeof(gv_texture_layout_t)
+                                                           : parameter->type->size;
+  bool is_value = parameter->space >= GALVAN_SPACE_TEXTURE ||
+                  (parameter->space == GALVAN_SPACE_CONSTANT && parameter->is_reference &&
+                   size <= LARGEST_VALUE && parameter->type->alignment <= GV_CUDA_VALUE_ALIGNMENT);
+  return is_value ? (uint32_t)gv_align_up(size, GV_CUDA_VALUE_ALIGNMENT) : 0;
 }
 
 static void describe_parameter(gv_ir_t* ir, LLVMValueRef entry, uint32_t index,

@@ -12,6 +12,7 @@
 
 #include "cuda/divergence.h"
 #include "cuda/machine.h"
+#include "passes/passes.h"
 
 enum { READS = 1, WRITES = 2, UPDATES = 4 };
 
@@ -69,7 +70,7 @@ static uint32_t classes_of(orderer_t* orderer, LLVMValueRef pointer) {
 
 static access_t find_access(orderer_t* orderer, LLVMValueRef value) {
   LLVMValueRef address = gv_ir_address(value);
-  if (address) {
+  if (address && !gv_ir_has_flag(value, GV_TEXEL_FLAG)) {
     unsigned kind = LLVMIsALoadInst(value) ? READS : LLVMIsAStoreInst(value) ? WRITES : UPDATES;
     return (access_t){kind, classes_of(orderer, address),
                       gv_varies(&orderer->divergence, address) ? address : NULL};

@@ -47,6 +47,7 @@ uint32_t gv_cuda_natural_capacity(LLVMValueRef entry, uint32_t index);
 
 void gv_cuda_describe_arguments(gv_ir_kernel_t* kernel);
 void gv_cuda_choose_arithmetic(gv_ir_kernel_t* kernel);
+void gv_cuda_lower_texture_units(gv_ir_kernel_t* kernel);
 void gv_cuda_order_lanes(gv_ir_kernel_t* kernel);
 void gv_cuda_find_masks(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_offers(gv_ir_kernel_t* kernel);

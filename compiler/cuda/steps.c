@@ -9,6 +9,7 @@ const gv_step_t gv_cuda_first_steps[] = {
 // Up to add-cuda-entry, variants differ only if they are flat or careful, so all others make the
 // same assumptions.
 const gv_step_t gv_cuda_steps[] = {
+    {"lower-texture-units", gv_cuda_lower_texture_units},
     {"describe-arguments", gv_cuda_describe_arguments},
     {"function(fix-irreducible,loop-simplify,lcssa)"},
     {"order-lanes", gv_cuda_order_lanes},

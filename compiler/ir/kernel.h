@@ -26,12 +26,17 @@ typedef struct gv_ir_kernel_t {
   LLVMModuleRef module;
   gv_ir_options_t options;
   galvan_kernel_info_t info;  // Complete when the front end has finished.
+  // The traits that each parameter's texture or sampler will have. Past the last they are 0, and if
+  // there are none they can be any.
+  const uint64_t* promised;
+  size_t promised_count;
 
   LLVMTargetMachineRef machine;  // A back end sets this before it runs any pass.
-  bool has_cheap_calls;          // It sets this too.
-  uint32_t traits;               // What its passes have found, in its own bits.
-  void* back_end;                // What its own passes share.
-  galvan_status_t error;         // The first refusal. No pass runs after it.
+  bool has_cheap_calls;          // It sets these too.
+  bool has_texture_units;
+  uint32_t traits;        // What its passes have found, in its own bits.
+  void* back_end;         // What its own passes share.
+  galvan_status_t error;  // The first refusal. No pass runs after it.
 } gv_ir_kernel_t;
 
 // Refuses the kernel for something that `where`, an instruction, does.

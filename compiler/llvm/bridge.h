@@ -85,6 +85,9 @@ void gv_llvm_remove_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
 // Appends the blocks of one function to another's.
 void gv_llvm_move_body(LLVMValueRef from, LLVMValueRef to);
 
+// Adds a copy of a function to its module.
+LLVMValueRef gv_llvm_clone(LLVMValueRef function);
+
 bool gv_llvm_inline(LLVMValueRef call);
 // Adds a direct call of `function` for when the indirect call's pointer is that function's.
 void gv_llvm_promote_call(LLVMValueRef call, LLVMValueRef function);

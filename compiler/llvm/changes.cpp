@@ -52,6 +52,11 @@ void gv_llvm_move_body(LLVMValueRef from, LLVMValueRef to) {
   unwrap<Function>(to)->splice(unwrap<Function>(to)->end(), unwrap<Function>(from));
 }
 
+LLVMValueRef gv_llvm_clone(LLVMValueRef function) {
+  ValueToValueMapTy unused;
+  return wrap(CloneFunction(unwrap<Function>(function), unused));
+}
+
 bool gv_llvm_inline(LLVMValueRef call) {
   InlineFunctionInfo info;
   return InlineFunction(*unwrap<CallBase>(call), info, /*MergeAttributes=*/false, nullptr,

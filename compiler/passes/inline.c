@@ -4,6 +4,7 @@
 // grow past a budget, its largest functions that have several callers do, unless they shuffle: what
 // a shuffle reads must not depend on the kernel's size. And where calls are cheap, so does long
 // arithmetic that would be copied many times, such as a product of big numbers.
+// Operations on textures wait for `lower-textures`.
 #include "ir/build.h"
 #include "llvm/bridge.h"
 #include "passes/passes.h"
@@ -29,7 +30,7 @@ typedef struct graph_t {
 
 static LLVMValueRef defined_callee(LLVMValueRef instruction) {
   LLVMValueRef callee = gv_ir_callee(instruction);
-  return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
+  return callee && !LLVMIsDeclaration(callee) && !gv_is_texture_operation(callee) ? callee : NULL;
 }
 
 static node_t* visit(graph_t* graph, LLVMValueRef function) {

@@ -17,6 +17,7 @@ typedef struct usage_t {
 
 static bool is_shared_access(LLVMValueRef instruction) {
   if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) return false;
+  if (gv_ir_has_flag(instruction, GV_TEXEL_FLAG)) return false;
   unsigned space = gv_ir_space(gv_ir_address(instruction));
   return space == GV_IR_DEVICE || space == GV_IR_THREADGROUP;
 }

@@ -2,7 +2,9 @@
 #ifndef GALVAN_COMPILER_PASSES_PASSES_H
 #define GALVAN_COMPILER_PASSES_PASSES_H
 
+#include "base/strings.h"
 #include "ir/pipeline.h"
+#include "ir/walk.h"
 
 // From the front end's IR to inlined IR in SSA form, whose meaning LLVM's passes cannot change.
 // Every back end starts with these.
@@ -14,6 +16,14 @@ extern const gv_step_t gv_sanitize_steps[];
 // On an access that is volatile only so that lanes see each other's writes in order.
 #define GV_LOCK_STEP_FLAG "metal.lock_step"
 
+// On an access to a texel. Lanes cannot talk through those without a barrier.
+#define GV_TEXEL_FLAG "metal.texel"
+
+static inline bool gv_is_texture_operation(LLVMValueRef function) {
+  return gv_starts_with(gv_ir_name(function), "metal.texture.");
+}
+
+void gv_pass_lower_textures(gv_ir_kernel_t* kernel);
 void gv_pass_define_arithmetic(gv_ir_kernel_t* kernel);
 void gv_pass_drop_assumptions(gv_ir_kernel_t* kernel);
 void gv_pass_narrow_accesses(gv_ir_kernel_t* kernel);

@@ -15,6 +15,7 @@ const gv_step_t gv_sanitize_steps[] = {
     {"check-subscripts", gv_sanitize_subscripts},
     {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
     {"function(sccp,adce),globaldce"},
+    {"lower-textures", gv_pass_lower_textures},
     {"check-locals", gv_sanitize_locals},
     {"check-meetings", gv_sanitize_meetings},
     {"check-accesses", gv_sanitize_shared_accesses},
@@ -42,6 +43,7 @@ const gv_step_t gv_common_steps[] = {
     {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
     {"function(instsimplify)", NULL, GV_IF_DEBUG},  // Some operands must become constants.
     {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
+    {"lower-textures", gv_pass_lower_textures},
     {"offer-shuffles", gv_pass_offer_shuffles},
     {"expand-copies", gv_pass_expand_copies},
     {"describe-operations", gv_pass_describe_operations},

@@ -55,6 +55,14 @@ static void check_ordering(gv_ir_t* ir, LLVMValueRef instruction) {
                   gv_ir_i64(ir, GV_THREAD_SCOPE_DEVICE));
 }
 
+// The library has found that a texture is not what the kernel takes it for.
+static void check_misfit(gv_ir_t* ir, LLVMValueRef call) {
+  gv_ir_before(ir, call);
+  gv_check_insert(ir, (gv_check_t){GV_ON_MISFIT}, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                  NULL);
+  gv_ir_replace(call, NULL);
+}
+
 static void check_start(gv_ir_t* ir, const gv_map_t* names) {
   LLVMValueRef entry = LLVMGetNamedFunction(ir->module, GV_IR_ENTRY_NAME);
   LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry));
@@ -86,6 +94,7 @@ void gv_sanitize_meetings(gv_ir_kernel_t* kernel) {
     check_operation(ir, instruction);
     check_ordering(ir, instruction);
   }
+  GV_EACH (call, gv_ir_calls(ir->module, "metal.texture_misfit")) check_misfit(ir, call);
   const gv_map_t names = gv_names_find(kernel);
   check_start(ir, &names);
 }

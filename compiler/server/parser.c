@@ -65,6 +65,8 @@ static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request
   gv_ir_kernel_t kernel = {.options = parse->options};
   GALVAN_TRY(gv_frontend_emit(parse->frontend, request->kernel, request->constants,
                               request->constant_count, &kernel));
+  kernel.promised = request->traits;
+  kernel.promised_count = request->trait_count;
   if (request->task == GV_TASK_TRANSLATE) {
     return back_end->translate(&kernel, &request->target, out_result);
   }

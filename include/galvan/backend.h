@@ -16,6 +16,7 @@
 #include "galvan/driver.h"
 #include "galvan/kernel.h"
 #include "galvan/queue.h"
+#include "galvan/sampler.h"
 
 // Devices -----------------------------------------------------------------------------------------
 
@@ -55,6 +56,41 @@ typedef struct galvan_backend_memory_request_t {
   galvan_native_t native;  // or this handle, instead of allocating.
   bool read_only;
 } galvan_backend_memory_request_t;
+
+// Bytes of device memory. Inside a command, a span with a nonzero `slot` is relative to the binding
+// table: pass every span through galvan_backend_resolve.
+typedef struct galvan_backend_span_t {
+  const galvan_backend_memory_t* memory;  // NULL for an absent or null argument.
+  uint64_t offset;
+  uint64_t length;
+  uint32_t slot;
+  galvan_access_t access;
+} galvan_backend_span_t;
+
+// Textures ----------------------------------------------------------------------------------------
+
+// Galvan fills in all but the first three members, and keeps it as long as the texture.
+typedef struct galvan_backend_texture_t {
+  void* state;
+  uint64_t id;             // For argument buffers, or 0 if it has none.
+  bool kernels_only_read;  // They cannot write it on this device.
+  galvan_texture_info_t info;
+  galvan_native_t native;  // If set, import this, and fill in `info` too.
+  // If it has memory, the texels are these bytes.
+  galvan_backend_span_t span;
+  uint64_t row_pitch;
+  // For a view: the texture that it is of, which is never a view itself, and what it shows of that.
+  const struct galvan_backend_texture_t* parent;
+  uint32_t first_level, first_slice;
+  char swizzle[5];  // Four of "rgba01".
+  void* layout;     // Private to the built-in backends.
+} galvan_backend_texture_t;
+
+typedef struct galvan_backend_sampler_t {
+  void* state;
+  uint64_t id;
+  galvan_sampler_options_t options;
+} galvan_backend_sampler_t;
 
 // Kernels -----------------------------------------------------------------------------------------
 
@@ -97,20 +133,14 @@ typedef struct galvan_backend_kernel_request_t {
   galvan_native_t native;  // If set, import this instead.
   const void* module;      // Galvan's parse of the source, private to the built-in backends.
   const void* snapshot;    // The source with its includes, also private to them.
+  // For each parameter, what the kernel may assume of its texture or sampler; private too.
+  const uint64_t* traits;
+  size_t trait_count;
 } galvan_backend_kernel_request_t;
 
 // Work --------------------------------------------------------------------------------------------
 
-// Bytes of device memory. Inside a command, a span with a nonzero `slot` is relative to the binding
-// table: pass every span through galvan_backend_resolve.
-typedef struct galvan_backend_span_t {
-  const galvan_backend_memory_t* memory;  // NULL for an absent or null argument.
-  uint64_t offset;
-  uint64_t length;
-  uint32_t slot;
-  galvan_access_t access;
-} galvan_backend_span_t;
-
+// A TEXTURE or a SAMPLER has the backend's struct in `bytes`, or NULL for a null texture.
 typedef struct galvan_backend_argument_t {
   galvan_argument_kind_t kind;  // A null argument comes as a BUFFER without memory.
   uint32_t index;
@@ -118,6 +148,13 @@ typedef struct galvan_backend_argument_t {
   const void* bytes;  // Aligned to 32, and followed by zeros up to the next multiple of 32.
   size_t size;        // Exactly that of `bytes`; that of threadgroup memory is rounded up to 16.
 } galvan_backend_argument_t;
+
+typedef struct galvan_backend_texture_use_t {
+  const galvan_backend_texture_t* texture;
+  const galvan_parameter_t* parameter;  // NULL if the kernel reaches it through its id,
+  uint64_t id;                          // which is this.
+  galvan_access_t access;
+} galvan_backend_texture_use_t;
 
 typedef struct galvan_backend_dispatch_t {
   void* kernel;
@@ -133,6 +170,8 @@ typedef struct galvan_backend_dispatch_t {
   galvan_backend_span_t counts;
   const galvan_backend_span_t* uses;
   size_t use_count;
+  const galvan_backend_texture_use_t* textures;  // All that it has, arguments included.
+  size_t texture_count;
 } galvan_backend_dispatch_t;
 
 // A batch of row-major matrices. The span starts at the first element and is aligned to it.
@@ -153,6 +192,21 @@ typedef struct galvan_backend_matmul_t {
   galvan_backend_matrix_t a, b, c;
 } galvan_backend_matmul_t;
 
+// One side of a copy of texels. In memory, which is the command's `source` or `target`, they lie in
+// rows and planes from the span's start.
+typedef struct galvan_backend_texels_t {
+  const galvan_backend_texture_t* texture;  // NULL for a buffer.
+  uint32_t level;
+  galvan_size_t origin;
+  uint64_t row_pitch, plane_pitch;
+} galvan_backend_texels_t;
+
+typedef struct galvan_backend_texel_copy_t {
+  galvan_backend_texels_t source, target;
+  galvan_size_t size;
+  uint32_t texel_size;
+} galvan_backend_texel_copy_t;
+
 typedef enum galvan_backend_command_kind_t {
   GALVAN_COMMAND_NOTHING = 0,  // An empty grid or range.
   GALVAN_COMMAND_DISPATCH = 1,
@@ -160,6 +214,8 @@ typedef enum galvan_backend_command_kind_t {
   GALVAN_COMMAND_COPY = 3,
   GALVAN_COMMAND_UPDATE = 4,
   GALVAN_COMMAND_MATMUL = 5,  // Only one that `matmul_accepts` accepted.
+  GALVAN_COMMAND_COPY_TEXELS = 6,
+  GALVAN_COMMAND_GENERATE_MIPMAPS = 7,  // Of the texture in `texels->target`.
 } galvan_backend_command_kind_t;
 
 typedef struct galvan_backend_command_t {
@@ -174,6 +230,7 @@ typedef struct galvan_backend_command_t {
   const void* data;  // An update's bytes, or a fill's pattern.
   size_t data_size;
   const galvan_backend_matmul_t* matmul;
+  const galvan_backend_texel_copy_t* texels;
 } galvan_backend_command_t;
 
 // One submission. All that it points to stays valid until it has ended.
@@ -223,7 +280,8 @@ struct galvan_backend_t {
                                    void** out_device);
   void (*device_destroy)(void* device);
   // Optional. `state` is that of the object to which `kind` belongs; for a buffer it is the
-  // galvan_backend_memory_t. Returns false if there is no such handle.
+  // galvan_backend_memory_t, and for a texture the galvan_backend_texture_t. Returns false if there
+  // is no such handle.
   bool (*native_handle)(void* state, galvan_native_kind_t kind, void** out_handle);
 
   galvan_status_t (*memory_create)(void* device, const galvan_backend_memory_request_t* request,
@@ -287,6 +345,15 @@ struct galvan_backend_t {
   // Optional, for a synchronous backend. Makes the `queue_execute` that was given `work` return
   // soon, with any status. It is called again and again until that has, and must not block.
   void (*queue_cancel)(void* queue, const galvan_backend_work_t* work);
+
+  // Optional. A backend that has these has textures, and runs the two commands for them.
+  galvan_status_t (*texture_create)(void* device, galvan_backend_texture_t* texture);
+  void (*texture_destroy)(void* device, const galvan_backend_texture_t* texture);
+  galvan_status_t (*sampler_create)(void* device, galvan_backend_sampler_t* sampler);
+  void (*sampler_destroy)(void* device, const galvan_backend_sampler_t* sampler);
+  // For the built-in backends whose kernels Galvan compiles. Galvan then lays textures out in their
+  // memory, makes samplers, passes both as BYTES, and generates mipmaps itself.
+  bool has_plain_textures;
 };
 
 #endif  // GALVAN_BACKEND_H

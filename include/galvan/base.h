@@ -51,6 +51,8 @@ typedef struct galvan_registry_t galvan_registry_t;
 typedef struct galvan_driver_t galvan_driver_t;
 typedef struct galvan_device_t galvan_device_t;
 typedef struct galvan_buffer_t galvan_buffer_t;
+typedef struct galvan_texture_t galvan_texture_t;
+typedef struct galvan_sampler_t galvan_sampler_t;
 typedef struct galvan_library_t galvan_library_t;
 typedef struct galvan_kernel_t galvan_kernel_t;
 typedef struct galvan_command_buffer_t galvan_command_buffer_t;

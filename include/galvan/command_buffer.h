@@ -40,4 +40,25 @@ GALVAN_API galvan_status_t galvan_command_buffer_update(galvan_command_buffer_t*
                                                         galvan_range_t target, const void* data,
                                                         size_t size);
 
+// Each copies between a region and the start of a range, whose rows lie as for galvan_texture_read.
+// That start and the pitch must be multiples of a texel's size.
+GALVAN_API galvan_status_t galvan_command_buffer_copy_to_texture(galvan_command_buffer_t* commands,
+                                                                 galvan_range_t source,
+                                                                 uint64_t row_pitch,
+                                                                 galvan_region_t target);
+GALVAN_API galvan_status_t
+galvan_command_buffer_copy_from_texture(galvan_command_buffer_t* commands, galvan_region_t source,
+                                        galvan_range_t target, uint64_t row_pitch);
+
+// Copies `source` to the origin of `target`. They must have one format, and must not overlap.
+GALVAN_API galvan_status_t galvan_command_buffer_copy_texture(galvan_command_buffer_t* commands,
+                                                              galvan_region_t source,
+                                                              galvan_region_t target);
+
+// Fills each mip level from the one before, with a linear filter. The format must be one of colours
+// that kernels read as floats. On cpu and cuda this is a dispatch for each level, which needs the
+// compiler or a warm cache.
+GALVAN_API galvan_status_t galvan_command_buffer_generate_mipmaps(galvan_command_buffer_t* commands,
+                                                                  galvan_texture_t* texture);
+
 #endif  // GALVAN_COMMAND_BUFFER_H

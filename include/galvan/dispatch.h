@@ -2,8 +2,7 @@
 #ifndef GALVAN_DISPATCH_H
 #define GALVAN_DISPATCH_H
 
-#include "galvan/buffer.h"
-#include "galvan/reflection.h"
+#include "galvan/texture.h"
 
 // What a command does to a range. Galvan never infers this from `const`, which kernels cast away.
 typedef enum galvan_access_t {
@@ -18,12 +17,14 @@ typedef enum galvan_argument_kind_t {
   GALVAN_ARGUMENT_BYTES = 1,        // Copied when recorded; for `constant` or `const` parameters.
   GALVAN_ARGUMENT_THREADGROUP = 2,  // `size` bytes of memory for each threadgroup.
   GALVAN_ARGUMENT_NULL = 3,         // A null pointer, for a kernel that tests for one.
+  GALVAN_ARGUMENT_TEXTURE = 4,      // Each of these two has its object in `bytes`, or else a slot.
+  GALVAN_ARGUMENT_SAMPLER = 5,
 } galvan_argument_kind_t;
 
 // One argument. Make it with a function below, then set `access`, `scalar` or `index` as needed.
 typedef struct galvan_argument_t {
   galvan_argument_kind_t kind;
-  uint32_t index;    // The [[buffer]] or [[threadgroup]] index, used if `name` is NULL.
+  uint32_t index;    // The parameter's index, used if `name` is NULL.
   const char* name;  // The parameter's name.
   galvan_range_t range;
   const void* bytes;
@@ -62,6 +63,34 @@ static inline galvan_argument_t galvan_threadgroup_argument(const char* name, si
 static inline galvan_argument_t galvan_null_argument(const char* name) {
   galvan_argument_t argument = galvan_buffer_argument(name, NULL);
   argument.kind = GALVAN_ARGUMENT_NULL;
+  return argument;
+}
+
+// A NULL `texture` is a null texture. Its access is taken from the parameter's type.
+static inline galvan_argument_t galvan_texture_argument(const char* name,
+                                                        galvan_texture_t* texture) {
+  galvan_argument_t argument = galvan_bytes_argument(name, texture, 0);
+  argument.kind = GALVAN_ARGUMENT_TEXTURE;
+  return argument;
+}
+
+static inline galvan_argument_t galvan_sampler_argument(const char* name,
+                                                        galvan_sampler_t* sampler) {
+  galvan_argument_t argument = galvan_bytes_argument(name, sampler, 0);
+  argument.kind = GALVAN_ARGUMENT_SAMPLER;
+  return argument;
+}
+
+// Entry `index`, counted from 0, of a submission's `textures`, and of its `samplers`.
+static inline galvan_argument_t galvan_texture_slot_argument(const char* name, uint32_t index) {
+  galvan_argument_t argument = galvan_texture_argument(name, NULL);
+  argument.range.slot = index + 1;
+  return argument;
+}
+
+static inline galvan_argument_t galvan_sampler_slot_argument(const char* name, uint32_t index) {
+  galvan_argument_t argument = galvan_sampler_argument(name, NULL);
+  argument.range.slot = index + 1;
   return argument;
 }
 
@@ -107,6 +136,12 @@ typedef struct galvan_use_t {
   galvan_access_t access;
 } galvan_use_t;
 
+// A texture that a kernel reaches through an id in a buffer.
+typedef struct galvan_texture_use_t {
+  galvan_texture_t* texture;
+  galvan_access_t access;
+} galvan_texture_use_t;
+
 // One run of a kernel, for a command buffer or a queue.
 typedef struct galvan_dispatch_t {
   size_t struct_size;
@@ -119,6 +154,8 @@ typedef struct galvan_dispatch_t {
   galvan_size_t group_size;
   const galvan_use_t* uses;
   size_t use_count;
+  const galvan_texture_use_t* texture_uses;
+  size_t texture_use_count;
 } galvan_dispatch_t;
 
 #endif  // GALVAN_DISPATCH_H

@@ -14,6 +14,7 @@
 #include "galvan/driver.h"
 #include "galvan/executable.h"
 #include "galvan/family.h"
+#include "galvan/format.h"
 #include "galvan/interrupt.h"
 #include "galvan/kernel.h"
 #include "galvan/library.h"
@@ -23,10 +24,12 @@
 #include "galvan/queue.h"
 #include "galvan/reflection.h"
 #include "galvan/registry.h"
+#include "galvan/sampler.h"
 #include "galvan/sanitizer.h"
 #include "galvan/semaphore.h"
 #include "galvan/status.h"
 #include "galvan/target_env.h"
+#include "galvan/texture.h"
 #include "galvan/trace.h"
 
 #endif  // GALVAN_GALVAN_H

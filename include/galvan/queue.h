@@ -57,6 +57,12 @@ typedef struct galvan_submission_t {
   galvan_callback_t callback;  // Later work on the queue waits until it has returned.
   const galvan_timepoint_t* signals;
   size_t signal_count;
+
+  // With `bindings`, these are the tables that the work's slots refer to.
+  galvan_texture_t* const* textures;
+  size_t texture_count;
+  galvan_sampler_t* const* samplers;
+  size_t sampler_count;
 } galvan_submission_t;
 
 // Checks the submission and queues it. If this call fails, nothing is queued or signalled.

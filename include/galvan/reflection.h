@@ -60,7 +60,24 @@ typedef enum galvan_type_kind_t {
   GALVAN_TYPE_ARRAY = 4,    // `count` of `element`.
   GALVAN_TYPE_STRUCT = 5,   // `count` members. Those of a union overlap.
   GALVAN_TYPE_POINTER = 6,  // A 64-bit device address.
+  GALVAN_TYPE_TEXTURE = 7,  // In a buffer, each of these two is a 64-bit id.
+  GALVAN_TYPE_SAMPLER = 8,
 } galvan_type_kind_t;
+
+typedef enum galvan_texture_type_t {
+  GALVAN_TEXTURE_NONE = 0,
+  GALVAN_TEXTURE_1D = 1,
+  GALVAN_TEXTURE_1D_ARRAY = 2,
+  GALVAN_TEXTURE_2D = 3,
+  GALVAN_TEXTURE_2D_ARRAY = 4,
+  GALVAN_TEXTURE_CUBE = 5,
+  GALVAN_TEXTURE_CUBE_ARRAY = 6,
+  GALVAN_TEXTURE_3D = 7,
+  GALVAN_TEXTURE_BUFFER = 8,
+} galvan_texture_type_t;
+
+// The name in MSL, such as "texture2d_array"; NULL for anything else.
+GALVAN_API const char* galvan_texture_type_name(galvan_texture_type_t type);
 
 typedef struct galvan_type_t galvan_type_t;
 
@@ -73,28 +90,40 @@ typedef struct galvan_member_t {
 
 struct galvan_type_t {
   galvan_type_kind_t kind;
-  galvan_scalar_t scalar;  // Of a scalar, vector or matrix, or one that is pointed to.
+  galvan_scalar_t scalar;  // Of a scalar, vector, matrix or texture, or one that is pointed to.
   const char* name;        // As MSL spells it: "float4", "Params", "const float*".
   uint64_t size;
   uint32_t alignment;
   uint32_t count;
   const galvan_type_t* element;  // Of a vector, matrix or array.
   const galvan_member_t* const* members;
+
+  // Of a texture.
+  galvan_texture_type_t texture_type;
+  bool is_depth;
+  bool is_read;     // Its access lets a kernel read or sample it,
+  bool is_written;  // or write it.
 };
 
 typedef enum galvan_space_t {
   GALVAN_SPACE_DEVICE = 0,
   GALVAN_SPACE_CONSTANT = 1,
   GALVAN_SPACE_THREADGROUP = 2,
+  GALVAN_SPACE_TEXTURE = 3,
+  GALVAN_SPACE_SAMPLER = 4,
 } galvan_space_t;
 
+// The attribute that gives a parameter in this space its index: "buffer", "texture", ...
+GALVAN_API const char* galvan_space_attribute(galvan_space_t space);
+
 // A parameter that the caller binds. Built-in inputs, such as a thread's position, are not listed.
+// An array of textures or samplers is listed as its elements, with names such as "layers[2]".
 typedef struct galvan_parameter_t {
   const char* name;
   const char* declared_type;  // As the source spells it: "device const T*".
-  const galvan_type_t* type;  // What it points or refers to. NULL before compiling.
+  const galvan_type_t* type;  // What it is, points to or refers to. NULL before compiling.
   galvan_space_t space;
-  uint32_t index;  // Its [[buffer]] index, or its [[threadgroup]] index in that space.
+  uint32_t index;  // Among the parameters that have the same attribute.
   bool is_reference;
   bool is_const;  // Declared so. A kernel can still cast that away and write.
   // A function constant decides whether it exists; once compiled, `is_absent` has the answer.

@@ -27,6 +27,7 @@ typedef enum galvan_finding_kind_t {
   GALVAN_FINDING_OVERFLOW = 9,
   GALVAN_FINDING_WRAP = 10,  // Unsigned wrap and implicit narrowing. Off unless a rule names it.
   GALVAN_FINDING_PROFILE = 11,
+  GALVAN_FINDING_TEXTURE_TYPE = 12,  // A texture in a buffer is not what the kernel takes it for.
 } galvan_finding_kind_t;
 
 // The kind's name in rules, such as "data-race", or NULL past the last.

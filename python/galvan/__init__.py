@@ -14,8 +14,10 @@ __all__ = [
     "Kernel",
     "Library",
     "Queue",
+    "Sampler",
     "Semaphore",
     "Slot",
+    "Texture",
     "asarray",
     "compile",
     "compile_shader",
@@ -40,6 +42,7 @@ if _typing.TYPE_CHECKING:
     from galvan._kernel import Kernel, Slot
     from galvan._library import Library, compile
     from galvan._semaphore import Semaphore
+    from galvan._texture import Sampler, Texture
 
     __version__: str
 else:
@@ -56,6 +59,7 @@ else:
         "_library": ["Library", "compile"],
         "_compat.metal_kernel": ["metal_kernel"],
         "_semaphore": ["Semaphore"],
+        "_texture": ["Sampler", "Texture"],
         "_compat.shader": ["compile_shader", "load_metallib"],
     }
 

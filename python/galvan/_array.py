@@ -135,7 +135,7 @@ class Array(_core.Memory):
         target = self[key]
         if target._view.read_only:
             raise ValueError("the array is read-only")
-        data = _dtypes.convert(_to_host(value) if is_array(value) else value, self.dtype)
+        data = _dtypes.convert(to_host(value) if is_array(value) else value, self.dtype)
         data = np.array(np.broadcast_to(data, target.shape), order="C")  # It may overlap `target`.
         uses = Uses()
         uses.add(target._view, "the array", True)
@@ -244,7 +244,7 @@ class Array(_core.Memory):
         return lending.dlpack_capsule(array, array._view, place, stream, is_versioned, is_copied)
 
 
-def _to_host(value: Any) -> NDArray:
+def to_host(value: Any) -> NDArray:
     view = describe(value, "the array")
     if view.is_foreign_host:
         return view.numpy()

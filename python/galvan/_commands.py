@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,8 +19,11 @@ from galvan._interop.view import Peer
 from galvan._kernel import Kernel, Slot
 from galvan._launch import WHOLE, Launch
 from galvan._places import CUDA
-from galvan._reflection import Parameter
+from galvan._reflection import TEXTURE_ARGUMENT, Parameter
+from galvan._texture import Sampler, Texture
 from galvan._values import scalar_bytes
+
+Binding: TypeAlias = Array | Texture | Sampler
 
 _COPIED_FROM = 256  # Bytes of a wide pattern that a fill writes before it doubles them.
 
@@ -41,11 +44,11 @@ def record_fill(commands: _core.Handle, target: _core.Range, pattern: bytes) -> 
         done += step
 
 
-def _bind(sides: Sequence[Array | Slot], bindings: Sequence[Array]) -> list[Array]:
+def _bind(sides: Sequence[Array | Slot], arrays: dict[int, Array]) -> list[Array]:
     for side in sides:
-        if isinstance(side, Slot) and side.index >= len(bindings):
-            raise TypeError(f"a copy has Slot({side.index}), which bindings lacks")
-    return [bindings[side.index] if isinstance(side, Slot) else side for side in sides]
+        if isinstance(side, Slot) and side.index not in arrays:
+            raise TypeError(f"a copy has Slot({side.index}), which bindings lacks as an array")
+    return [arrays[side.index] if isinstance(side, Slot) else side for side in sides]
 
 
 def _check_copy(source: Array, target: Array) -> None:
@@ -53,6 +56,21 @@ def _check_copy(source: Array, target: Array) -> None:
         raise ValueError(f"cannot copy {source!r} to {target!r}")
     if overlap(describe(source, "source"), describe(target, "target")):
         raise ValueError("source overlaps target, which is written")
+
+
+def _check_array(parameter: Parameter, array: Array) -> None:
+    if not parameter.takes(array.dtype):
+        raise parameter.refusal(array.dtype)
+    parameter.check_shape(array.dtype, array.shape)
+    if parameter.is_written and array._view.read_only:
+        raise ValueError(f"{parameter.label} may be written, but its binding is read-only")
+
+
+def _resource_tables(bindings: Sequence[Binding]) -> tuple[tuple[_core.Handle | None, ...], ...]:
+    return (
+        tuple(it._handle if isinstance(it, Texture) else None for it in bindings),
+        tuple(it._handle if isinstance(it, Sampler) else None for it in bindings),
+    )
 
 
 class CommandBuffer:
@@ -85,7 +103,7 @@ class CommandBuffer:
         slots: list[tuple[int, Parameter]] = []
         dispatch = kernel._prepare(launch, arguments, keywords, slots)
         with self._lock:
-            _core.commands_dispatch(self._handle, dispatch)
+            launch.record(self._handle, dispatch)
             self._slots += slots
             self._keep(launch.exchange)
 
@@ -106,8 +124,14 @@ class CommandBuffer:
             record_fill(self._handle, range_, pattern)
 
     @untraced
-    def copy(self, source: Array | Slot, target: Array | Slot) -> None:
-        """Records copying `source` to `target`, which has the same size and dtype."""
+    def copy(self, source: Array | Slot | Texture, target: Array | Slot | Texture) -> None:
+        """Records copying `source` to `target`, which has the same size and dtype.
+
+        Of a texture, that is level 0.
+        """
+        if isinstance(source, Texture) or isinstance(target, Texture):
+            self._copy_texels(source, target)
+            return
         ranges = [
             (side.index, 0, WHOLE)
             if isinstance(side, Slot)
@@ -116,10 +140,27 @@ class CommandBuffer:
         ]
         has_slots = isinstance(source, Slot) or isinstance(target, Slot)
         if not has_slots:
-            _check_copy(*_bind((source, target), ()))
+            _check_copy(*_bind((source, target), {}))
         with self._lock:
             _core.commands_copy(self._handle, *ranges)
             self._slot_copies += [(source, target)] if has_slots else []
+
+    def _copy_texels(self, source: Any, target: Any) -> None:
+        sides = [
+            side._handle if isinstance(side, Texture) else self._range(side, label, side is target)
+            for side, label in ((source, "source"), (target, "target"))
+        ]
+        if (source.dtype, source.shape) != (target.dtype, target.shape):
+            raise ValueError(f"cannot copy {source!r} to {target!r}")
+        with self._lock:
+            _core.commands_copy_texels(self._handle, *sides)
+
+    def generate_mipmaps(self, texture: Texture) -> None:
+        """Records filling each of the texture's levels from the one before."""
+        if not isinstance(texture, Texture):
+            raise TypeError(f"texture must be a galvan.Texture, not {type(texture).__name__}")
+        with self._lock:
+            _core.commands_generate_mipmaps(self._handle, texture._handle)
 
     def _range(self, array: Array, label: str, is_written: bool) -> _core.Range:
         if not isinstance(array, Array):
@@ -130,49 +171,57 @@ class CommandBuffer:
             self._keep(exchange)
         return array._range
 
-    def _check_bindings(self, bindings: Sequence[Array]) -> None:
-        for i, array in enumerate(bindings):
-            if not isinstance(array, Array):
-                raise TypeError(f"bindings[{i}] must be a galvan.Array; use galvan.asarray")
+    def _check_bindings(self, bindings: Sequence[Binding], arrays: dict[int, Array]) -> None:
+        for i, binding in enumerate(bindings):
+            if i not in arrays and not isinstance(binding, Texture | Sampler):
+                raise TypeError(
+                    f"bindings[{i}] must be a galvan.Array, Texture or Sampler; use galvan.asarray"
+                )
         for index, parameter in self._slots:
             if index >= len(bindings):
                 raise TypeError(f"{parameter.label} is Slot({index}), which bindings lacks")
-            if not parameter.takes(bindings[index].dtype):
-                raise parameter.refusal(bindings[index].dtype)
-            parameter.check_shape(bindings[index].dtype, bindings[index].shape)
-            if parameter.is_written and bindings[index]._view.read_only:
-                raise ValueError(f"{parameter.label} may be written, but its binding is read-only")
+            kind: type = Texture if parameter.resource == TEXTURE_ARGUMENT else Sampler
+            kind = kind if parameter.resource else Array
+            if not isinstance(bindings[index], kind):
+                raise TypeError(
+                    f"{parameter.label} takes a galvan.{kind.__name__}, not {bindings[index]!r}"
+                )
+            if index in arrays:
+                _check_array(parameter, arrays[index])
         for sides in self._slot_copies:
-            _check_copy(*_bind(sides, bindings))
+            _check_copy(*_bind(sides, arrays))
 
-    def _announce(self, bindings: Sequence[Array]) -> None:
-        if not any(array._view.origin for array in bindings):
+    def _announce(self, arrays: dict[int, Array]) -> None:
+        if not any(array._view.origin for array in arrays.values()):
             self._uses.announce()
             return
         uses = Uses()
         uses.update(self._uses)
         for index, parameter in self._slots:
-            uses.add(bindings[index]._view, parameter.label, parameter.is_written)
+            if index in arrays:
+                uses.add(arrays[index]._view, parameter.label, parameter.is_written)
         for sides in self._slot_copies:
-            source, target = _bind(sides, bindings)
+            source, target = _bind(sides, arrays)
             uses.add(source._view, "source", False)
             uses.add(target._view, "target", True)
         uses.announce()
 
     @untraced
     def _submit(
-        self, queue: Queue, bindings: Sequence[Array], waits: _core.Points, signals: _core.Points
+        self, queue: Queue, bindings: Sequence[Binding], waits: _core.Points, signals: _core.Points
     ) -> None:
-        self._check_bindings(bindings)
-        self._announce(bindings)
+        arrays = {i: array for i, array in enumerate(bindings) if isinstance(array, Array)}
+        self._check_bindings(bindings, arrays)
+        self._announce(arrays)
         kind, ordinal = queue.device._place
-        peers = self._peers.union(array._view.peer for array in bindings if array._view.peer)
+        peers = self._peers.union(it._view.peer for it in arrays.values() if it._view.peer)
         streams = {peer.stream(ordinal) for peer in peers} if kind == CUDA else set()
         for stream in streams:
             queue._follow(stream)
-        ranges = tuple(array._range for array in bindings)
+        ranges = tuple(it._range if isinstance(it, Array) else None for it in bindings)
+        tables = () if len(arrays) == len(bindings) else _resource_tables(bindings)
         with self._lock:
-            _core.queue_submit(queue._handle, self._handle, ranges, waits, signals, False)
+            _core.queue_submit(queue._handle, self._handle, ranges, waits, signals, False, *tables)
         # A stream cannot follow work that is parked on the host; then semaphores do the ordering.
         if not waits and queue._waited == queue._known_ended:
             for stream in streams:

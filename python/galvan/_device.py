@@ -73,7 +73,7 @@ class Queue:
         self,
         commands: Recorded | None = None,
         *,
-        bindings: Sequence[_core.Memory] = (),
+        bindings: Sequence[Any] = (),
         wait: Iterable[tuple[Semaphore, int]] = (),
         signal: Iterable[tuple[Semaphore, int]] = (),
     ) -> None:

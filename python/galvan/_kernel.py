@@ -23,14 +23,13 @@ from galvan._launch import (
     GROUPS,
     INDIRECT,
     THREADS,
-    WHOLE,
     Compiled,
     Launch,
     Planned,
     in_three,
     read_extents,
 )
-from galvan._reflection import POINTER, SCALAR, STRUCT, Parameter
+from galvan._reflection import ADDRESSES, SCALAR, STRUCT, Parameter
 from galvan._values import Packed, Relaid, pack, scalar_bytes
 
 _GRID_KEYWORDS = ("threads", "groups", "group_size")
@@ -54,6 +53,14 @@ class Slot:
 def _plan(parameter: Parameter) -> Planned:
     """What the fast path can bind with no conversion or check but its own."""
     name = None if parameter.name in _GRID_KEYWORDS else sys.intern(parameter.name)
+    if parameter.resource:
+        return Planned(
+            index=parameter.index,
+            name=name,
+            limits=(0, 0),
+            is_written=parameter.is_written,
+            resource=parameter.resource,
+        )
     if parameter.is_threadgroup:
         return Planned(
             index=parameter.index,
@@ -109,7 +116,9 @@ def _bind_array(launch: Launch, parameter: Parameter, view: View) -> None:
 
 
 def _bind(launch: Launch, parameter: Parameter, value: Any) -> None:
-    if parameter.is_threadgroup:
+    if parameter.resource:
+        launch.bind_resource(parameter, value)
+    elif parameter.is_threadgroup:
         label = f"{parameter.label} (a size of threadgroup memory in bytes)"
         launch.bind(parameter, int.from_bytes(scalar_bytes(_UINT32, value, label), "little"))
     elif value is None and not parameter.is_reference:
@@ -133,7 +142,7 @@ def _holds_pointer(parameter: Parameter) -> bool:
     for type_ in types:
         types += [member for _, member in type_.members.values()]
         types += [type_.element] if type_.element else []
-    return any(type_.kind == POINTER for type_ in types)
+    return any(type_.kind in ADDRESSES for type_ in types)
 
 
 def _read_grid(name: str, threads: Any, groups: Any) -> tuple[int, _core.Size | View]:
@@ -222,6 +231,18 @@ class Kernel(_core.Launcher):
         launch.exchange.uses.announce()
         launch.run(dispatch)
 
+    def _spread(self, named: dict[str, Any]) -> dict[str, Any]:
+        """Gives each element of an array of textures or samplers its own name."""
+        for name in self._resource_arrays & named.keys():
+            if not isinstance(named[name], list | tuple):
+                raise TypeError(f"{self._compiled.signature()} takes a list for '{name}'")
+            named |= {f"{name}[{i}]": value for i, value in enumerate(named.pop(name))}
+        return named
+
+    @functools.cached_property
+    def _resource_arrays(self) -> set[str]:
+        return {p.name.partition("[")[0] for p in self._compiled.parameters if "[" in p.name}
+
     def _match(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> dict[int, Any]:
         """The value at each position. Parameters can lack names, and absent ones can share them."""
         parameters, signature = self._compiled.parameters, self._compiled.signature
@@ -230,6 +251,7 @@ class Kernel(_core.Launcher):
                 f"too many arguments: {signature()} takes {len(parameters)}, not {len(arguments)}"
             )
         values = dict(enumerate(arguments))
+        named = self._spread(named)
         for name, value in named.items():
             positions = [i for i, p in enumerate(parameters) if p.name == name]
             if not name or not positions or positions[0] in values:
@@ -259,7 +281,6 @@ class Kernel(_core.Launcher):
         """Binds a call's arguments. When recording, the uses of slots are added to `slots`."""
         threads, groups, group_size = (keywords.pop(key, None) for key in _GRID_KEYWORDS)
         values = self._match(arguments, keywords)
-        kind, grid = _read_grid(self.name, threads, groups)
         group = ANY_GROUP_SIZE
         if group_size is not None:
             group = in_three(read_extents(group_size, "group_size", 1), "group_size")
@@ -271,5 +292,8 @@ class Kernel(_core.Launcher):
                 raise TypeError(f"{parameter.label}: a Slot belongs in a CommandBuffer")
             else:
                 slots.append((value.index, parameter))
-                launch.bind(parameter, (value.index, 0, WHOLE))
+                launch.bind_slot(parameter, value.index)
+        if threads is None and groups is None:
+            threads = launch.grid_of_textures()
+        kind, grid = _read_grid(self.name, threads, groups)
         return launch.dispatch(kind, grid, group)

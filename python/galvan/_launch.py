@@ -14,12 +14,15 @@ from galvan._device import Device
 from galvan._interop.describe import contiguous
 from galvan._interop.exchange import Exchange
 from galvan._interop.view import View
-from galvan._reflection import Parameter
+from galvan._reflection import SAMPLER, Parameter
+from galvan._resources import Resources, StandIn, grid_of, sampler_for
+from galvan._texture import Texture
 from galvan._values import Packed
 
 THREADS, GROUPS, INDIRECT = 1, 2, 3  # galvan_grid_kind_t
 ANY_GROUP_SIZE = (0, 0, 0)
 WHOLE = 2**64 - 1
+_ANY_ACCESS, _READ = 0, 1  # galvan_access_t
 
 
 def read_extents(value: Any, label: str, minimum: int = 0) -> tuple[int, ...]:
@@ -57,6 +60,7 @@ class Planned:
     limits: tuple[int, int]  # Of an int.
     is_written: bool = False
     is_threadgroup: bool = False
+    resource: int = 0  # The kind of argument that a texture or a sampler is.
 
 
 class Compiled:
@@ -92,10 +96,34 @@ class Launch:
         self._arguments: list[_core.Argument] = []
         self._arrays: list[tuple[int, int]] = []  # An index, and a position in the exchange.
         self._values: list[tuple[Parameter, Packed, list[tuple[int, int]]]] = []
+        self._resources = Resources(self.exchange, self.afterwards)
+        self._textures: list[tuple[Parameter, Texture | StandIn]] = []
+        self._members: list[tuple[Packed, int, Texture | StandIn, bool]] = []  # And if written.
 
     def bind(self, parameter: Parameter, value: int | _core.Range | None) -> None:
         """Binds a size of threadgroup memory, a range as it is, or a null pointer."""
         self._arguments.append((parameter.index, value))
+
+    def bind_resource(self, parameter: Parameter, value: Any) -> None:
+        if parameter.type.kind == SAMPLER:
+            sampler = sampler_for(value, self.kernel.device, parameter.label)
+            self._arguments.append((parameter.index, sampler._handle, parameter.resource))
+        elif value is None:
+            self._arguments.append((parameter.index, None, parameter.resource))
+        else:
+            texture = self._resources.add_texture(value, parameter.type, parameter.label)
+            self._textures.append((parameter, texture))
+
+    def bind_slot(self, parameter: Parameter, index: int) -> None:
+        if parameter.resource:
+            self._arguments.append((parameter.index, index, parameter.resource))
+        else:
+            self.bind(parameter, (index, 0, WHOLE))
+
+    def grid_of_textures(self) -> _core.Size | None:
+        """A thread for each texel of the first texture that is written."""
+        written = [texture for parameter, texture in self._textures if parameter.is_written]
+        return in_three(grid_of(written[0]), "threads") if written else None
 
     def bind_array(self, parameter: Parameter, view: View, is_input: bool = False) -> None:
         """`is_input` promises that the kernel does not cast `const` away to write the array."""
@@ -115,6 +143,13 @@ class Launch:
                 raise ValueError(f"{label} has a negative stride; pass a contiguous array")
             pointers.append((offset, self.exchange.add(view, label, is_written, True)))
         self._values.append((parameter, packed, pointers))
+        for offset, value, type_, label in packed.resources:
+            if type_.kind == SAMPLER:
+                sampler = sampler_for(value, self.kernel.device, label)
+                packed.store_id(offset, _core.sampler_id(sampler._handle))
+            else:
+                texture = self._resources.add_texture(value, type_, label)
+                self._members.append((packed, offset, texture, type_.is_written))
 
     def bind_number(self, parameter: Parameter, view: View, packed: Packed) -> None:
         """Binds what was made of the value in a host array of no dimensions."""
@@ -135,21 +170,50 @@ class Launch:
             counts = self.exchange.add(contiguous(grid, "groups"), "groups", False)
         ranges = self.exchange.ranges()
         arguments = self._arguments + [(index, ranges[at]) for index, at in self._arrays]
+        for parameter, texture in self._textures:
+            handle = self._resources.place(texture, ranges)
+            arguments.append((parameter.index, handle, parameter.resource))
+        textures = []
+        for packed, offset, texture, is_written in self._members:
+            handle = self._resources.place(texture, ranges)
+            packed.store_id(offset, _core.texture_id(handle))
+            textures.append((handle, _ANY_ACCESS if is_written else _READ))
         uses = []
         for parameter, packed, pointers in self._values:
             for offset, at in pointers:
                 buffer, start, _ = ranges[at]
                 address = _core.buffer_address(buffer) + start  # type: ignore[arg-type]
-                packed.data[offset : offset + 8] = address.to_bytes(8, "little")
+                packed.store_id(offset, address)
                 uses.append(ranges[at])
             arguments.append((parameter.index, self._place_value(parameter, packed)))
         extent = ranges[counts] if isinstance(grid, View) else grid
-        return self.kernel.handle, tuple(arguments), kind, extent, group, tuple(uses)
+        return (
+            self.kernel.handle,
+            tuple(arguments),
+            kind,
+            extent,
+            group,
+            tuple(uses),
+            tuple(textures),
+        )
+
+    def record(self, commands: _core.Handle, dispatch: _core.Dispatch) -> None:
+        """Records the dispatch, with the copies between its arrays and their textures."""
+        for source, texture in self._resources.copies_in:
+            _core.commands_copy_texels(commands, source, texture)
+        _core.commands_dispatch(commands, dispatch)
+        for texture, target in self._resources.copies_out:
+            _core.commands_copy_texels(commands, texture, target)
 
     def run(self, dispatch: _core.Dispatch, wait: bool = False) -> None:
-        self.exchange.run(
-            lambda queue, wait: _core.queue_dispatch(queue, dispatch, wait),
-            wait or bool(self.afterwards),
-        )
+        def submit(queue: _core.Handle, wait: bool) -> None:
+            if not self._resources.copies_in:
+                _core.queue_dispatch(queue, dispatch, wait)
+                return
+            commands = _core.commands_create(self.kernel.device._handle)
+            self.record(commands, dispatch)
+            _core.queue_submit(queue, commands, (), (), (), wait)
+
+        self.exchange.run(submit, wait or bool(self.afterwards))
         for step in self.afterwards:
             step()

@@ -11,13 +11,18 @@ import numpy as np
 from galvan import _dtypes
 from galvan._dtypes import DType
 
-OPAQUE, SCALAR, VECTOR, MATRIX, ARRAY, STRUCT, POINTER = range(7)  # galvan_type_kind_t
-_DEVICE, _CONSTANT, _THREADGROUP = range(3)  # galvan_space_t
+# galvan_type_kind_t
+OPAQUE, SCALAR, VECTOR, MATRIX, ARRAY, STRUCT, POINTER, TEXTURE, SAMPLER = range(9)
+ADDRESSES = POINTER, TEXTURE, SAMPLER  # In a buffer, each is 64 bits that the device gives.
+_DEVICE, _CONSTANT, _THREADGROUP, _TEXTURE, _SAMPLER = range(5)  # galvan_space_t
+TEXTURE_ARGUMENT, SAMPLER_ARGUMENT = 4, 5  # galvan_argument_kind_t
 
 
 class Type:
     def __init__(self, description: Any) -> None:
-        kind, scalar, name, size, count, element, members = description
+        kind, scalar, name, size, count, element, members, texture = description
+        self.texture_type: int = texture[0]
+        self.is_depth, self.is_written = map(bool, texture[1:])
         self.kind: int = kind
         self.scalar: int = scalar
         self.name: str = name
@@ -35,14 +40,14 @@ class Type:
         """The scalars that it is made of; 0 stands for an unknown one."""
         if self.kind == STRUCT:
             return frozenset().union(*(member.leaves for _, member in self.members.values()))
-        if self.kind == POINTER:
+        if self.kind in ADDRESSES:
             return frozenset([_dtypes.SCALARS.index("uint64")])
         return self.element.leaves if self.element else frozenset([self.scalar])
 
     @functools.cached_property
     def fields(self) -> list[tuple[int, int]]:
         """The offset and the scalar of each number in it."""
-        if self.kind in (SCALAR, POINTER):
+        if self.kind in (SCALAR, *ADDRESSES):
             return [(0, min(self.leaves))]
         parts = list(self.members.values())
         if self.element:
@@ -95,13 +100,14 @@ class Parameter:
         name, declared, type_, space, index, is_reference, is_const, is_absent = description
         self.name: str = name
         self.declared_type: str = declared
-        self.type = Type(type_ or (OPAQUE, 0, "void", 0, 0, None, ()))
+        self.type = Type(type_ or (OPAQUE, 0, "void", 0, 0, None, (), (0, 0, 0)))
         self.index: int = index
         self.is_reference = bool(is_reference)
         self.is_absent = bool(is_absent)
         self.is_threadgroup: bool = space == _THREADGROUP
         self.is_device: bool = space == _DEVICE
-        self.is_written = self.is_device and not is_const
+        self.resource = {_TEXTURE: TEXTURE_ARGUMENT, _SAMPLER: SAMPLER_ARGUMENT}.get(space, 0)
+        self.is_written = self.type.is_written if self.resource else self.is_device and not is_const
         self.is_one_number = self.is_reference and space == _CONSTANT and self.type.kind == SCALAR
         self.mention = f"'{name}'" if name else f"number {index}"
         self.label = f"kernel '{kernel}': argument {self.mention}"

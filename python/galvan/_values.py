@@ -14,7 +14,7 @@ from galvan._dtypes import DType, NDArray
 from galvan._interop.describe import contiguous, describe
 from galvan._interop.peers import is_array
 from galvan._interop.view import View
-from galvan._reflection import OPAQUE, POINTER, SCALAR, STRUCT, Parameter, Type
+from galvan._reflection import OPAQUE, POINTER, SAMPLER, SCALAR, STRUCT, TEXTURE, Parameter, Type
 
 
 def scalar_bytes(scalar: int, value: Any, label: str) -> bytes:
@@ -61,7 +61,7 @@ def _is_sequence(value: Any) -> bool:
 
 def _is_one(value: Any, type_: Type) -> bool:
     """Whether `value` is a single `type_` rather than a list of them."""
-    if not _is_sequence(value):
+    if not _is_sequence(value) or (type_.kind == TEXTURE and isinstance(value, np.ndarray)):
         return True
     if type_.kind == STRUCT:
         return isinstance(value, tuple)
@@ -94,6 +94,7 @@ class Packed:
     def __init__(self, data: bytes = b"") -> None:
         self.data = bytearray(data)
         self.pointers: list[tuple[int, View, str, bool]] = []  # With a label, and if it is written.
+        self.resources: list[tuple[int, Any, Type, str]] = []  # Textures and samplers, likewise.
         self.needs_buffer = False  # The runtime would refuse it by value.
 
     def store(self, value: Any, type_: Type, offset: int, label: str) -> None:
@@ -101,6 +102,8 @@ class Packed:
             self.data[offset : offset + type_.size] = scalar_bytes(type_.scalar, value, label)
         elif type_.kind == POINTER:
             self._store_pointer(value, type_, offset, label)
+        elif type_.kind in (TEXTURE, SAMPLER):
+            self.resources += [] if value is None else [(offset, value, type_, label)]
         elif type_.kind == STRUCT:
             self._store_struct(value, type_, offset, label)
         elif type_.element is None:
@@ -109,6 +112,9 @@ class Packed:
             raise TypeError(f"{label} is '{type_.name}' and takes a list of {type_.count} values")
         else:
             self.store_all(value, type_.element, offset, label)
+
+    def store_id(self, offset: int, id_: int) -> None:
+        self.data[offset : offset + 8] = id_.to_bytes(8, "little")
 
     def store_all(self, values: Any, type_: Type, offset: int, label: str) -> None:
         for i, value in enumerate(values):

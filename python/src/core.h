@@ -57,6 +57,8 @@ typedef enum gv_handle_kind_t {
   GV_COMMANDS,
   GV_OPS,
   GV_QUEUE,
+  GV_TEXTURE,
+  GV_SAMPLER,
   GV_SEMAPHORE,
 } gv_handle_kind_t;
 
@@ -85,6 +87,8 @@ int gv_to_kernel(PyObject* handle, void* out);
 int gv_to_commands(PyObject* handle, void* out);
 int gv_to_ops(PyObject* handle, void* out);
 int gv_to_queue(PyObject* handle, void* out);
+int gv_to_texture(PyObject* handle, void* out);
+int gv_to_sampler(PyObject* handle, void* out);
 int gv_to_semaphore(PyObject* handle, void* out);
 int gv_to_u64(PyObject* number, void* out_value);
 // From bytes, which it borrows, to a gv_bytes_t.
@@ -142,6 +146,9 @@ extern PyType_Spec gv_memory_spec;
 extern PyType_Spec gv_launcher_spec;
 extern PyTypeObject* gv_memory_type;
 
+// A tuple for each pixel format, with the members of its galvan_format_info_t.
+PyObject* gv_describe_formats(void);
+
 // Each looks up, once, the names and types that the fast path compares with.
 bool gv_foreign_prepare(void);
 bool gv_launch_prepare(void);
@@ -154,6 +161,7 @@ extern PyMethodDef gv_memory_functions[];
 extern PyMethodDef gv_ops_functions[];
 extern PyMethodDef gv_owner_functions[];
 extern PyMethodDef gv_queue_functions[];
+extern PyMethodDef gv_texture_functions[];
 extern PyMethodDef gv_wait_functions[];
 
 #endif  // GALVAN_PYTHON_CORE_H

@@ -9,6 +9,7 @@ static const char* const kind_names[] = {
     [GV_LIBRARY] = "galvan.library",   [GV_KERNEL] = "galvan.kernel",
     [GV_COMMANDS] = "galvan.commands", [GV_OPS] = "galvan.ops",
     [GV_QUEUE] = "galvan.queue",       [GV_SEMAPHORE] = "galvan.semaphore",
+    [GV_TEXTURE] = "galvan.texture",   [GV_SAMPLER] = "galvan.sampler",
 };
 
 bool gv_is_forked;
@@ -38,6 +39,8 @@ static void release(gv_handle_kind_t kind, void* object) {
     case GV_COMMANDS: galvan_command_buffer_release(object); break;
     case GV_OPS: galvan_ops_release(object); break;
     case GV_QUEUE: galvan_queue_release(object); break;
+    case GV_TEXTURE: galvan_texture_release(object); break;
+    case GV_SAMPLER: galvan_sampler_release(object); break;
     case GV_SEMAPHORE: galvan_semaphore_release(object); break;
   }
 }
@@ -74,6 +77,8 @@ int gv_to_kernel(PyObject* handle, void* out) { return convert(handle, GV_KERNEL
 int gv_to_commands(PyObject* handle, void* out) { return convert(handle, GV_COMMANDS, out); }
 int gv_to_ops(PyObject* handle, void* out) { return convert(handle, GV_OPS, out); }
 int gv_to_queue(PyObject* handle, void* out) { return convert(handle, GV_QUEUE, out); }
+int gv_to_texture(PyObject* handle, void* out) { return convert(handle, GV_TEXTURE, out); }
+int gv_to_sampler(PyObject* handle, void* out) { return convert(handle, GV_SAMPLER, out); }
 int gv_to_semaphore(PyObject* handle, void* out) { return convert(handle, GV_SEMAPHORE, out); }
 
 // The format "K" would wrap a number that is out of range.

@@ -18,6 +18,7 @@ typedef struct call_t {
   galvan_buffer_t* borrowed[GV_MAX_PARAMETERS];
   size_t borrowed_count;
   uint64_t first_count;  // The elements in the first array.
+  const galvan_texture_t* first_written;
   bool has_array;
   bool has_own_array;
   bool is_interrupted;  // A signal handler raised while the submission compiled a variant.
@@ -27,12 +28,13 @@ typedef struct call_t {
   tracked_t writes;
 } call_t;
 
-static struct { PyObject *threads, *groups, *group_size; } known;
+static struct { PyObject *threads, *groups, *group_size, *handle; } known;
 
 bool gv_launch_prepare(void) {
   known.threads = PyUnicode_InternFromString("threads");
   known.groups = PyUnicode_InternFromString("groups");
   known.group_size = PyUnicode_InternFromString("group_size");
+  known.handle = PyUnicode_InternFromString("_handle");
   return !PyErr_Occurred();
 }
 
@@ -173,11 +175,26 @@ static bool bind_foreign(call_t* call, const gv_planned_t* parameter, PyObject* 
   return true;
 }
 
+// The value keeps its handle, and the caller the value.
+static bool bind_resource(call_t* call, const gv_planned_t* parameter, PyObject* value,
+                          galvan_argument_t* argument) {
+  bool is_texture = parameter->resource == GALVAN_ARGUMENT_TEXTURE;
+  PyObject* handle = PyObject_GetAttr(value, known.handle);
+  void* object = handle ? gv_unwrap(handle, is_texture ? GV_TEXTURE : GV_SAMPLER) : NULL;
+  Py_XDECREF(handle);
+  *argument =
+      is_texture ? galvan_texture_argument(NULL, object) : galvan_sampler_argument(NULL, object);
+  call->has_own_array |= is_texture;
+  if (parameter->is_written && !call->first_written) call->first_written = object;
+  return object != NULL;
+}
+
 static bool bind_parameter(call_t* call, Py_ssize_t position) {
   const gv_planned_t* parameter = &call->plan->parameters[position];
   PyObject* value = call->values[position];
   galvan_argument_t* argument = &call->arguments[position];
   if (!value) return false;
+  if (parameter->resource) return bind_resource(call, parameter, value, argument);
   if (PyFloat_CheckExact(value) || PyLong_CheckExact(value) || PyBool_Check(value)) {
     return bind_number(parameter, value, &call->scalars[position], argument);
   }
@@ -216,6 +233,11 @@ static bool read_grid(call_t* call) {
   } else if (is_shader && call->first_count > 0 && call->first_count <= UINT32_MAX) {
     dispatch->grid = galvan_threads((uint32_t)call->first_count, 1, 1);
     rank = 1;
+  } else if (call->first_written &&
+             galvan_texture_info(call->first_written)->type == GALVAN_TEXTURE_2D) {
+    dispatch->grid =
+        (galvan_grid_t){GALVAN_GRID_THREADS, galvan_texture_info(call->first_written)->size};
+    rank = 2;
   }
   if (rank == 0) return false;
   if (call->group_size) {
@@ -274,6 +296,7 @@ PyObject* gv_launch(const gv_call_plan_t* plan, const gv_call_t* request) {
   call.borrowed_count = call.first_count = 0;
   call.has_array = call.has_own_array = call.is_interrupted = false;
   call.producer = NULL;
+  call.first_written = NULL;
   galvan_semaphore_t* done = NULL;
   bool is_submitted = submit(&call, request, &done);
   for (size_t i = 0; i < call.borrowed_count; i++) galvan_buffer_release(call.borrowed[i]);

@@ -21,6 +21,7 @@ typedef struct gv_planned_t {
   long long maximum;
   int is_written;
   int is_threadgroup;
+  int resource;  // The galvan_argument_kind_t of a texture or a sampler, or 0.
 } gv_planned_t;
 
 typedef struct gv_call_plan_t {

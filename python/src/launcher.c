@@ -78,16 +78,15 @@ static PyObject* launcher_vectorcall(PyObject* self, PyObject* const* values, si
 
 // Reads the dict that `galvan._launch.Planned` describes.
 static bool read_parameter(PyObject* fields, gv_planned_t* p) {
-  static char* names[] = {
-      "name",       "index",    "array_scalars", "unpadded_widths", "is_one_number",
-      "integer_as", "float_as", "limits",        "is_written",      "is_threadgroup",
-      NULL};
+  static char* names[] = {"name",          "index",          "array_scalars", "unpadded_widths",
+                          "is_one_number", "integer_as",     "float_as",      "limits",
+                          "is_written",    "is_threadgroup", "resource",      NULL};
   PyObject* nothing = PyTuple_New(0);
   bool is_read = nothing && PyArg_ParseTupleAndKeywords(
-                                nothing, fields, "OII(KK)pii(LL)pp", names, &p->name, &p->index,
+                                nothing, fields, "OII(KK)pii(LL)ppi", names, &p->name, &p->index,
                                 &p->array_scalars, &p->unpadded_widths[0], &p->unpadded_widths[1],
                                 &p->is_one_number, &p->integer_as, &p->float_as, &p->minimum,
-                                &p->maximum, &p->is_written, &p->is_threadgroup);
+                                &p->maximum, &p->is_written, &p->is_threadgroup, &p->resource);
   Py_XDECREF(nothing);
   return is_read;
 }

@@ -103,9 +103,10 @@ static PyObject* describe_type(const galvan_type_t* type) {
   if (!type) Py_RETURN_NONE;
   // What a pointer points to can hold the pointer again.
   const galvan_type_t* element = type->kind == GALVAN_TYPE_POINTER ? NULL : type->element;
-  return Py_BuildValue("(iiNKINN)", (int)type->kind, (int)type->scalar,
+  return Py_BuildValue("(iiNKINN(iii))", (int)type->kind, (int)type->scalar,
                        gv_text(type->name ? type->name : ""), (unsigned long long)type->size,
-                       type->count, describe_type(element), describe_members(type));
+                       type->count, describe_type(element), describe_members(type),
+                       (int)type->texture_type, type->is_depth, type->is_written);
 }
 
 static PyObject* describe_parameter(const galvan_parameter_t* parameter) {

@@ -31,9 +31,9 @@ PyObject* gv_none_or_raise(galvan_status_t status) {
 
 static bool add_functions(PyObject* module) {
   PyMethodDef* const tables[] = {
-      gv_device_functions,  gv_dlpack_functions, gv_foreign_functions,
-      gv_library_functions, gv_memory_functions, gv_ops_functions,
-      gv_owner_functions,   gv_queue_functions,  gv_wait_functions,
+      gv_device_functions,  gv_dlpack_functions, gv_foreign_functions, gv_library_functions,
+      gv_memory_functions,  gv_ops_functions,    gv_owner_functions,   gv_queue_functions,
+      gv_texture_functions, gv_wait_functions,
   };
   for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
     if (PyModule_AddFunctions(module, tables[i]) < 0) return false;
@@ -61,13 +61,20 @@ static bool add_scalars(PyObject* module) {
   return is_added;
 }
 
+static bool add_formats(PyObject* module) {
+  PyObject* formats = gv_describe_formats();
+  bool is_added = PyModule_AddObjectRef(module, "FORMATS", formats) == 0;
+  Py_XDECREF(formats);
+  return is_added;
+}
+
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "galvan._core", .m_size = -1};
   PyObject* module = PyModule_Create(&definition);
   if (module && add_functions(module) && add_types(module) && add_scalars(module) &&
-      gv_foreign_prepare() && gv_launch_prepare() &&
+      add_formats(module) && gv_foreign_prepare() && gv_launch_prepare() &&
       PyModule_AddStringConstant(module, "__version__", galvan_version()) == 0) {
     return module;
   }

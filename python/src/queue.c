@@ -19,11 +19,25 @@ static void* convert_all(PyObject* tuple, converter_t convert, size_t item_size,
   return items;
 }
 
-// From (index, value): None, bytes, a size of threadgroup memory, or a range.
+// From a texture or a sampler, a slot's index, or None.
+static int to_resource(PyObject* value, galvan_argument_t* argument) {
+  if (value == Py_None) return 1;
+  if (PyLong_Check(value)) {
+    argument->range.slot = (uint32_t)PyLong_AsLong(value) + 1;
+    return !PyErr_Occurred();
+  }
+  argument->bytes =
+      gv_unwrap(value, argument->kind == GALVAN_ARGUMENT_TEXTURE ? GV_TEXTURE : GV_SAMPLER);
+  return argument->bytes != NULL;
+}
+
+// From (index, value): None, bytes, a size of threadgroup memory, or a range. A texture or a
+// sampler has its kind as a third item.
 static int to_argument(PyObject* pair, void* out) {
   galvan_argument_t* argument = out;
   PyObject* value = NULL;
-  if (!PyArg_ParseTuple(pair, "IO", &argument->index, &value)) return 0;
+  if (!PyArg_ParseTuple(pair, "IO|i", &argument->index, &value, &argument->kind)) return 0;
+  if (argument->kind) return to_resource(value, argument);
   if (value == Py_None) {
     argument->kind = GALVAN_ARGUMENT_NULL;
     return 1;
@@ -46,6 +60,22 @@ static int to_use(PyObject* range, void* out) {
   return gv_to_range(range, &((galvan_use_t*)out)->range);
 }
 
+static int to_texture_use(PyObject* pair, void* out) {
+  galvan_texture_use_t* use = out;
+  return PyArg_ParseTuple(pair, "O&i", gv_to_texture, &use->texture, &use->access);
+}
+
+// In a submission's tables, None stands where a slot of another kind has the index.
+static int to_binding(PyObject* range, void* out) {
+  return range == Py_None || gv_to_range(range, out);
+}
+static int to_texture(PyObject* handle, void* out) {
+  return handle == Py_None || gv_to_texture(handle, out);
+}
+static int to_sampler(PyObject* handle, void* out) {
+  return handle == Py_None || gv_to_sampler(handle, out);
+}
+
 static int to_timepoint(PyObject* pair, void* out) {
   galvan_timepoint_t* point = out;
   return PyArg_ParseTuple(pair, "O&O&", gv_to_semaphore, &point->semaphore, gv_to_u64,
@@ -55,19 +85,21 @@ static int to_timepoint(PyObject* pair, void* out) {
 static void free_dispatch(galvan_dispatch_t* dispatch) {
   PyMem_Free((void*)dispatch->arguments);
   PyMem_Free((void*)dispatch->uses);
+  PyMem_Free((void*)dispatch->texture_uses);
 }
 
-// From (kernel, arguments, grid kind, grid size or range, group size, uses).
+// From (kernel, arguments, grid kind, grid size or range, group size, uses, texture uses).
 static bool read_dispatch(PyObject* tuple, galvan_dispatch_t* dispatch) {
   *dispatch = (galvan_dispatch_t){.struct_size = sizeof *dispatch};
   PyObject* arguments = NULL;
   PyObject* extent = NULL;
   PyObject* uses = NULL;
+  PyObject* textures = NULL;
   int kind = 0;
   galvan_size_t* group = &dispatch->group_size;
   galvan_size_t* size = &dispatch->grid.size;
-  if (!PyArg_ParseTuple(tuple, "O&OiO(III)O", gv_to_kernel, &dispatch->kernel, &arguments, &kind,
-                        &extent, &group->x, &group->y, &group->z, &uses)) {
+  if (!PyArg_ParseTuple(tuple, "O&OiO(III)OO", gv_to_kernel, &dispatch->kernel, &arguments, &kind,
+                        &extent, &group->x, &group->y, &group->z, &uses, &textures)) {
     return false;
   }
   dispatch->grid.kind = (galvan_grid_kind_t)kind;
@@ -80,8 +112,12 @@ static bool read_dispatch(PyObject* tuple, galvan_dispatch_t* dispatch) {
       convert_all(arguments, to_argument, sizeof(galvan_argument_t), &dispatch->argument_count);
   if (!dispatch->arguments) return false;
   dispatch->uses = convert_all(uses, to_use, sizeof(galvan_use_t), &dispatch->use_count);
-  if (!dispatch->uses) free_dispatch(dispatch);
-  return dispatch->uses != NULL;
+  if (dispatch->uses) {
+    dispatch->texture_uses = convert_all(textures, to_texture_use, sizeof(galvan_texture_use_t),
+                                         &dispatch->texture_use_count);
+  }
+  if (!dispatch->texture_uses) free_dispatch(dispatch);
+  return dispatch->texture_uses != NULL;
 }
 
 static PyObject* queue_create(PyObject* Py_UNUSED(module), PyObject* arguments) {
@@ -132,28 +168,39 @@ static PyObject* queue_dispatch(PyObject* Py_UNUSED(module), PyObject* arguments
 static PyObject* queue_submit(PyObject* Py_UNUSED(module), PyObject* arguments) {
   galvan_queue_t* queue = NULL;
   PyObject* commands = NULL;
-  PyObject* lists[3];
+  PyObject* lists[5] = {0};
   int wait = 0;
   galvan_submission_t submission = {.struct_size = sizeof submission};
-  if (!PyArg_ParseTuple(arguments, "O&OOOOp", gv_to_queue, &queue, &commands, &lists[0], &lists[1],
-                        &lists[2], &wait) ||
+  if (!PyArg_ParseTuple(arguments, "O&OOOOp|OO", gv_to_queue, &queue, &commands, &lists[0],
+                        &lists[1], &lists[2], &wait, &lists[3], &lists[4]) ||
       (commands != Py_None && !gv_to_commands(commands, &submission.commands))) {
     return NULL;
   }
   const size_t point = sizeof(galvan_timepoint_t);
-  void* bindings =
-      convert_all(lists[0], gv_to_range, sizeof(galvan_range_t), &submission.binding_count);
-  void* waits =
-      bindings ? convert_all(lists[1], to_timepoint, point, &submission.wait_count) : NULL;
-  void* signals =
-      waits ? convert_all(lists[2], to_timepoint, point, &submission.signal_count) : NULL;
-  submission.bindings = bindings;
-  submission.waits = waits;
-  submission.signals = signals;
-  PyObject* result = signals ? submit(queue, &submission, wait) : NULL;
-  PyMem_Free(signals);
-  PyMem_Free(waits);
-  PyMem_Free(bindings);
+  const struct {
+    converter_t convert;
+    size_t size;
+    size_t* count;
+  } tables[] = {
+      {to_binding, sizeof(galvan_range_t), &submission.binding_count},
+      {to_timepoint, point, &submission.wait_count},
+      {to_timepoint, point, &submission.signal_count},
+      {to_texture, sizeof(void*), &submission.texture_count},
+      {to_sampler, sizeof(void*), &submission.sampler_count},
+  };
+  void* items[5] = {0};
+  bool is_read = true;
+  for (size_t i = 0; is_read && i < 5 && lists[i]; i++) {
+    items[i] = convert_all(lists[i], tables[i].convert, tables[i].size, tables[i].count);
+    is_read = items[i] != NULL;
+  }
+  submission.bindings = items[0];
+  submission.waits = items[1];
+  submission.signals = items[2];
+  submission.textures = items[3];
+  submission.samplers = items[4];
+  PyObject* result = is_read ? submit(queue, &submission, wait) : NULL;
+  for (size_t i = 0; i < 5; i++) PyMem_Free(items[i]);
   return result;
 }
 

@@ -11,6 +11,7 @@ typedef struct interrupt_t {
   galvan_interrupt_fn_t check;
   void* user_data;
   uint64_t due_ns;
+  bool is_held;
 } interrupt_t;
 
 static _Thread_local interrupt_t current;
@@ -18,6 +19,8 @@ static _Thread_local interrupt_t current;
 void galvan_interrupt_set(galvan_interrupt_fn_t check, void* user_data) {
   current = (interrupt_t){check, user_data};
 }
+
+void gv_interrupt_hold(bool is_held) { current.is_held = is_held; }
 
 uint64_t gv_interrupt_slice(uint64_t deadline_ns) {
   if (!current.check) return deadline_ns;
@@ -27,7 +30,7 @@ uint64_t gv_interrupt_slice(uint64_t deadline_ns) {
 
 galvan_status_t gv_interrupt_check(void) {
   interrupt_t running = current;
-  if (!running.check || gv_time_until(running.due_ns) > 0) return NULL;
+  if (!running.check || running.is_held || gv_time_until(running.due_ns) > 0) return NULL;
   running.due_ns = gv_deadline_after(SLICE_NS);
   current.check = NULL;
   galvan_status_t status = running.check(running.user_data);

@@ -16,6 +16,9 @@ uint64_t gv_interrupt_slice(uint64_t deadline_ns);
 // call Galvan. An error must end the wait, and reach the caller.
 galvan_status_t gv_interrupt_check(void);
 
+// While it is held, this thread's check does not run.
+void gv_interrupt_hold(bool is_held);
+
 // As gv_condition_wait for one slice, then gv_interrupt_check without the mutex.
 galvan_status_t gv_interrupt_wait(pthread_cond_t* condition, pthread_mutex_t* mutex,
                                   uint64_t deadline_ns);

@@ -29,8 +29,11 @@
     GV_ENDED_WITH(galvan_ops_options_t, no_vendor_library),          \
     GV_ENDED_WITH(galvan_order_t, signal_count),                     \
     GV_ENDED_WITH(galvan_queue_options_t, native),                   \
+    GV_ENDED_WITH(galvan_sampler_options_t, is_pixel),               \
     GV_ENDED_WITH(galvan_submission_t, signal_count),                \
-    GV_ENDED_WITH(galvan_target_env_t, max_subgroup_size))
+    GV_ENDED_WITH(galvan_target_env_t, max_subgroup_size),           \
+    GV_ENDED_WITH(galvan_texture_options_t, read_only),              \
+    GV_ENDED_WITH(galvan_view_options_t, swizzle))
 // clang-format on
 
 // Copies the caller's options, which may be NULL, into the full-sized `out_options`, with zeros

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "sanitizer/checker.h"
+#include "sanitizer/textures.h"
 
 // Beyond this distance, an address is not taken for a miss of the nearest binding.
 #define NEARBY ((uintptr_t)16 << 20)
@@ -57,8 +58,23 @@ static const gv_binding_t* binding_of(gv_checker_t* checker, const gv_call_t* ca
   return search(checker, state, call->a[lane], size);
 }
 
+static void follow_marks(gv_checker_t* checker, const gv_accesses_t* accesses) {
+  const gv_site_t* site = accesses->call->site;
+  GV_EACH_LANE(lane, accesses->lanes) {
+    uint64_t address = accesses->addresses[lane];
+    unsigned char* mark = gv_texel_mark(accesses->binding->texture, address);
+    if (!mark || *mark) continue;
+    *mark = !is_read(site);
+    if (!is_read(site) && site->event != GV_ON_ATOMIC_UPDATE) continue;
+    gv_checker_note(checker,
+                    &(gv_note_t){GV_CAUSE_UNWRITTEN_TEXEL, gv_call_stamp(accesses->call, lane), 0,
+                                 accesses->binding, address});
+  }
+}
+
 static void remember(gv_checker_t* checker, const gv_accesses_t* accesses) {
   const gv_site_t* site = accesses->call->site;
+  if (accesses->binding->texture) follow_marks(checker, accesses);
   if (!accesses->binding->shadow->is_written) return;
   // All that an update's read adds to its write is that it needs a value.
   bool needs_value =

@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "sanitizer/explain.h"
 #include "sanitizer/profile.h"
+#include "stdlib/texture/layout.h"
 
 // Zeroed address space, which costs memory only where it is touched.
 static void* reserve(size_t size) {
@@ -65,7 +66,8 @@ static void list_arguments(gv_checker_t* checker, void* const* addresses) {
                       ? galvan_backend_resolve(subject->work, argument->span).length
                       : argument->size;
     bool is_threadgroup = argument->kind == GALVAN_ARGUMENT_THREADGROUP;
-    add_binding(checker, (gv_binding_t){(uintptr_t)addresses[i], parameter->is_absent ? 0 : size,
+    add_binding(checker, (gv_binding_t){(uintptr_t)addresses[i],
+                                        parameter->is_absent && !argument->bytes ? 0 : size,
                                         parameter->name, permission_of(parameter, argument),
                                         is_threadgroup ? GV_SCOPE_THREADGROUP : GV_SCOPE_DEVICE});
   }
@@ -91,6 +93,23 @@ static void list_uses(gv_checker_t* checker) {
                              (uintptr_t)use.memory->contents + use.offset, use.length, "",
                              use.access == GALVAN_ACCESS_READ ? GV_DECLARED_READ_ONLY : GV_WRITABLE,
                              GV_SCOPE_DEVICE});
+  }
+}
+
+// A texture that is reached through its id has a second binding, for the layout that is there.
+static void list_textures(gv_checker_t* checker) {
+  const galvan_backend_dispatch_t* dispatch = checker->subject.dispatch;
+  for (size_t i = 0; i < dispatch->texture_count; i++) {
+    const galvan_backend_texture_use_t* use = &dispatch->textures[i];
+    galvan_backend_span_t span = use->texture->span;
+    add_binding(checker, (gv_binding_t){(uintptr_t)span.memory->contents + span.offset, span.length,
+                                        use->parameter ? use->parameter->name : "",
+                                        use->access == GALVAN_ACCESS_READ ? GV_DECLARED_READ_ONLY
+                                                                          : GV_WRITABLE,
+                                        GV_SCOPE_TEXTURE, .texture = use->texture});
+    if (use->parameter) continue;
+    add_binding(checker,
+                (gv_binding_t){use->id, sizeof(gv_texture_layout_t), "", GV_CONSTANT_MEMORY});
   }
 }
 
@@ -152,12 +171,14 @@ static galvan_status_t prepare(gv_checker_t* checker, void* const* arguments) {
   if (!checker->clocks.groups || !checker->clocks.published_to_device) return out_of_space();
 
   const galvan_backend_dispatch_t* dispatch = checker->subject.dispatch;
-  size_t count = dispatch->argument_count + checker->table->variable_count + dispatch->use_count;
+  size_t count = dispatch->argument_count + checker->table->variable_count + dispatch->use_count +
+                 2 * dispatch->texture_count;
   checker->bindings = gv_arena_allocate_array(&checker->arena, count, sizeof *checker->bindings);
   if (!checker->bindings) return gv_out_of_memory();
   list_arguments(checker, arguments);
   list_variables(checker);
   list_uses(checker);
+  list_textures(checker);
   return map_shadows(checker);
 }
 

@@ -26,7 +26,8 @@ typedef struct gv_binding_t {
   const char* name;  // Empty for a used range.
   gv_permission_t permission;
   gv_scope_t scope;
-  gv_shadow_t* shadow;  // Shared by bindings that overlap.
+  gv_shadow_t* shadow;                      // Shared by bindings that overlap.
+  const galvan_backend_texture_t* texture;  // If these are its texels.
 } gv_binding_t;
 
 // What has happened at a site.
@@ -59,6 +60,8 @@ typedef enum gv_cause_t {
   GV_CAUSE_WRAP,
   GV_CAUSE_DIVISION_BY_ZERO,
   GV_CAUSE_LARGE_TANH,
+  GV_CAUSE_UNWRITTEN_TEXEL,
+  GV_CAUSE_MISFIT,
   GV_CAUSE_COUNT,
 } gv_cause_t;
 
@@ -110,7 +113,8 @@ typedef struct gv_checker_t {
   gv_sanitizer_t* sanitizer;
   galvan_finding_level_t levels[GV_CAUSE_COUNT];
   gv_arena_t arena;
-  gv_binding_t* bindings;  // In the order of their origins, and then the used ranges.
+  gv_binding_t*
+      bindings;  // In the order of their origins, and then the used ranges and the textures.
   size_t binding_count;
   gv_shadow_t* shadows;
   size_t shadow_count;

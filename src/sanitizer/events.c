@@ -4,7 +4,7 @@
 #include "sanitizer/checker.h"
 
 enum {
-  MEMORY_SCOPES = 1 << GV_SCOPE_DEVICE | 1 << GV_SCOPE_THREADGROUP,
+  MEMORY_SCOPES = 1 << GV_SCOPE_DEVICE | 1 << GV_SCOPE_THREADGROUP | 1 << GV_SCOPE_TEXTURE,
   ALL_SCOPES = MEMORY_SCOPES | 1 << GV_SCOPE_EXECUTION,
 };
 
@@ -53,6 +53,17 @@ static bool note_stray(gv_checker_t* checker, const gv_call_t* call, gv_cause_t 
   }
   checker->last_stray_read = note_lanes(checker, call, read, call->lanes);
   return true;
+}
+
+static void note_misfits(gv_checker_t* checker, const gv_call_t* call) {
+  GV_EACH_LANE(lane, call->lanes) {
+    gv_note_t note = {GV_CAUSE_MISFIT, gv_call_stamp(call, lane), .a = call->a[lane]};
+    for (size_t i = 0; i < checker->binding_count; i++) {
+      const gv_binding_t* binding = &checker->bindings[i];
+      if (binding->texture && binding->start == note.a) note.binding = binding;
+    }
+    gv_checker_note(checker, &note);
+  }
 }
 
 // Synchronisation ---------------------------------------------------------------------------------
@@ -150,6 +161,7 @@ static bool hear(gv_checker_t* checker, const gv_call_t* call) {
       note_lanes(checker, call, GV_CAUSE_DIVISION_BY_ZERO, call->lanes);
       break;
     case GV_ON_LARGE_TANH: note_lanes(checker, call, GV_CAUSE_LARGE_TANH, call->lanes); break;
+    case GV_ON_MISFIT: note_misfits(checker, call); break;
     case GV_ON_FENCE:
       gv_clocks_fence(&checker->clocks, call->simdgroup, b == GV_THREAD_SCOPE_DEVICE);
       break;

@@ -4,9 +4,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "sanitizer/textures.h"
 
 // In the words, '@' stands for the place in memory, '%' and '#' for the two operands, '*' for the
-// site's subject, '$' for its size, and '&' for its variable if that has a name.
+// site's subject, '$' for its size, '&' for its variable if that has a name, and '^' for a texture.
 static const struct {
   galvan_finding_kind_t kind;
   const char* words;
@@ -53,6 +54,9 @@ static const struct {
     [GV_CAUSE_LARGE_TANH] =
         {GALVAN_FINDING_NON_PORTABLE,
          " fast tanh of more than 43: Apple GPUs can give 0 or NaN; use precise::tanh"},
+    [GV_CAUSE_UNWRITTEN_TEXEL] = {GALVAN_FINDING_UNINITIALIZED,
+                                  " at @: nothing has written it since the texture was made"},
+    [GV_CAUSE_MISFIT] = {GALVAN_FINDING_TEXTURE_TYPE, ": this call does not suit ^"},
 };
 
 static const char* const actions[GV_EVENT_COUNT] = {
@@ -117,12 +121,27 @@ static void write_place(gv_text_t* text, const gv_note_t* note) {
     gv_text_string(text, "an address outside every binding and declared use");
     return;
   }
+  if (binding->texture && note->a - binding->start < binding->size) {
+    gv_texel_describe(text, binding->texture, note->a);
+    gv_text_format(text, *binding->name ? " of '%s'" : " of a used texture%s", binding->name);
+    return;
+  }
   gv_text_format(text, "offset %" PRId64 " of ", (int64_t)(note->a - binding->start));
   if (*binding->name) gv_text_format(text, "'%s'", binding->name);
   if (!*binding->name) gv_text_string(text, "a used range");
   if (note->cause == GV_CAUSE_STRAY_READ || note->cause == GV_CAUSE_STRAY_WRITE) {
     gv_text_format(text, ", which has %zu bytes", binding->size);
   }
+}
+
+static void write_texture(gv_text_t* text, const gv_binding_t* binding) {
+  if (!binding) {
+    gv_text_string(text, "its texture");
+    return;
+  }
+  const galvan_texture_info_t* info = &binding->texture->info;
+  gv_text_format(text, "a %s of %s", galvan_texture_type_name(info->type),
+                 galvan_format_info(info->format)->name);
 }
 
 static void write_message(gv_text_t* text, const gv_checker_t* checker, const gv_note_t* note) {
@@ -135,6 +154,7 @@ static void write_message(gv_text_t* text, const gv_checker_t* checker, const gv
       case '%': gv_text_format(text, "%" PRId64, (int64_t)note->a); break;
       case '#': gv_text_format(text, "%" PRIu64, note->b); break;
       case '$': gv_text_format(text, "%" PRIu32, site->size); break;
+      case '^': write_texture(text, note->binding); break;
       case '*': gv_text_string(text, subject); break;
       case '&':
         if (*subject) gv_text_format(text, " in '%s'", subject);

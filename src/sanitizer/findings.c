@@ -15,7 +15,7 @@ const gv_finding_kind_info_t gv_finding_kinds[] = {
      "A read outside a binding, a threadgroup array or a local array"},
     {"data-race", "data race", GALVAN_LEVEL_ERROR, "Conflicting accesses that nothing orders"},
     {"uninitialized", "uninitialized read", GALVAN_LEVEL_ERROR,
-     "A read of threadgroup memory that nothing wrote"},
+     "A read of threadgroup memory or of a texel that nothing wrote"},
     {"divergent", "divergent", GALVAN_LEVEL_ERROR,
      "Threads at different barriers, or a matrix operation by part of a SIMD-group"},
     {"misaligned", "misaligned access", GALVAN_LEVEL_ERROR, "An access less aligned than its type"},
@@ -28,6 +28,8 @@ const gv_finding_kind_info_t gv_finding_kinds[] = {
     {"overflow", "overflow", GALVAN_LEVEL_WARNING, "Signed overflow or division by zero"},
     {"wrap", "overflow", GALVAN_LEVEL_OFF, "Unsigned wrap or implicit narrowing"},
     {"profile", "unsupported", GALVAN_LEVEL_ERROR, "A feature or limit that the family lacks"},
+    {"texture-type", "wrong texture", GALVAN_LEVEL_ERROR,
+     "A texture whose type or format is not what the kernel takes it for"},
 };
 
 const char* const gv_finding_level_names[] = {"off", "warning", "error"};

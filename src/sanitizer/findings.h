@@ -4,7 +4,7 @@
 
 #include "galvan/sanitizer.h"
 
-enum { GV_FINDING_KIND_COUNT = GALVAN_FINDING_PROFILE + 1 };
+enum { GV_FINDING_KIND_COUNT = GALVAN_FINDING_TEXTURE_TYPE + 1 };
 
 typedef struct gv_finding_kind_info_t {
   const char* name;

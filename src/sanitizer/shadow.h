@@ -30,10 +30,11 @@ static inline uint64_t gv_stamp_time(gv_stamp_t stamp) { return stamp >> GV_STAM
 static inline uint32_t gv_stamp_site(gv_stamp_t stamp) { return stamp >> 12 & 0xffff; }
 static inline uint32_t gv_stamp_thread(gv_stamp_t stamp) { return stamp >> 2 & 0x3ff; }
 
-// What a barrier orders. The first two are numbered as the bits of Metal's mem_flags.
+// What a barrier orders. The first three are numbered as the bits of Metal's mem_flags.
 typedef enum gv_scope_t {
   GV_SCOPE_DEVICE,
   GV_SCOPE_THREADGROUP,
+  GV_SCOPE_TEXTURE,
   GV_SCOPE_EXECUTION,
   GV_SCOPE_COUNT,
 } gv_scope_t;

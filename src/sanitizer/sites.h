@@ -30,6 +30,7 @@ typedef enum gv_event_t {
   GV_ON_WRAP,
   GV_ON_DIVISION_BY_ZERO,
   GV_ON_LARGE_TANH,
+  GV_ON_MISFIT,  // The address of the texels of a texture that has another type or format.
 
   // Lanes are about to do one of these.
   GV_ON_FENCE,         // Its mem_flags and thread_scope.
@@ -50,7 +51,7 @@ typedef enum gv_event_t {
 enum { GV_ORIGIN_UNKNOWN, GV_FIRST_ORIGIN };
 
 // As Metal's mem_flags and thread_scope have them.
-enum { GV_ALL_MEMORY = 3, GV_THREAD_SCOPE_DEVICE = 2 };
+enum { GV_ALL_MEMORY = 7, GV_THREAD_SCOPE_DEVICE = 2 };
 
 enum { GV_MAX_VALUE_SIZE = 256 };
 

@@ -23,71 +23,83 @@ galvan_status_t gv_spirv_validate(const gv_spirv_module_t* module) {
   return NULL;
 }
 
-// Buffers -----------------------------------------------------------------------------------------
+// Resources ---------------------------------------------------------------------------------------
 
-static uint64_t place_of(const gv_spirv_buffer_t* buffer) {
-  return buffer->is_push_constants ? UINT64_MAX : (uint64_t)buffer->set << 32 | buffer->binding;
+static uint64_t place_of(const gv_spirv_resource_t* resource) {
+  return resource->is_push_constants ? UINT64_MAX
+                                     : (uint64_t)resource->set << 32 | resource->binding;
 }
 
-static int compare_buffers(const void* left, const void* right) {
-  const gv_spirv_buffer_t* a = *(const gv_spirv_buffer_t* const*)left;
-  const gv_spirv_buffer_t* b = *(const gv_spirv_buffer_t* const*)right;
+static int compare_resources(const void* left, const void* right) {
+  const gv_spirv_resource_t* a = *(const gv_spirv_resource_t* const*)left;
+  const gv_spirv_resource_t* b = *(const gv_spirv_resource_t* const*)right;
   if (place_of(a) != place_of(b)) return place_of(a) < place_of(b) ? -1 : 1;
   return (a->id > b->id) - (a->id < b->id);
 }
 
-static const char* name_buffer(gv_arena_t* arena, const gv_spirv_buffer_t* buffer) {
-  if (gv_is_plain_name(buffer->name)) return buffer->name;
-  if (buffer->is_push_constants) return "push_constants";
+static const char* name_resource(gv_arena_t* arena, const gv_spirv_resource_t* resource) {
+  if (gv_is_plain_name(resource->name)) return resource->name;
+  if (resource->is_push_constants) return "push_constants";
   gv_text_t text = {0};
-  gv_write_binding_name(&text, buffer->set, buffer->binding);
+  gv_write_binding_name(&text, resource->set, resource->binding);
   const char* name = text.failed ? NULL : gv_arena_string(arena, text.data);
   gv_text_free(&text);
   return name;
 }
 
-// A buffer's index is its binding if that can be so for all. Otherwise they are numbered in order
-// of set and binding. Variables can share a binding.
-static galvan_status_t number_buffers(gv_arena_t* arena, const gv_spirv_buffer_t* const* sorted,
-                                      size_t count, gv_spirv_placement_t* placements) {
+// An index is the binding if that can be so for all in its table. Otherwise they are numbered in
+// order of set and binding. Variables can share a binding.
+static galvan_status_t number_table(size_t table, const gv_spirv_resource_t* const* sorted,
+                                    size_t count, gv_spirv_placement_t* placements) {
+  static const char* const names[] = {"buffers", "images", "samplers"};
+  static const uint32_t limits[] = {GALVAN_PUSH_CONSTANT_INDEX, 128, 16};
   bool keeps_bindings = true;
   for (size_t i = 0; i < count && !sorted[i]->is_push_constants; ++i) {
-    keeps_bindings &= place_of(sorted[i]) < GALVAN_PUSH_CONSTANT_INDEX && sorted[i]->count == 1;
+    if (sorted[i]->has[table])
+      keeps_bindings &= place_of(sorted[i]) < limits[table] && sorted[i]->count == 1;
   }
-  uint64_t index = 0, end = 0;
+  uint64_t index = 0, end = 0, last_place = UINT64_MAX;
   for (size_t i = 0; i < count; ++i) {
-    const gv_spirv_buffer_t* buffer = sorted[i];
-    if (i == 0 || place_of(buffer) != place_of(sorted[i - 1]))
-      index = keeps_bindings ? buffer->binding : end;
-    end = GV_MAX(end, index + buffer->count);
-    if (buffer->is_push_constants) {
+    const gv_spirv_resource_t* resource = sorted[i];
+    if (!resource->has[table]) continue;
+    if (place_of(resource) != last_place) index = keeps_bindings ? resource->binding : end;
+    last_place = place_of(resource);
+    end = GV_MAX(end, index + resource->count);
+    if (resource->is_push_constants) {
       index = GALVAN_PUSH_CONSTANT_INDEX;
-    } else if (end > GALVAN_PUSH_CONSTANT_INDEX) {
+    } else if (end > limits[table]) {
       return galvan_status_create(GALVAN_OUT_OF_RANGE,
-                                  "the module has more than the limit of %d buffers",
-                                  GALVAN_PUSH_CONSTANT_INDEX);
+                                  "the module has more than the limit of %u %s", limits[table],
+                                  names[table]);
     }
-    placements[i] = (gv_spirv_placement_t){buffer->id,      buffer->is_push_constants,
-                                           buffer->set,     buffer->binding,
-                                           (uint32_t)index, name_buffer(arena, buffer)};
-    if (!placements[i].name) return gv_out_of_memory();
+    placements[i].indices[table] = (uint32_t)index;
   }
   return NULL;
 }
 
-static galvan_status_t place_buffers(gv_arena_t* arena, const gv_spirv_module_t* module,
-                                     gv_spirv_job_t* job) {
+static galvan_status_t place_resources(gv_arena_t* arena, const gv_spirv_module_t* module,
+                                       gv_spirv_job_t* job) {
   size_t count = 0;
-  for (const gv_spirv_buffer_t* buffer = module->buffers; buffer; buffer = buffer->next) ++count;
-  const gv_spirv_buffer_t** sorted = gv_arena_allocate_array(arena, count + 1, sizeof(void*));
+  for (const gv_spirv_resource_t* resource = module->resources; resource; resource = resource->next)
+    ++count;
+  const gv_spirv_resource_t** sorted = gv_arena_allocate_array(arena, count + 1, sizeof(void*));
   gv_spirv_placement_t* placements = gv_arena_allocate_array(arena, count + 1, sizeof *placements);
   if (!sorted || !placements) return gv_out_of_memory();
-  for (const gv_spirv_buffer_t* buffer = module->buffers; buffer; buffer = buffer->next) {
-    sorted[job->placement_count++] = buffer;
+  for (const gv_spirv_resource_t* resource = module->resources; resource;
+       resource = resource->next) {
+    sorted[job->placement_count++] = resource;
   }
-  qsort(sorted, count, sizeof(void*), compare_buffers);
+  qsort(sorted, count, sizeof(void*), compare_resources);
   job->placements = placements;
-  return number_buffers(arena, sorted, count, placements);
+  for (size_t i = 0; i < count; ++i) {
+    const gv_spirv_resource_t* it = sorted[i];
+    placements[i] = (gv_spirv_placement_t){it->id, it->is_push_constants, it->set, it->binding,
+                                           name_resource(arena, it)};
+    if (!placements[i].name) return gv_out_of_memory();
+  }
+  for (size_t table = 0; table < GV_SPIRV_TABLE_COUNT; ++table)
+    GALVAN_TRY(number_table(table, sorted, count, placements));
+  return NULL;
 }
 
 // The text ----------------------------------------------------------------------------------------
@@ -149,7 +161,7 @@ static galvan_status_t translate(const gv_spirv_module_t* module, const gv_spirv
                         .lengths_index = GV_LENGTHS_INDEX,
                         .write = append,
                         .user_data = out};
-  galvan_status_t status = place_buffers(&arena, module, &job);
+  galvan_status_t status = place_resources(&arena, module, &job);
   if (!status && !tools->translate(&job)) {
     status = galvan_status_create(GALVAN_UNSUPPORTED, "SPIRV-Cross cannot turn '%s' into MSL: %s",
                                   entry->name, gv_text_get(out));

@@ -16,16 +16,19 @@ enum { HEADER_WORDS = 5 };
 enum {
   OP_NAME = 5, OP_MEMBER_NAME = 6, OP_EXTENSION = 10, OP_ENTRY_POINT = 15, OP_EXECUTION_MODE = 16,
   OP_CAPABILITY = 17, OP_TYPE_BOOL = 20, OP_TYPE_INT = 21, OP_TYPE_FLOAT = 22, OP_TYPE_VECTOR = 23,
-  OP_TYPE_MATRIX = 24, OP_TYPE_ARRAY = 28, OP_TYPE_STRUCT = 30, OP_TYPE_POINTER = 32,
+  OP_TYPE_MATRIX = 24, OP_TYPE_IMAGE = 25, OP_TYPE_SAMPLER = 26, OP_TYPE_SAMPLED_IMAGE = 27,
+  OP_TYPE_ARRAY = 28, OP_TYPE_RUNTIME_ARRAY = 29, OP_TYPE_STRUCT = 30, OP_TYPE_POINTER = 32,
   OP_CONSTANT = 43, OP_CONSTANT_COMPOSITE = 44, OP_SPEC_CONSTANT_TRUE = 48,
   OP_SPEC_CONSTANT_FALSE = 49, OP_SPEC_CONSTANT = 50, OP_SPEC_CONSTANT_COMPOSITE = 51,
-  OP_VARIABLE = 59, OP_DECORATE = 71, OP_DECORATION_GROUP = 73, OP_EXECUTION_MODE_ID = 331,
+  OP_VARIABLE = 59, OP_IMAGE_TEXEL_POINTER = 60, OP_DECORATE = 71,
+  OP_DECORATION_GROUP = 73, OP_EXECUTION_MODE_ID = 331,
 };
 enum { DECORATION_SPEC_ID = 1, DECORATION_BUILT_IN = 11, DECORATION_BINDING = 33, DECORATION_SET = 34 };
 enum {
   STORAGE_UNIFORM_CONSTANT = 0, STORAGE_UNIFORM = 2, STORAGE_WORKGROUP = 4,
   STORAGE_PUSH_CONSTANT = 9, STORAGE_BUFFER = 12,
 };
+enum { DIMENSION_BUFFER = 5 };
 enum { BUILT_IN_WORKGROUP_SIZE = 25, MODE_LOCAL_SIZE = 17, MODE_LOCAL_SIZE_ID = 38, MODEL_COMPUTE = 5 };
 // clang-format on
 
@@ -46,6 +49,7 @@ typedef struct fact_t {
   uint32_t value;  // Of a constant; or an array's length, or a struct's member count.
   uint32_t inner;  // What a pointer points to, or an array holds.
   bool is_array;
+  bool is_image, is_sampler, is_multisampled, is_texel_buffer;
   instruction_t size_mode;  // Of an entry point's function.
 } fact_t;
 
@@ -58,7 +62,7 @@ typedef struct reader_t {
   bool is_out_of_memory;
   gv_spirv_module_t module;
   gv_spirv_entry_t** next_entry;
-  gv_spirv_buffer_t** next_buffer;
+  gv_spirv_resource_t** next_resource;
   gv_spirv_constant_t** next_constant;
   instruction_t workgroup_size;  // The built-in constant, which overrides every entry point's mode.
   uint64_t shared_total, shared_largest;
@@ -161,7 +165,7 @@ static void declare_type(reader_t* reader, uint32_t opcode, instruction_t instru
     size = galvan_scalar_size(type->scalar);
   } else if (opcode <= OP_TYPE_MATRIX) {
     size = fact_of(reader, first)->size * second;
-  } else if (opcode == OP_TYPE_ARRAY) {
+  } else if (opcode <= OP_TYPE_RUNTIME_ARRAY) {
     const fact_t* length = fact_of(reader, second);
     type->is_array = true;
     type->inner = first;
@@ -175,6 +179,20 @@ static void declare_type(reader_t* reader, uint32_t opcode, instruction_t instru
     type->inner = second;
   }
   type->size = GV_MIN(size, SIZE_CAP);
+}
+
+static void declare_opaque(reader_t* reader, uint32_t opcode, instruction_t instruction) {
+  fact_t* type = fact_of(reader, operand(instruction, 0));
+  type->is_image = opcode != OP_TYPE_SAMPLER;
+  type->is_sampler = opcode != OP_TYPE_IMAGE;
+  if (opcode == OP_TYPE_IMAGE) {
+    type->is_texel_buffer = operand(instruction, 2) == DIMENSION_BUFFER;
+    type->is_multisampled = operand(instruction, 5);
+  } else if (opcode == OP_TYPE_SAMPLED_IMAGE) {
+    const fact_t* image = fact_of(reader, operand(instruction, 1));
+    type->is_sampler = !image->is_texel_buffer;
+    type->is_multisampled = image->is_multisampled;
+  }
 }
 
 static galvan_status_t declare_constant(reader_t* reader, instruction_t instruction) {
@@ -191,26 +209,33 @@ static galvan_status_t declare_constant(reader_t* reader, instruction_t instruct
   return NULL;
 }
 
-static galvan_status_t add_buffer(reader_t* reader, const fact_t* variable, const fact_t* type,
-                                  bool is_push_constants) {
-  gv_spirv_buffer_t* buffer = gv_arena_allocate(reader->arena, sizeof *buffer);
-  if (!buffer) return gv_out_of_memory();
+static galvan_status_t add_resource(reader_t* reader, const fact_t* variable, const fact_t* type,
+                                    bool is_push_constants) {
+  gv_spirv_resource_t* resource = gv_arena_allocate(reader->arena, sizeof *resource);
+  if (!resource) return gv_out_of_memory();
   const fact_t* block = type->is_array ? fact_of(reader, type->inner) : type;
   bool is_named = variable->name && *variable->name;
-  *buffer = (gv_spirv_buffer_t){
+  *resource = (gv_spirv_resource_t){
       .id = variable->id,
       .is_push_constants = is_push_constants,
+      .has = {!block->is_image && !block->is_sampler, block->is_image, block->is_sampler},
       .set = variable->set,
       .binding = variable->binding,
       .count = type->is_array ? type->value : 1,
       .name = is_named || block->value != 1 ? variable->name : block->first_member_name};
-  if (buffer->count == 0) {
-    return galvan_status_create(GALVAN_UNSUPPORTED,
-                                "the array of buffers at set %u, binding %u needs a fixed length",
-                                buffer->set, buffer->binding);
+  if (block->is_multisampled) {
+    return galvan_status_create(
+        GALVAN_UNSUPPORTED,
+        "the image at set %u, binding %u needs multisampling, which Galvan lacks", resource->set,
+        resource->binding);
   }
-  *reader->next_buffer = buffer;
-  reader->next_buffer = &buffer->next;
+  if (resource->count == 0) {
+    return galvan_status_create(GALVAN_UNSUPPORTED,
+                                "the array at set %u, binding %u needs a fixed length",
+                                resource->set, resource->binding);
+  }
+  *reader->next_resource = resource;
+  reader->next_resource = &resource->next;
   return NULL;
 }
 
@@ -218,18 +243,14 @@ static galvan_status_t declare_variable(reader_t* reader, instruction_t instruct
   const fact_t* type = fact_of(reader, fact_of(reader, operand(instruction, 0))->inner);
   const fact_t* variable = fact_of(reader, operand(instruction, 1));
   switch (operand(instruction, 2)) {
+    case STORAGE_UNIFORM_CONSTANT:
     case STORAGE_UNIFORM:
-    case STORAGE_BUFFER: return add_buffer(reader, variable, type, false);
-    case STORAGE_PUSH_CONSTANT: return add_buffer(reader, variable, type, true);
+    case STORAGE_BUFFER: return add_resource(reader, variable, type, false);
+    case STORAGE_PUSH_CONSTANT: return add_resource(reader, variable, type, true);
     case STORAGE_WORKGROUP:
       reader->shared_total += type->size;
       reader->shared_largest = GV_MAX(reader->shared_largest, type->size);
       return NULL;
-    case STORAGE_UNIFORM_CONSTANT:
-      return galvan_status_create(
-          GALVAN_UNSUPPORTED,
-          "set %u, binding %u is an image or a sampler; Galvan binds only buffers", variable->set,
-          variable->binding);
     default: return NULL;
   }
 }
@@ -257,14 +278,22 @@ static galvan_status_t read_instruction(reader_t* reader, instruction_t instruct
       return galvan_status_create(
           GALVAN_UNSUPPORTED,
           "the module has decoration groups; run spirv-opt --flatten-decorations");
+    case OP_IMAGE_TEXEL_POINTER:  // SPIRV-Cross would move them to a buffer of their own.
+      return galvan_status_create(GALVAN_UNSUPPORTED,
+                                  "the module has atomics on an image, which Galvan runs only from "
+                                  "MSL; use a storage buffer");
     case OP_TYPE_BOOL:
     case OP_TYPE_INT:
     case OP_TYPE_FLOAT:
     case OP_TYPE_VECTOR:
     case OP_TYPE_MATRIX:
     case OP_TYPE_ARRAY:
+    case OP_TYPE_RUNTIME_ARRAY:
     case OP_TYPE_STRUCT:
     case OP_TYPE_POINTER: declare_type(reader, opcode, instruction); return NULL;
+    case OP_TYPE_IMAGE:
+    case OP_TYPE_SAMPLER:
+    case OP_TYPE_SAMPLED_IMAGE: declare_opaque(reader, opcode, instruction); return NULL;
     case OP_CONSTANT:
     case OP_SPEC_CONSTANT:
     case OP_SPEC_CONSTANT_TRUE:
@@ -364,7 +393,7 @@ galvan_status_t gv_spirv_read(gv_arena_t* arena, const void* data, size_t size,
   }
   reader_t reader = {arena, env, owner, .module = {words, size / 4}};
   reader.next_entry = &reader.module.entries;
-  reader.next_buffer = &reader.module.buffers;
+  reader.next_resource = &reader.module.resources;
   reader.next_constant = &reader.module.constants;
   galvan_status_t status = read_instructions(&reader);
   gv_map_free(&reader.facts);

@@ -7,6 +7,7 @@
 #include "galvan/reflection.h"
 #include "galvan/target_env.h"
 #include "spirv/notes.h"
+#include "spirv/tools.h"
 
 typedef struct gv_spirv_entry_t {
   struct gv_spirv_entry_t* next;
@@ -16,15 +17,16 @@ typedef struct gv_spirv_entry_t {
   gv_noted_axis_t group_size[3];
 } gv_spirv_entry_t;
 
-// A storage or uniform buffer, an array of them, or a block of push constants.
-typedef struct gv_spirv_buffer_t {
-  struct gv_spirv_buffer_t* next;
+// A storage or uniform buffer, an image, a sampler, an array of these, or push constants.
+typedef struct gv_spirv_resource_t {
+  struct gv_spirv_resource_t* next;
   uint32_t id;
   bool is_push_constants;
+  bool has[GV_SPIRV_TABLE_COUNT];  // A combined image and sampler is in two tables.
   uint32_t set, binding;
   uint32_t count;    // 1 unless it is an array.
   const char* name;  // The variable's, or else that of its block's only member; or NULL.
-} gv_spirv_buffer_t;
+} gv_spirv_resource_t;
 
 typedef struct gv_spirv_constant_t {
   struct gv_spirv_constant_t* next;
@@ -39,7 +41,7 @@ typedef struct gv_spirv_module_t {
   size_t word_count;
   gv_spirv_entry_t* entries;
   size_t entry_count;
-  gv_spirv_buffer_t* buffers;
+  gv_spirv_resource_t* resources;
   gv_spirv_constant_t* constants;
 } gv_spirv_module_t;
 

@@ -35,6 +35,17 @@ static const struct {
     {"GroupNonUniformQuad", GALVAN_FEATURE_SIMD_PERMUTE | GALVAN_FEATURE_QUAD_PERMUTE},
     {"VariablePointers"},
     {"VariablePointersStorageBuffer"},
+    {"ImageQuery"},
+    {"ImageGatherExtended"},
+    {"Sampled1D"},
+    {"Image1D"},
+    {"SampledBuffer"},
+    {"ImageBuffer"},
+    {"SampledCubeArray"},
+    {"ImageCubeArray"},
+    {"StorageImageExtendedFormats"},
+    {"StorageImageReadWithoutFormat"},
+    {"StorageImageWriteWithoutFormat"},
 };
 
 static galvan_target_env_t from_limits(const galvan_limits_t* limits, uint32_t simd_width) {

@@ -7,14 +7,17 @@
 #include "galvan/status.h"
 
 // The number changes whenever anything here does.
-#define GV_SPIRV_TOOLS_SYMBOL galvan_spirv_tools_1
+#define GV_SPIRV_TOOLS_SYMBOL galvan_spirv_tools_2
+
+// Metal counts each of these apart.
+enum { GV_SPIRV_BUFFERS, GV_SPIRV_TEXTURES, GV_SPIRV_SAMPLERS, GV_SPIRV_TABLE_COUNT };
 
 typedef struct gv_spirv_placement_t {
   uint32_t id;  // Of the variable.
   bool is_push_constants;
   uint32_t set, binding;
-  uint32_t index;  // The [[buffer]] index and the name to give it.
-  const char* name;
+  const char* name;  // To give it.
+  uint32_t indices[GV_SPIRV_TABLE_COUNT];
 } gv_spirv_placement_t;
 
 typedef struct gv_spirv_job_t {

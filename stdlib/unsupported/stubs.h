@@ -11,6 +11,11 @@
   __GALVAN_STUB_IN(device, Result, name) \
   __GALVAN_STUB_IN(constant, Result, name)
 
+// Such a method of a type that is otherwise supported.
+#define __GALVAN_UNSUPPORTED_METHOD(feature, Result, name) \
+  template <class... A>                                    \
+  [[galvan::unsupported(feature)]] Result name(A...) const;
+
 // A constructor that takes anything.
 #define __GALVAN_STUB_CONSTRUCTOR(name) \
   template <class... A>                 \

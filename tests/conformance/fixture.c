@@ -8,7 +8,18 @@
 #include "conformance/mock.h"
 
 // In the order of release: a semaphore's going cancels the work that a failed case left parked.
-typedef enum kind_t { SEMAPHORE, COMMANDS, BUFFER, KERNEL, LIBRARY, QUEUE, DEVICE, MEMORY } kind_t;
+typedef enum kind_t {
+  SEMAPHORE,
+  COMMANDS,
+  TEXTURE,
+  SAMPLER,
+  BUFFER,
+  KERNEL,
+  LIBRARY,
+  QUEUE,
+  DEVICE,
+  MEMORY
+} kind_t;
 
 typedef struct kept_t {
   kind_t kind;
@@ -35,6 +46,8 @@ static void release(kept_t* entry) {
   switch (entry->kind) {
     case SEMAPHORE: galvan_semaphore_release(object); break;
     case COMMANDS: galvan_command_buffer_release(object); break;
+    case TEXTURE: galvan_texture_release(object); break;
+    case SAMPLER: galvan_sampler_release(object); break;
     case BUFFER: galvan_buffer_release(object); break;
     case KERNEL: galvan_kernel_release(object); break;
     case LIBRARY: galvan_library_release(object); break;
@@ -165,6 +178,8 @@ galvan_buffer_t* new_words(size_t count, uint32_t first, uint32_t step) {
 
 galvan_buffer_t* keep_buffer(galvan_buffer_t* buffer) { return keep(BUFFER, buffer); }
 
+galvan_texture_t* keep_texture(galvan_texture_t* texture) { return keep(TEXTURE, texture); }
+galvan_sampler_t* keep_sampler(galvan_sampler_t* sampler) { return keep(SAMPLER, sampler); }
 galvan_kernel_t* keep_kernel(galvan_kernel_t* kernel) { return keep(KERNEL, kernel); }
 
 galvan_library_t* keep_library(galvan_library_t* library) { return keep(LIBRARY, library); }

@@ -49,6 +49,8 @@ void* new_memory(size_t size);
 
 // Hands the caller's reference to the fixture.
 galvan_buffer_t* keep_buffer(galvan_buffer_t* buffer);
+galvan_texture_t* keep_texture(galvan_texture_t* texture);
+galvan_sampler_t* keep_sampler(galvan_sampler_t* sampler);
 galvan_kernel_t* keep_kernel(galvan_kernel_t* kernel);
 galvan_library_t* keep_library(galvan_library_t* library);
 

@@ -14,9 +14,10 @@ int main(int argc, char** argv) {
   heap_install();
   fixture_open(uri && *uri ? uri : "cpu");
   int (*const groups[])(void) = {
-      run_device_cases, run_buffer_cases,     run_transfer_cases, run_semaphore_cases,
-      run_queue_cases,  run_allocation_cases, run_dispatch_cases, run_refusal_cases,
-      run_replay_cases, run_model_cases,      run_scale_cases,    run_shortage_cases,
+      run_device_cases,   run_buffer_cases,     run_transfer_cases, run_semaphore_cases,
+      run_queue_cases,    run_allocation_cases, run_dispatch_cases, run_refusal_cases,
+      run_replay_cases,   run_texture_cases,    run_model_cases,    run_scale_cases,
+      run_shortage_cases,
   };
   int failures = 0;
   for (size_t i = 0; i < COUNT(groups); i++) failures += groups[i]();

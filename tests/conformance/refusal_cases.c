@@ -117,7 +117,7 @@ CASE(arguments_of_the_wrong_kind_type_or_device) {
   floats.name = "line";
   assert_refused(with(LINE, floats), invalid, "holds float");
   assert_refused(with(Y, galvan_bytes_argument("y", "1234", 4)), invalid, "a buffer, not bytes");
-  assert_refused(with(Y, galvan_threadgroup_argument("y", 16)), invalid, "not threadgroup memory");
+  assert_refused(with(Y, galvan_threadgroup_argument("y", 16)), invalid, "give it a buffer");
   assert_refused(with(X, galvan_bytes_argument("x", NULL, 4)), invalid, "are NULL");
   size_t too_many = the.limits->max_inline_bytes + 4;
   assert_refused(with(X, galvan_bytes_argument("x", new_memory(too_many), too_many)),

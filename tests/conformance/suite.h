@@ -16,6 +16,7 @@ int run_allocation_cases(void);
 int run_dispatch_cases(void);
 int run_refusal_cases(void);
 int run_replay_cases(void);
+int run_texture_cases(void);
 int run_model_cases(void);
 int run_scale_cases(void);
 int run_shortage_cases(void);

@@ -42,6 +42,15 @@ CHECK_MEMBER(gv_cu_kernel_node_t, context, CUDA_KERNEL_NODE_PARAMS_v2, ctx);
 CHECK_MEMBER(gv_cu_edge_t, from_port, CUgraphEdgeData, from_port);
 CHECK_MEMBER(gv_cu_edge_t, to_port, CUgraphEdgeData, to_port);
 CHECK_MEMBER(gv_cu_edge_t, type, CUgraphEdgeData, type);
+CHECK_MEMBER(gv_cu_resource_t, type, CUDA_RESOURCE_DESC, resType);
+CHECK_MEMBER(gv_cu_resource_t, address, CUDA_RESOURCE_DESC, res.pitch2D.devPtr);
+CHECK_MEMBER(gv_cu_resource_t, format, CUDA_RESOURCE_DESC, res.pitch2D.format);
+CHECK_MEMBER(gv_cu_resource_t, channel_count, CUDA_RESOURCE_DESC, res.pitch2D.numChannels);
+CHECK_MEMBER(gv_cu_resource_t, width, CUDA_RESOURCE_DESC, res.pitch2D.width);
+CHECK_MEMBER(gv_cu_resource_t, height, CUDA_RESOURCE_DESC, res.pitch2D.height);
+CHECK_MEMBER(gv_cu_resource_t, pitch, CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes);
+CHECK_MEMBER(gv_cu_texture_t, address_modes, CUDA_TEXTURE_DESC, addressMode);
+CHECK_MEMBER(gv_cu_texture_t, filter, CUDA_TEXTURE_DESC, filterMode);
 
 // Our name for one of NVIDIA's types.
 template <class T, class = void>
@@ -79,6 +88,8 @@ SAME_TYPE(gv_cu_launch_attribute_t, CUlaunchAttribute);
 SAME_TYPE(gv_cu_launch_config_t, CUlaunchConfig);
 SAME_TYPE(gv_cu_kernel_node_t, CUDA_KERNEL_NODE_PARAMS_v2);
 SAME_TYPE(gv_cu_edge_t, CUgraphEdgeData);
+SAME_TYPE(gv_cu_resource_t, CUDA_RESOURCE_DESC);
+SAME_TYPE(gv_cu_texture_t, CUDA_TEXTURE_DESC);
 
 #define CHECK_FUNCTION(name, symbol, is_optional, parameters) \
   static_assert(std::is_same_v<ours_t<decltype(symbol)>, gv_cu_result_t parameters>, #symbol);

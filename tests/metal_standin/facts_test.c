@@ -18,6 +18,8 @@
     gv_bool_t*: "B", uint8_t*: "C", uint32_t*: "I", uint64_t*: "Q", int64_t*: "q", double*: "d", \
     const char**: "*", void**: "^v", const void**: "^v", const uint64_t**: "^Q", \
     gv_mtl_size_t*: "{MTLSize=QQQ}", gv_ns_range_t*: "{_NSRange=QQ}", \
+    float*: "f", gv_mtl_origin_t*: "{MTLOrigin=QQQ}", gv_mtl_id_t*: "{MTLResourceID=Q}", \
+    gv_mtl_swizzle_t*: "{MTLTextureSwizzleChannels=CCCC}", \
     gv_ns_version_t*: "{NSOperatingSystemVersion=qqq}")
 // clang-format on
 
@@ -30,6 +32,7 @@
 #define ENCODINGS_6(A, ...) ENCODING(A), ENCODINGS_5(__VA_ARGS__)
 #define ENCODINGS_7(A, ...) ENCODING(A), ENCODINGS_6(__VA_ARGS__)
 #define ENCODINGS_8(A, ...) ENCODING(A), ENCODINGS_7(__VA_ARGS__)
+#define ENCODINGS_9(A, ...) ENCODING(A), ENCODINGS_8(__VA_ARGS__)
 
 // Methods -----------------------------------------------------------------------------------------
 
@@ -37,7 +40,7 @@ typedef struct method_t {
   const char *name, *owner, *selector;
   int macos;
   const char* result;
-  const char* parameters[10];  // The receiver first.
+  const char* parameters[11];  // The receiver first.
 } method_t;
 
 #define METHOD(name, owner, selector, macos, result, ...) \
@@ -152,6 +155,24 @@ static void constants_match(void** state) {
   facts_free(&facts);
 }
 
+// The driver passes these numbers on as they are.
+static void formats_have_metals_numbers(void** state) {
+  (void)state;
+  facts_t facts = facts_read("enums");
+  size_t count = 0;
+  for (size_t row = 0; row < facts.row_count; ++row) {
+    const char* name = facts_cell(&facts, row, "name");
+    if (!strstr(name, "MTLPixelFormat") || strstr(name, "Invalid") || strstr(name, "Unspecialized"))
+      continue;
+    galvan_format_t format;
+    assert_ok(galvan_format_find(name + strlen("MTLPixelFormat"), &format));
+    check_constant(&facts, name, format);
+    count++;
+  }
+  assert_null(galvan_format_at(count));
+  facts_free(&facts);
+}
+
 #define FIELD(theirs, their_field, ours, our_field) \
   { theirs, their_field, offsetof(ours, our_field), sizeof(((ours*)0)->our_field), sizeof(ours) }
 
@@ -180,6 +201,14 @@ static void structs_match(void** state) {
        offsetof(gv_objc_block_descriptor_t, signature)},
       {"Block_descriptor_1", "size", offsetof(gv_objc_block_descriptor_t, size), 8,
        offsetof(gv_objc_block_descriptor_t, signature)},
+      FIELD("MTLOrigin", "x", gv_mtl_origin_t, x),
+      FIELD("MTLOrigin", "y", gv_mtl_origin_t, y),
+      FIELD("MTLOrigin", "z", gv_mtl_origin_t, z),
+      FIELD("MTLResourceID", "_impl", gv_mtl_id_t, bits),
+      FIELD("MTLTextureSwizzleChannels", "red", gv_mtl_swizzle_t, red),
+      FIELD("MTLTextureSwizzleChannels", "green", gv_mtl_swizzle_t, green),
+      FIELD("MTLTextureSwizzleChannels", "blue", gv_mtl_swizzle_t, blue),
+      FIELD("MTLTextureSwizzleChannels", "alpha", gv_mtl_swizzle_t, alpha),
   };
   facts_t facts = facts_read("structs");
   assert_int_equal(facts.row_count, COUNT(fields));
@@ -189,16 +218,18 @@ static void structs_match(void** state) {
     assert_int_equal(fields[row].offset, strtoul(facts_cell(&facts, row, "offset"), NULL, 10));
     assert_int_equal(fields[row].struct_size,
                      strtoul(facts_cell(&facts, row, "struct_size"), NULL, 10));
-    assert_int_equal(fields[row].size, strcmp(facts_cell(&facts, row, "ctype"), "int32_t") ? 8 : 4);
+    const char* type = facts_cell(&facts, row, "ctype");
+    assert_int_equal(fields[row].size, strstr(type, "Swizzle")   ? 1
+                                       : strcmp(type, "int32_t") ? 8
+                                                                 : 4);
   }
   facts_free(&facts);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(methods_match),
-      cmocka_unit_test(functions_match),
-      cmocka_unit_test(constants_match),
+      cmocka_unit_test(methods_match),   cmocka_unit_test(functions_match),
+      cmocka_unit_test(constants_match), cmocka_unit_test(formats_have_metals_numbers),
       cmocka_unit_test(structs_match),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

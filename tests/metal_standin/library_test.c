@@ -43,7 +43,7 @@ static void check_reflected_by_metal(const char* source, size_t size) {
   assert_error(make_count_up(library, NULL, &kernel), GALVAN_INVALID_ARGUMENT,
                "function constant 'stride'");
   assert_error(galvan_kernel_create(library, "sample", NULL, &kernel), GALVAN_UNSUPPORTED,
-               "'texture_image' is a texture");
+               "'imageblock_tile' is an imageblock");
   galvan_library_release(library);
 }
 

@@ -9,7 +9,10 @@ METAL3 = """Shader Int8 Int16 Int64 Float16 UniformAndStorageBuffer8BitAccess
 StorageBuffer8BitAccess
 StoragePushConstant8 StorageUniform16 StorageBuffer16BitAccess StoragePushConstant16 GroupNonUniform
 GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformShuffle
-GroupNonUniformShuffleRelative GroupNonUniformQuad VariablePointers VariablePointersStorageBuffer"""
+GroupNonUniformShuffleRelative GroupNonUniformQuad VariablePointers VariablePointersStorageBuffer
+ImageQuery ImageGatherExtended Sampled1D Image1D SampledBuffer ImageBuffer SampledCubeArray
+ImageCubeArray StorageImageExtendedFormats StorageImageReadWithoutFormat
+StorageImageWriteWithoutFormat"""
 
 SQUARES = """#version 450
 layout(local_size_x = 2, local_size_x_id = 0) in;
@@ -83,8 +86,14 @@ def test_a_device_reports_itself(galvan, device):
         ("a.comp", "layout(local_size_x = 64, local_size_y = 32) in; void main() {}", "2048 invoc"),
         (
             "a.comp",
-            "layout(r32f, binding = 2) uniform image2D x; void main() {}",
-            "binding 2 is an image",
+            "layout(binding = 2) uniform sampler2DMS x; void main() {}",
+            "binding 2 needs multisampling",
+        ),
+        (
+            "a.comp",
+            "layout(r32ui, binding = 0) uniform uimage2D x;"
+            "void main() { imageAtomicAdd(x, ivec2(0), 1u); }",
+            "atomics on an image",
         ),
         (
             "a.comp",

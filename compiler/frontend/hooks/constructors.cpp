@@ -80,6 +80,13 @@ Expr* join_pieces(Sema& sema, QualType type, Pieces pieces) {
     if (!converted.back()) return nullptr;
     count += part ? part->getNumElements() : 1;
   }
+  // The scalar of float4(xy, s) converts to a float2, for the one constructor that is then viable.
+  if (!pieces.is_list && converted.size() == 2 && count == 3 && vector->getNumElements() == 4) {
+    bool is_first = as_vector(converted[1]->getType());
+    Expr*& scalar = converted[!is_first];
+    scalar = sema.ImpCastExprToType(scalar, converted[is_first]->getType(), CK_VectorSplat).get();
+    count++;
+  }
   if (count > vector->getNumElements() || (count < vector->getNumElements() && !pieces.is_list)) {
     refuse(sema, location,
            "'" + spell(type) + "' needs " + Twine(vector->getNumElements()) +

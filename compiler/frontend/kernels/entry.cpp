@@ -5,7 +5,6 @@
 //                                                   @metal.input.thread_position_in_grid(0)
 //
 // A built-in input at program scope becomes a local variable of each function that reads it.
-#include <clang/AST/RecordLayout.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -26,7 +25,7 @@ class InputBuilder {
   llvm::Value* build(const Input& input) {
     QualType type = input.declaration->getType();
     if (input.built_in) return build_built_in(*input.built_in, type);
-    if (input.bound) return next_pointer_++;
+    if (input.bound && input.bound->space < GALVAN_SPACE_TEXTURE) return next_pointer_++;
     llvm::Value* memory = allocate(type);
     fill(memory, input);
     return memory;
@@ -47,12 +46,24 @@ class InputBuilder {
     return memory;
   }
 
-  void fill(llvm::Value* memory, const Input& owner) {
-    for (const Input& member : owner.members) {
-      uint64_t offset = context_.getFieldOffset(cast<FieldDecl>(member.declaration)) / 8;
-      llvm::Value* address = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), memory, offset);
-      if (member.built_in || member.bound) builder_.CreateStore(build(member), address);
-      fill(address, member);
+  // A texture is the address that the kernel is given, and a sampler the two words there.
+  void fill_resource(llvm::Value* memory, galvan_space_t in) {
+    llvm::Value* given = next_pointer_++;
+    if (in == GALVAN_SPACE_TEXTURE) return void(builder_.CreateStore(given, memory));
+    llvm::Type* word = builder_.getInt32Ty();
+    builder_.CreateStore(builder_.CreateLoad(word, given), memory);
+    builder_.CreateStore(builder_.CreateLoad(word, builder_.CreateConstGEP1_64(word, given, 1)),
+                         builder_.CreateConstGEP1_64(word, memory, 1));
+  }
+
+  void fill(llvm::Value* memory, const Input& input) {
+    if (input.bound && input.bound->space >= GALVAN_SPACE_TEXTURE) {
+      fill_resource(memory, input.bound->space);
+    } else if (input.built_in || input.bound) {
+      builder_.CreateStore(build(input), memory);
+    }
+    for (const Input& member : input.members) {
+      fill(builder_.CreateConstGEP1_64(builder_.getInt8Ty(), memory, member.offset), member);
     }
   }
 
@@ -105,7 +116,9 @@ llvm::Function* declare_entry(Kernel& kernel) {
   llvm::LLVMContext& context = kernel.module->getContext();
   std::vector<llvm::Type*> pointers;
   for (const Input* input : kernel.signature.bound) {
-    LangAS lives_in = input->declaration->getType()->getPointeeType().getAddressSpace();
+    LangAS lives_in = input->bound->space >= GALVAN_SPACE_TEXTURE
+                          ? space::constant
+                          : input->bound_type.getAddressSpace();
     pointers.push_back(
         llvm::PointerType::get(context, kernel.session.context().getTargetAddressSpace(lives_in)));
   }

@@ -64,8 +64,11 @@ void describe_parameters(Kernel& kernel) {
   for (const Input* input : kernel.signature.bound) {
     const DeclaratorDecl& written = find_written(*kernel.function, *input->declaration);
     input->bound->declared_type = keep(spell_declared_type(kernel.session, written));
-    input->bound->type =
-        reflect_type(kernel.session.sema(), input->declaration->getType()->getPointeeType());
+    Sema& sema = kernel.session.sema();
+    const galvan_type_t* resource = input->bound->space >= GALVAN_SPACE_TEXTURE
+                                        ? reflect_resource(sema, input->bound_type)
+                                        : nullptr;
+    input->bound->type = resource ? resource : reflect_type(sema, input->bound_type);
     parameters.push_back(input->bound);
   }
   galvan_kernel_info_t& info = kernel.signature.info;

@@ -3,6 +3,10 @@
 
 #include "frontend/kernels/signature.h"
 
+extern "C" {
+#include "facts/parameters.h"
+}
+
 namespace galvan {
 namespace {
 
@@ -69,6 +73,8 @@ bool describe_library_class(Sema& sema, QualType type, Described& out) {
     out.type.name = keep(std::string("atomic_") + out.type.name);
     if (out.type.scalar == GALVAN_SCALAR_FLOAT32) needed_features |= GALVAN_FEATURE_FLOAT_ATOMICS;
     if (out.type.size == sizeof(uint64_t)) needed_features |= GALVAN_FEATURE_INT64_ATOMICS;
+  } else if (const galvan_type_t* resource = reflect_resource(sema, type)) {
+    out.type = *resource;
   } else {
     return false;
   }
@@ -202,6 +208,31 @@ const Described& describe(Sema& sema, QualType type) {
 }
 
 }  // namespace
+
+const galvan_type_t* reflect_resource(Sema& sema, QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || !record->getIdentifier() ||
+      !is_in_library(sema.SourceMgr, record->getLocation())) {
+    return nullptr;
+  }
+  galvan_type_t result = {GALVAN_TYPE_SAMPLER, GALVAN_SCALAR_NONE, "sampler", 8, 8};
+  if (record->getName() == "sampler") return new galvan_type_t(result);
+  result.texture_type =
+      gv_texture_type_named(record->getIdentifier()->getNameStart(), &result.is_depth);
+  if (!result.texture_type) return nullptr;
+  static const char* const accesses[] = {"", ", access::read", ", access::write",
+                                         ", access::read_write"};
+  const TemplateArgumentList& arguments =
+      cast<ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
+  const galvan_type_t& element = describe(sema, arguments[0].getAsType()).type;
+  uint64_t access = arguments[1].getAsIntegral().getZExtValue() % std::size(accesses);
+  result.kind = GALVAN_TYPE_TEXTURE;
+  result.scalar = element.scalar;
+  result.name = keep((record->getName() + "<" + element.name + accesses[access] + ">").str());
+  result.is_written = StringRef(accesses[access]).contains("write");
+  result.is_read = !result.is_written || StringRef(accesses[access]).contains("read");
+  return new galvan_type_t(result);
+}
 
 const galvan_type_t* reflect_type(Sema& sema, QualType type) { return &describe(sema, type).type; }
 

@@ -55,7 +55,9 @@ void check_variable(Sema& sema, const VarDecl& variable) {
   std::string name = "'" + variable.getNameAsString() + "' ";
   if (is_bound_at_program_scope(variable)) {
     report_unsupported(sema, variable.getLocation(),
-                       name + "is a buffer at program scope, which only Apple GPUs support");
+                       name + "is a " +
+                           (find_attribute(&variable, "buffer") ? "buffer" : "texture") +
+                           " at program scope, which only Apple GPUs support");
   } else if (variable.getType()->isVariablyModifiedType()) {
     refuse(sema, variable.getLocation(), name + "is an array whose length is not a constant");
   } else if (const char* problem = find_misplacement(variable)) {

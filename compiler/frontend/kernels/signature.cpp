@@ -1,9 +1,12 @@
 #include "frontend/kernels/signature.h"
 
+extern "C" {
+#include "facts/parameters.h"
+}
+
 namespace galvan {
 namespace {
 
-constexpr uint32_t slot_count = 31;
 constexpr uint32_t max_threads = 1024;
 constexpr uint32_t simd_width = 32;
 constexpr size_t max_inputs = 255;
@@ -20,14 +23,18 @@ class SignatureReader {
     QualType type = declaration->getType();
     if (input.built_in) {
       built_ins.push_back(declaration);
-    } else if (const AnnotateAttr* resource = find_resource(declaration)) {
-      report_unsupported(
-          sema_, resource->getLocation(),
-          "'" + resource->getAnnotation() + "' arguments are supported only on Apple GPUs");
+    } else if (const AnnotateAttr* stage_in = find_attribute(declaration, "stage_in")) {
+      report_unsupported(sema_, stage_in->getLocation(),
+                         "'stage_in' arguments are supported only on Apple GPUs");
     } else if (type->isPointerOrReferenceType()) {
-      read_binding(input);
+      read_pointer(input);
+    } else if (reflect_resource(sema_, element_of(type))) {
+      read_resources(input);
     } else if (const CXXRecordDecl* record = find_struct_of_inputs(type)) {
-      for (const FieldDecl* field : record->fields()) input.members.push_back(read_input(field));
+      for (const FieldDecl* field : record->fields()) {
+        input.members.push_back(read_input(field));
+        input.members.back().offset = sema_.Context.getFieldOffset(field) / 8;
+      }
     } else if (!is_unsupported(type)) {
       complain(input,
                "must be a pointer or a reference, such as 'constant T&', or have an attribute such "
@@ -37,43 +44,44 @@ class SignatureReader {
   }
 
   // Explicit indices are taken first, and each other parameter gets the lowest that is left.
-  void assign_indices(ArrayRef<Input*> bound, bool of_threadgroup) {
-    uint32_t taken = 0;
-    uint32_t always_taken = 0;
-    auto inputs = llvm::make_filter_range(bound, [&](const Input* input) {
-      return (input->bound->space == GALVAN_SPACE_THREADGROUP) == of_threadgroup;
-    });
-    for (const Input* input : inputs) {
-      uint32_t bit = input->has_index ? 1u << input->bound->index : 0;
-      taken |= bit;
-      if (input->condition) continue;
-      if (always_taken & bit) complain(*input, "has the index of an earlier parameter");
-      always_taken |= bit;
+  void assign_indices(ArrayRef<Input*> bound) {
+    gv_indices_t taken = {}, always_taken = {};
+    for (const Input* input : bound) {
+      if (!input->has_index) continue;
+      const galvan_parameter_t& parameter = *input->bound;
+      gv_indices_take(&taken, parameter.space, parameter.index, input->index_count);
+      if (!input->condition &&
+          !gv_indices_take(&always_taken, parameter.space, parameter.index, input->index_count)) {
+        complain(*input, "has the index of an earlier parameter");
+      }
     }
-    for (Input* input : inputs) {
-      if (input->has_index) continue;
-      input->bound->index = llvm::countr_one(taken);
-      if (input->bound->index == slot_count)
-        return complain(*input, "finds none of the 31 indices free");
-      taken |= 1u << input->bound->index;
+    uint32_t next = 0;
+    for (Input* input : bound) {
+      galvan_parameter_t& parameter = *input->bound;
+      if (!input->index_count) {
+        parameter.index = next;
+      } else if (!input->has_index) {
+        parameter.index = gv_indices_find(&taken, parameter.space, input->index_count);
+        if (!gv_indices_take(&taken, parameter.space, parameter.index, input->index_count)) {
+          return complain(*input, "finds none of the " + Twine(gv_index_count(parameter.space)) +
+                                      " indices free");
+        }
+      }
+      next = parameter.index + 1;
     }
   }
 
   std::vector<const DeclaratorDecl*> built_ins;
 
  private:
-  static const AnnotateAttr* find_resource(const Decl* declaration) {
-    for (StringRef name : {"texture", "sampler", "stage_in"}) {
-      if (const AnnotateAttr* attribute = find_attribute(declaration, name)) return attribute;
-    }
-    return nullptr;
+  static QualType element_of(QualType type) {
+    const auto* array = as_library_class(type, "array");
+    return array ? array->getTemplateArgs()[0].getAsType() : type;
   }
 
   // Reach reports a type that the library has marked, or an array of them.
   static bool is_unsupported(QualType type) {
-    if (const auto* array = as_library_class(type, "array")) {
-      return is_unsupported(array->getTemplateArgs()[0].getAsType());
-    }
+    if (element_of(type) != type) return is_unsupported(element_of(type));
     const CXXRecordDecl* record = type->getAsCXXRecordDecl();
     return record && find_attribute(record, "unsupported");
   }
@@ -102,7 +110,29 @@ class SignatureReader {
     }
   }
 
-  void read_binding(Input& input) {
+  void bind(Input& input, galvan_space_t in, QualType type, StringRef suffix = "") {
+    input.bound_type = type;
+    input.bound = new galvan_parameter_t{};
+    input.bound->name = keep((input.declaration->getName() + suffix).str());
+    input.bound->space = in;
+    input.bound->is_conditional = input.condition;
+    if (!input.index_count) return;
+    StringRef wanted = galvan_space_attribute(in);
+    for (StringRef name : {"buffer", "threadgroup", "texture", "sampler"}) {
+      const AnnotateAttr* index = find_attribute(input.declaration, name);
+      if (index && name != wanted) {
+        refuse(sema_, index->getLocation(),
+               "'" + name + "' does not suit this " +
+                   (in < GALVAN_SPACE_TEXTURE ? "address space" : "type"));
+      } else if (index) {
+        input.has_index = true;
+        input.bound->index =
+            number_argument(sema_, *index, 0, gv_index_count(in) - input.index_count);
+      }
+    }
+  }
+
+  void read_pointer(Input& input) {
     QualType type = input.declaration->getType();
     QualType pointee = type->getPointeeType();
     LangAS lives_in = pointee.getAddressSpace();
@@ -110,24 +140,35 @@ class SignatureReader {
     if (lives_in == space::thread) {
       return complain(input, "needs an address space: 'device', 'constant' or 'threadgroup'");
     }
-    bool is_threadgroup = lives_in == space::threadgroup;
-    input.bound = new galvan_parameter_t{};
-    input.bound->name = keep(input.declaration->getName());
-    input.bound->space = is_threadgroup                ? GALVAN_SPACE_THREADGROUP
-                         : lives_in == space::constant ? GALVAN_SPACE_CONSTANT
-                                                       : GALVAN_SPACE_DEVICE;
+    bind(input,
+         lives_in == space::threadgroup ? GALVAN_SPACE_THREADGROUP
+         : lives_in == space::constant  ? GALVAN_SPACE_CONSTANT
+                                        : GALVAN_SPACE_DEVICE,
+         pointee);
     input.bound->is_reference = type->isReferenceType();
     input.bound->is_const = pointee.isConstQualified();
-    input.bound->is_conditional = input.condition;
-    const AnnotateAttr* index = find_attribute(input.declaration, "buffer");
-    const AnnotateAttr* other = find_attribute(input.declaration, "threadgroup");
-    if (is_threadgroup) std::swap(index, other);
-    if (other) {
-      refuse(sema_, other->getLocation(),
-             "'" + other->getAnnotation() + "' does not suit this address space");
+  }
+
+  // A texture, a sampler, or an array of them.
+  void read_resources(Input& input) {
+    QualType type = input.declaration->getType(), element = element_of(type);
+    const galvan_type_t& reflected = *reflect_resource(sema_, element);
+    galvan_space_t in =
+        reflected.kind == GALVAN_TYPE_TEXTURE ? GALVAN_SPACE_TEXTURE : GALVAN_SPACE_SAMPLER;
+    if (element == type) return bind(input, in, type);
+    uint64_t count =
+        as_library_class(type, "array")->getTemplateArgs()[1].getAsIntegral().getZExtValue();
+    if (count > gv_index_count(in)) {
+      return complain(input, "has more than " + Twine(gv_index_count(in)) + " elements");
     }
-    input.has_index = index;
-    if (index) input.bound->index = number_argument(sema_, *index, 0, slot_count - 1);
+    for (uint32_t i = 0; i < count; i++) {
+      Input member = {input.declaration};
+      member.condition = input.condition;
+      member.offset = i * reflected.size;
+      member.index_count = i ? 0 : count;
+      bind(member, in, element, "[" + std::to_string(i) + "]");
+      input.members.push_back(member);
+    }
   }
 
   Sema& sema_;
@@ -165,8 +206,7 @@ Signature read_signature(Session& session, const FunctionDecl& kernel) {
   for_each_input(signature.inputs, [&](Input& input) {
     if (input.bound) signature.bound.push_back(&input);
   });
-  reader.assign_indices(signature.bound, false);
-  reader.assign_indices(signature.bound, true);
+  reader.assign_indices(signature.bound);
   check_built_ins(sema, reader.built_ins);
 
   PresumedLoc place = sema.SourceMgr.getPresumedLoc(kernel.getLocation());

@@ -15,12 +15,16 @@ struct BuiltIn {
   uint64_t number;
 };
 
-// A kernel's parameter, or a member of a struct that it takes by value.
+// A kernel's parameter, or a part of one that it takes by value.
 struct Input {
   const DeclaratorDecl* declaration;
   const BuiltIn* built_in = nullptr;
   galvan_parameter_t* bound = nullptr;
-  std::vector<Input> members;
+  QualType bound_type = {};    // What that is, points to or refers to.
+  std::vector<Input> members;  // Of a struct, or the elements of an array of textures or samplers.
+  uint64_t offset = 0;         // In that struct or array.
+  uint32_t index_count =
+      1;  // An array's first element takes the indices of all, and the others none.
   VarDecl* condition = nullptr;  // Its function constant.
   bool has_index = false;
 };
@@ -56,6 +60,8 @@ uint32_t number_argument(Sema& sema, const AnnotateAttr& attribute, size_t index
                          uint32_t greatest);
 
 // reflection.cpp. Results are never freed.
+const galvan_type_t* reflect_resource(Sema& sema,
+                                      QualType type);  // Null unless a texture or sampler.
 const galvan_type_t* reflect_type(Sema& sema, QualType type);
 galvan_features_t features_of_reflected_types();
 const char* keep(StringRef text);

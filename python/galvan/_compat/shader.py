@@ -86,6 +86,11 @@ class ShaderKernel(_core.Launcher):
         except CompileError as error:
             raise SyntaxError(str(error)) from None
         parameters = compiled.parameters
+        for parameter in parameters:
+            if parameter.resource:
+                raise RuntimeError(
+                    f"{parameter.label}: only galvan.compile binds textures and samplers"
+                )
         if all(p.index == i and not p.is_threadgroup for i, p in enumerate(parameters)):
             compiled.arm(self, [plan(parameter) for parameter in parameters], True)
         self._latest = compiled

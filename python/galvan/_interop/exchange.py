@@ -55,6 +55,13 @@ class Exchange:
         self._is_recorded = is_recorded
         self._operands: list[_Operand] = []
         self._copies_back: list[tuple[_core.Range, int]] = []
+        self._has_texture = False
+
+    def add_own(self, device: Device, label: str) -> None:
+        """Notes a galvan.Texture, which ties the work to a queue as a galvan.Array does."""
+        if device is not self.device:
+            raise ValueError(f"{label} is on {device.uri} but the work is on {self.device.uri}")
+        self._has_texture = True
 
     def add(self, view: View, label: str, is_written: bool, may_change: bool = False) -> int:
         """Gives the array's position in `ranges`. One that `may_change` is only declared const."""
@@ -125,7 +132,7 @@ class Exchange:
 
     def _fits_on(self, stream: int, peers: set[Peer]) -> bool:
         is_foreign = all(view.storage is None for view, _ in self._operands)
-        return is_foreign and all(peer.keeps(stream) for peer in peers)
+        return is_foreign and not self._has_texture and all(peer.keeps(stream) for peer in peers)
 
     def _run_between(
         self, submit: Callable[[_core.Handle, bool], None], streams: set[int], wait: bool

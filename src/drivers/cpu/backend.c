@@ -13,6 +13,7 @@
 #include "drivers/cpu/execute.h"
 #include "drivers/cpu/faults.h"
 #include "drivers/cpu/kernel.h"
+#include "sanitizer/textures.h"
 
 enum { KEY_WORKERS, KEY_SANITIZE, KEY_LEVELS, KEY_PROFILE };
 
@@ -204,6 +205,15 @@ static void memory_destroy(void* device, const galvan_backend_memory_t* memory) 
   munmap((char*)memory->contents - margin, (uintptr_t)memory->state + 2 * margin);
 }
 
+static galvan_status_t texture_create(void* device, galvan_backend_texture_t* texture) {
+  return ((gv_cpu_device_t*)device)->sanitizer ? gv_texel_marks_create(texture) : NULL;
+}
+
+static void texture_destroy(void* device, const galvan_backend_texture_t* texture) {
+  (void)device;
+  gv_texel_marks_destroy(texture);
+}
+
 // Kernels -----------------------------------------------------------------------------------------
 
 static galvan_status_t compile(void* driver, const galvan_backend_kernel_request_t* request,
@@ -271,4 +281,7 @@ const galvan_backend_t gv_cpu_backend = {
     .queue_destroy = queue_destroy,
     .queue_execute = queue_execute,
     .queue_cancel = queue_cancel,
+    .texture_create = texture_create,
+    .texture_destroy = texture_destroy,
+    .has_plain_textures = true,
 };

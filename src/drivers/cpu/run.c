@@ -43,7 +43,7 @@ static void bind_arguments(const gv_cpu_task_t* task, gv_cpu_worker_t* worker) {
   const galvan_backend_dispatch_t* dispatch = task->command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
-    if (task->kernel->sites && task->kernel->info->parameters[i]->is_absent) {
+    if (task->kernel->sites && task->kernel->info->parameters[i]->is_absent && !argument->bytes) {
       // No bytes, but in memory that can be read.
       shared->arguments[i] = take_block(&blocks, 0, 0);
     } else if (argument->kind == GALVAN_ARGUMENT_THREADGROUP) {

@@ -4,9 +4,11 @@
 
 #include "base/memory.h"
 #include "drivers/cpu/blas.h"
+#include "sanitizer/textures.h"
 
 enum { BLOCK_SIZE = 256 << 10 };
 #define NS_PER_BYTE 0.05f
+#define NS_PER_ROW 5.0f
 
 char* gv_cpu_span_address(const galvan_backend_work_t* work, galvan_backend_span_t span) {
   span = galvan_backend_resolve(work, span);
@@ -106,12 +108,24 @@ static void init_transfer(gv_cpu_task_t* task) {
   task->ns_per_unit = (float)GV_MIN(task->size, task->block_size) * NS_PER_BYTE;
 }
 
+// Its units are rows.
+static void init_texel_copy(gv_cpu_task_t* task) {
+  const galvan_backend_texel_copy_t* copy = task->command->texels;
+  task->source = gv_cpu_span_address(task->work, task->command->source);
+  task->target = gv_cpu_span_address(task->work, task->command->target);
+  task->size = (uint64_t)copy->size.x * copy->texel_size;
+  task->unit_count = (uint64_t)copy->size.y * copy->size.z;
+  task->ns_per_unit = NS_PER_ROW + (float)task->size * NS_PER_BYTE;
+}
+
 galvan_status_t gv_cpu_task_init(gv_cpu_task_t* task, const galvan_backend_work_t* work,
                                  const galvan_backend_command_t* command) {
   *task = (gv_cpu_task_t){.work = work, .command = command};
   if (command->kind == GALVAN_COMMAND_DISPATCH) return init_dispatch(task);
   if (command->kind == GALVAN_COMMAND_MATMUL) {
     task->unit_count = 1;  // The BLAS library has threads of its own.
+  } else if (command->kind == GALVAN_COMMAND_COPY_TEXELS) {
+    init_texel_copy(task);
   } else if (command->kind != GALVAN_COMMAND_NOTHING) {
     init_transfer(task);
   }
@@ -134,9 +148,22 @@ static void fill(char* target, size_t size, const char* pattern, size_t pattern_
   }
 }
 
+static void copy_row(const gv_cpu_task_t* task, uint64_t row) {
+  const galvan_backend_texel_copy_t* copy = task->command->texels;
+  uint64_t y = row % copy->size.y, z = row / copy->size.y;
+  const char* source = task->source + z * copy->source.plane_pitch + y * copy->source.row_pitch;
+  char* target = task->target + z * copy->target.plane_pitch + y * copy->target.row_pitch;
+  memcpy(target, source, task->size);
+  gv_texel_marks_copy(copy, source, target);
+}
+
 void gv_cpu_task_transfer(const gv_cpu_task_t* task, uint64_t first_unit, uint64_t end_unit) {
   if (task->command->kind == GALVAN_COMMAND_MATMUL) {
     gv_cpu_matmul(task->work, task->command->matmul);
+    return;
+  }
+  if (task->command->kind == GALVAN_COMMAND_COPY_TEXELS) {
+    for (uint64_t row = first_unit; row < end_unit; row++) copy_row(task, row);
     return;
   }
   uint64_t offset = first_unit * task->block_size;

@@ -15,6 +15,7 @@ typedef struct CUevent_st* gv_cu_event_t;
 typedef struct CUgraph_st* gv_cu_graph_t;
 typedef struct CUgraphNode_st* gv_cu_node_t;
 typedef struct CUgraphExec_st* gv_cu_executable_t;
+typedef struct CUDA_RESOURCE_VIEW_DESC_st gv_cu_view_t;
 typedef unsigned long long gv_cu_address_t;
 typedef int gv_cu_result_t;
 
@@ -73,7 +74,16 @@ typedef int gv_cu_result_t;
   X(CU_JIT_ERROR_LOG_BUFFER, 5)                               \
   X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                    \
   X(CU_JIT_GENERATE_DEBUG_INFO, 11)                           \
-  X(CU_JIT_INPUT_PTX, 1)
+  X(CU_JIT_INPUT_PTX, 1)                                      \
+  X(CU_RESOURCE_TYPE_PITCH2D, 3)                              \
+  X(CU_AD_FORMAT_UNSIGNED_INT8, 1)                            \
+  X(CU_AD_FORMAT_UNSIGNED_INT16, 2)                           \
+  X(CU_AD_FORMAT_HALF, 16)                                    \
+  X(CU_AD_FORMAT_FLOAT, 32)                                   \
+  X(CU_TR_ADDRESS_MODE_CLAMP, 1)                              \
+  X(CU_TR_ADDRESS_MODE_BORDER, 3)                             \
+  X(CU_TR_FILTER_MODE_POINT, 0)                               \
+  X(CU_TR_FILTER_MODE_LINEAR, 1)
 
 #define GV_CU_ENUMERATOR(name, value) GV_##name = (value),
 enum { GV_CU_CONSTANTS(GV_CU_ENUMERATOR) };
@@ -118,6 +128,22 @@ typedef struct gv_cu_edge_t {
   unsigned char reserved[5];
 } gv_cu_edge_t;
 
+// Rows of texels in plain memory.
+typedef struct gv_cu_resource_t {
+  int type;
+  gv_cu_address_t address;
+  int format;
+  unsigned channel_count;
+  size_t width, height, pitch;
+  int rest[23];
+} gv_cu_resource_t;
+
+typedef struct gv_cu_texture_t {
+  int address_modes[3];
+  int filter;
+  int rest[22];
+} gv_cu_texture_t;
+
 // X(our name, the exported symbol, is optional, parameters). Each returns a gv_cu_result_t.
 // clang-format off
 #define GV_CU_FUNCTIONS(X)                                                                         \
@@ -147,6 +173,9 @@ typedef struct gv_cu_edge_t {
   X(pointer_attributes, cuPointerGetAttributes, 0, (unsigned, int*, void**, gv_cu_address_t))      \
   X(upload, cuMemcpyHtoDAsync_v2, 0, (gv_cu_address_t, const void*, size_t, gv_cu_stream_t))       \
   X(download, cuMemcpyDtoHAsync_v2, 0, (void*, gv_cu_address_t, size_t, gv_cu_stream_t))           \
+  X(texture_create, cuTexObjectCreate, 0,                                                          \
+    (unsigned long long*, const gv_cu_resource_t*, const gv_cu_texture_t*, const gv_cu_view_t*))   \
+  X(texture_destroy, cuTexObjectDestroy, 0, (unsigned long long))                                  \
   X(link_create, cuLinkCreate_v2, 0, (unsigned, int*, void**, gv_cu_link_t*))                      \
   X(link_add, cuLinkAddData_v2, 0,                                                                 \
     (gv_cu_link_t, int, void*, size_t, const char*, unsigned, int*, void**))                       \

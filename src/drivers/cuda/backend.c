@@ -6,6 +6,7 @@
 #include "drivers/cuda/kernel.h"
 #include "drivers/cuda/memory.h"
 #include "drivers/cuda/queue.h"
+#include "drivers/cuda/texture.h"
 #include "drivers/cuda/transfer.h"
 #include "drivers/cuda/variant.h"
 
@@ -51,4 +52,7 @@ const galvan_backend_t gv_cuda_backend = {
     .queue_await = gv_cuda_queue_await,
     .lowered_destroy = gv_cuda_graph_destroy,
     .matmul_accepts = gv_cuda_matmul_accepts,
+    .texture_create = gv_cuda_texture_create,
+    .texture_destroy = gv_cuda_texture_destroy,
+    .has_plain_textures = true,
 };

@@ -13,6 +13,8 @@ typedef struct parameters_t {
   uint64_t distance;  // From the target to the source.
   uint32_t pattern;   // As it lies in an aligned word.
   uint32_t width;     // Of the loads that the source's alignment allows, or 0 for a fill.
+  // What each row and each plane of the grid adds to the range, and to the distance.
+  uint64_t steps[2], distance_steps[2];
 } parameters_t;
 
 // It is PTX, because a bundle must run without Galvan's compiler.
@@ -21,13 +23,14 @@ typedef struct parameters_t {
   ".version 7.8\n"                                                                                 \
   ".target " target "\n"                                                                           \
   ".address_size 64\n"                                                                             \
-  ".visible .entry galvan_copy(.param .align 8 .b8 p[32]) {\n"                                     \
+  ".visible .entry galvan_copy(.param .align 8 .b8 p[64]) {\n"                                     \
   "  .reg .pred test, fills;\n"                                                                    \
   "  .reg .b32 pattern, width, block, thread, byte, shift, w<4>, b<4>;\n"                         \
-  "  .reg .b64 begin, end, distance, at, stop, from;\n"                                            \
+  "  .reg .b64 begin, end, distance, at, stop, from, index, step;\n"                               \
   wait                                                                                             \
   "  ld.param.u64 begin, [p];  ld.param.u64 end, [p+8];  ld.param.u64 distance, [p+16];\n"         \
   "  ld.param.u32 pattern, [p+24];  ld.param.u32 width, [p+28];\n"                                 \
+  ADD_STEPS("%ctaid.y", "32", "48") ADD_STEPS("%ctaid.z", "40", "56")                              \
   "  mov.u32 block, %ctaid.x;  mov.u32 thread, %tid.x;\n"                                          \
   "  and.b64 at, begin, -16;\n"                                                                    \
   "  mad.wide.u32 at, block, 4096, at;  mad.wide.u32 at, thread, 16, at;\n"                        \
@@ -58,6 +61,11 @@ typedef struct parameters_t {
   "  add.u64 at, at, 1;  bra next;\n"                                                              \
   "}\n"
 
+#define ADD_STEPS(axis, offset, distance_offset)                                                   \
+  "  mov.u32 block, " axis ";  cvt.u64.u32 index, block;  ld.param.u64 step, [p+" offset "];\n"    \
+  "  mad.lo.u64 begin, index, step, begin;  mad.lo.u64 end, index, step, end;\n"                   \
+  "  ld.param.u64 step, [p+" distance_offset "];  mad.lo.u64 distance, index, step, distance;\n"
+
 #define GATHER_WORD(word, offset)                                                                  \
   "  ld.global.u8 b0, [from+" offset "];  ld.global.u8 b1, [from+" offset "+1];\n"                 \
   "  ld.global.u8 b2, [from+" offset "+2];  ld.global.u8 b3, [from+" offset "+3];\n"               \
@@ -85,7 +93,8 @@ static galvan_status_t lower(gv_cuda_device_t* device, parameters_t parameters,
     pthread_mutex_unlock(&device->mutex);
     GALVAN_TRY(gv_cuda_check(device, result, "loading the kernel that fills and copies"));
   }
-  uint64_t span = parameters.end - parameters.begin + parameters.begin % 16;
+  uint64_t span = parameters.end - parameters.begin +
+                  ((parameters.steps[0] | parameters.steps[1]) % 16 ? 15 : parameters.begin % 16);
   uint64_t block_span = (uint64_t)16 * BLOCK_SIZE;
   unsigned blocks = (unsigned)GV_MAX((span + block_span - 1) / block_span, 1);
   launch->function = device->copy_function;
@@ -94,12 +103,31 @@ static galvan_status_t lower(gv_cuda_device_t* device, parameters_t parameters,
   return NULL;
 }
 
+static uint32_t width_for(uint64_t distances) {
+  return distances % 16 == 0 ? 16 : distances % 4 == 0 ? 4 : 1;
+}
+
 galvan_status_t gv_cuda_lower_copy(gv_cuda_device_t* device, uint64_t target, uint64_t source,
                                    uint64_t size, gv_cuda_launch_t* out_launch) {
   uint64_t distance = source - target;
-  uint32_t width = distance % 4 == 0 ? 4 : 1;
-  if (distance % 16 == 0) width = 16;
-  return lower(device, (parameters_t){target, target + size, distance, 0, width}, out_launch);
+  return lower(device, (parameters_t){target, target + size, distance, 0, width_for(distance)},
+               out_launch);
+}
+
+galvan_status_t gv_cuda_lower_texel_copy(gv_cuda_device_t* device, uint64_t target, uint64_t source,
+                                         const galvan_backend_texel_copy_t* copy,
+                                         gv_cuda_launch_t* out_launch) {
+  const galvan_backend_texels_t *from = &copy->source, *to = &copy->target;
+  parameters_t parameters = {
+      target, target + (uint64_t)copy->size.x * copy->texel_size, source - target,
+      .steps = {to->row_pitch, to->plane_pitch},
+      .distance_steps = {from->row_pitch - to->row_pitch, from->plane_pitch - to->plane_pitch}};
+  parameters.width =
+      width_for(parameters.distance | parameters.distance_steps[0] | parameters.distance_steps[1]);
+  GALVAN_TRY(lower(device, parameters, out_launch));
+  out_launch->shape.grid[1] = copy->size.y;
+  out_launch->shape.grid[2] = copy->size.z;
+  return NULL;
 }
 
 galvan_status_t gv_cuda_lower_fill(gv_cuda_device_t* device, uint64_t target, uint64_t size,

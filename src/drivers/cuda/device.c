@@ -9,6 +9,7 @@ enum { MAX_NAMED_SUSPECTS = 8 };
 const galvan_backend_key_t gv_cuda_keys[GV_CUDA_KEY_COUNT] = {
     [GV_CUDA_KEY_GRAPHS] = {"graphs", false, 0, 1},
     [GV_CUDA_KEY_EARLY_LAUNCH] = {"early_launch", false, 0, 1},
+    [GV_CUDA_KEY_TEXTURE_UNITS] = {"texture_units", false, 0, 1},
 };
 
 #define TRY_THE_SANITIZER \
@@ -55,6 +56,7 @@ galvan_status_t gv_cuda_device_create(void* driver, const galvan_backend_device_
     gv_free(device);
     return gv_cuda_status(result, "opening the GPU's primary context");
   }
+  device->uses_texture_units = is_enabled(&config->settings[GV_CUDA_KEY_TEXTURE_UNITS]);
   device->uses_graphs = is_enabled(&config->settings[GV_CUDA_KEY_GRAPHS]);
   device->launches_early =
       device->gpu->capability >= 90 && is_enabled(&config->settings[GV_CUDA_KEY_EARLY_LAUNCH]);

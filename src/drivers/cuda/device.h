@@ -6,7 +6,7 @@
 
 #include "drivers/cuda/driver.h"
 
-enum { GV_CUDA_KEY_GRAPHS, GV_CUDA_KEY_EARLY_LAUNCH, GV_CUDA_KEY_COUNT };
+enum { GV_CUDA_KEY_GRAPHS, GV_CUDA_KEY_EARLY_LAUNCH, GV_CUDA_KEY_TEXTURE_UNITS, GV_CUDA_KEY_COUNT };
 extern const galvan_backend_key_t gv_cuda_keys[GV_CUDA_KEY_COUNT];
 
 // How far one queue has come.
@@ -29,6 +29,7 @@ typedef struct gv_cuda_device_t {
   const gv_cuda_gpu_t* gpu;
   gv_cu_context_t context;
   bool uses_graphs;
+  bool uses_texture_units;
   bool launches_early;  // Programmatic dependent launch.
   bool has_timeout;     // So each work must be seen to end.
   galvan_log_fn_t log;

@@ -76,8 +76,7 @@ static bool span_has_changed(const graph_t* graph, galvan_backend_span_t span) {
 
 static bool command_has_changed(const graph_t* graph, const galvan_backend_command_t* command) {
   if (command->kind != GALVAN_COMMAND_DISPATCH) {
-    return span_has_changed(graph, command->target) ||
-           (command->kind == GALVAN_COMMAND_COPY && span_has_changed(graph, command->source));
+    return span_has_changed(graph, command->target) || span_has_changed(graph, command->source);
   }
   const galvan_backend_dispatch_t* dispatch = command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; i++) {

@@ -152,6 +152,10 @@ galvan_status_t gv_cuda_lower(gv_cuda_device_t* device, const galvan_backend_wor
     return gv_cuda_lower_copy(device, address, staging, command->data_size, out_launch);
   }
   galvan_backend_span_t source = galvan_backend_resolve(work, command->source);
+  if (command->kind == GALVAN_COMMAND_COPY_TEXELS) {
+    return gv_cuda_lower_texel_copy(device, address, gv_cuda_span_address(source), command->texels,
+                                    out_launch);
+  }
   return gv_cuda_lower_copy(device, address, gv_cuda_span_address(source), source.length,
                             out_launch);
 }

@@ -15,7 +15,8 @@ static gv_cuda_passing_t choose_passing(const galvan_backend_argument_t* argumen
   if (argument->kind != GALVAN_ARGUMENT_BYTES) {
     return capacity ? GV_CUDA_PASS_ADDRESS : GV_CUDA_PASS_NATURALLY;
   }
-  if (argument->size <= capacity) return GV_CUDA_PASS_NATURALLY;
+  if (argument->size <= capacity || parameter->space >= GALVAN_SPACE_TEXTURE)
+    return GV_CUDA_PASS_NATURALLY;
   if (argument->size > GV_CUDA_LARGE_VALUE_SIZE ||
       parameter->type->alignment > GV_CUDA_VALUE_ALIGNMENT) {
     return capacity ? GV_CUDA_PASS_ADDRESS : GV_CUDA_PASS_NATURALLY;

@@ -24,6 +24,18 @@ typedef struct gv_mtl_size_t {
   uint64_t width, height, depth;
 } gv_mtl_size_t;
 
+typedef struct gv_mtl_origin_t {
+  uint64_t x, y, z;
+} gv_mtl_origin_t;
+
+typedef struct gv_mtl_id_t {
+  uint64_t bits;
+} gv_mtl_id_t;
+
+typedef struct gv_mtl_swizzle_t {
+  uint8_t red, green, blue, alpha;
+} gv_mtl_swizzle_t;
+
 typedef struct gv_ns_range_t {
   uint64_t location, length;
 } gv_ns_range_t;
@@ -57,9 +69,13 @@ typedef struct gv_objc_block_t {
   X(MPSDataTypeFloat32, 268435488) \
   X(MTLArgumentBuffersTier2, 1) \
   X(MTLBarrierScopeBuffers, 1) \
+  X(MTLBarrierScopeTextures, 2) \
   X(MTLBindingAccessReadOnly, 0) \
+  X(MTLBindingAccessWriteOnly, 2) \
   X(MTLBindingTypeBuffer, 0) \
   X(MTLBindingTypeThreadgroupMemory, 1) \
+  X(MTLBindingTypeTexture, 2) \
+  X(MTLBindingTypeSampler, 3) \
   X(MTLCommandBufferErrorInternal, 1) \
   X(MTLCommandBufferErrorTimeout, 2) \
   X(MTLCommandBufferErrorAccessRevoked, 4) \
@@ -84,6 +100,8 @@ typedef struct gv_objc_block_t {
   X(MTLDataTypeLong, 81) \
   X(MTLDataTypeULong, 85) \
   X(MTLDataTypeBFloat, 121) \
+  X(MTLDataTypeTexture, 58) \
+  X(MTLDataTypeSampler, 59) \
   X(MTLDispatchTypeSerial, 0) \
   X(MTLDispatchTypeConcurrent, 1) \
   X(MTLFunctionTypeKernel, 3) \
@@ -91,6 +109,7 @@ typedef struct gv_objc_block_t {
   X(MTLGPUFamilyApple7, 1007) \
   X(MTLGPUFamilyApple8, 1008) \
   X(MTLGPUFamilyApple9, 1009) \
+  X(MTLGPUFamilyApple10, 1010) \
   X(MTLGPUFamilyMac2, 2002) \
   X(MTLGPUFamilyMetal3, 5001) \
   X(MTLGPUFamilyMetal4, 5002) \
@@ -113,6 +132,19 @@ typedef struct gv_objc_block_t {
   X(MTLResourceUsageRead, 1) \
   X(MTLResourceUsageWrite, 2) \
   X(MTLStorageModeShared, 0) \
+  X(MTLStorageModePrivate, 2) \
+  X(MTLTextureType1D, 0) \
+  X(MTLTextureType1DArray, 1) \
+  X(MTLTextureType2D, 2) \
+  X(MTLTextureType2DArray, 3) \
+  X(MTLTextureTypeCube, 5) \
+  X(MTLTextureTypeCubeArray, 6) \
+  X(MTLTextureType3D, 7) \
+  X(MTLTextureTypeTextureBuffer, 9) \
+  X(MTLTextureUsageShaderRead, 1) \
+  X(MTLTextureUsageShaderWrite, 2) \
+  X(MTLTextureUsagePixelFormatView, 16) \
+  X(MTLTextureUsageShaderAtomic, 32) \
   X(NSUTF8StringEncoding, 4)
 
 #define GV_OBJC_PATH "/usr/lib/libobjc.A.dylib"
@@ -273,6 +305,56 @@ typedef struct gv_objc_block_t {
   X(fill, MTLBlitCommandEncoder, "fillBuffer:range:value:", 13, void, gv_id_t, gv_id_t, gv_ns_range_t, uint8_t) \
   X(copy, MTLBlitCommandEncoder, "copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:", 13, void, gv_id_t, gv_id_t, uint64_t, gv_id_t, uint64_t, uint64_t) \
   X(synchronize, MTLBlitCommandEncoder, "synchronizeResource:", 13, void, gv_id_t, gv_id_t) \
+  \
+  X(new_texture, MTLDevice, "newTextureWithDescriptor:", 13, gv_id_t, gv_id_t, gv_id_t) \
+  X(new_sampler, MTLDevice, "newSamplerStateWithDescriptor:", 13, gv_id_t, gv_id_t, gv_id_t) \
+  X(linear_alignment, MTLDevice, "minimumLinearTextureAlignmentForPixelFormat:", 13, uint64_t, gv_id_t, uint64_t) \
+  X(texture_buffer_alignment, MTLDevice, "minimumTextureBufferAlignmentForPixelFormat:", 13, uint64_t, gv_id_t, uint64_t) \
+  X(new_buffer_texture, MTLBuffer, "newTextureWithDescriptor:offset:bytesPerRow:", 13, gv_id_t, gv_id_t, gv_id_t, uint64_t, uint64_t) \
+  X(set_texture_type, MTLTextureDescriptor, "setTextureType:", 13, void, gv_id_t, uint64_t) \
+  X(set_pixel_format, MTLTextureDescriptor, "setPixelFormat:", 13, void, gv_id_t, uint64_t) \
+  X(set_width, MTLTextureDescriptor, "setWidth:", 13, void, gv_id_t, uint64_t) \
+  X(set_height, MTLTextureDescriptor, "setHeight:", 13, void, gv_id_t, uint64_t) \
+  X(set_depth, MTLTextureDescriptor, "setDepth:", 13, void, gv_id_t, uint64_t) \
+  X(set_array_length, MTLTextureDescriptor, "setArrayLength:", 13, void, gv_id_t, uint64_t) \
+  X(set_level_count, MTLTextureDescriptor, "setMipmapLevelCount:", 13, void, gv_id_t, uint64_t) \
+  X(set_storage_mode, MTLTextureDescriptor, "setStorageMode:", 13, void, gv_id_t, uint64_t) \
+  X(set_usage, MTLTextureDescriptor, "setUsage:", 13, void, gv_id_t, uint64_t) \
+  X(new_view, MTLTexture, "newTextureViewWithPixelFormat:textureType:levels:slices:swizzle:", 13, gv_id_t, gv_id_t, uint64_t, uint64_t, gv_ns_range_t, gv_ns_range_t, gv_mtl_swizzle_t) \
+  X(texture_type, MTLTexture, "textureType", 13, uint64_t, gv_id_t) \
+  X(pixel_format, MTLTexture, "pixelFormat", 13, uint64_t, gv_id_t) \
+  X(texture_width, MTLTexture, "width", 13, uint64_t, gv_id_t) \
+  X(texture_height, MTLTexture, "height", 13, uint64_t, gv_id_t) \
+  X(texture_depth, MTLTexture, "depth", 13, uint64_t, gv_id_t) \
+  X(texture_array_length, MTLTexture, "arrayLength", 13, uint64_t, gv_id_t) \
+  X(level_count, MTLTexture, "mipmapLevelCount", 13, uint64_t, gv_id_t) \
+  X(texture_usage, MTLTexture, "usage", 13, uint64_t, gv_id_t) \
+  X(texture_id, MTLTexture, "gpuResourceID", 13, gv_mtl_id_t, gv_id_t) \
+  X(set_min_filter, MTLSamplerDescriptor, "setMinFilter:", 13, void, gv_id_t, uint64_t) \
+  X(set_mag_filter, MTLSamplerDescriptor, "setMagFilter:", 13, void, gv_id_t, uint64_t) \
+  X(set_mip_filter, MTLSamplerDescriptor, "setMipFilter:", 13, void, gv_id_t, uint64_t) \
+  X(set_s_address, MTLSamplerDescriptor, "setSAddressMode:", 13, void, gv_id_t, uint64_t) \
+  X(set_t_address, MTLSamplerDescriptor, "setTAddressMode:", 13, void, gv_id_t, uint64_t) \
+  X(set_r_address, MTLSamplerDescriptor, "setRAddressMode:", 13, void, gv_id_t, uint64_t) \
+  X(set_border_color, MTLSamplerDescriptor, "setBorderColor:", 13, void, gv_id_t, uint64_t) \
+  X(set_compare, MTLSamplerDescriptor, "setCompareFunction:", 13, void, gv_id_t, uint64_t) \
+  X(set_anisotropy, MTLSamplerDescriptor, "setMaxAnisotropy:", 13, void, gv_id_t, uint64_t) \
+  X(set_normalized, MTLSamplerDescriptor, "setNormalizedCoordinates:", 13, void, gv_id_t, gv_bool_t) \
+  X(set_lod_min, MTLSamplerDescriptor, "setLodMinClamp:", 13, void, gv_id_t, float) \
+  X(set_lod_max, MTLSamplerDescriptor, "setLodMaxClamp:", 13, void, gv_id_t, float) \
+  X(set_reduction, MTLSamplerDescriptor, "setReductionMode:", 26, void, gv_id_t, uint64_t) \
+  X(set_supports_ids, MTLSamplerDescriptor, "setSupportArgumentBuffers:", 13, void, gv_id_t, gv_bool_t) \
+  X(sampler_id, MTLSamplerState, "gpuResourceID", 13, gv_mtl_id_t, gv_id_t) \
+  X(binding_texture_type, MTLTextureBinding, "textureType", 13, uint64_t, gv_id_t) \
+  X(binding_data_type, MTLTextureBinding, "textureDataType", 13, uint64_t, gv_id_t) \
+  X(binding_is_depth, MTLTextureBinding, "isDepthTexture", 13, gv_bool_t, gv_id_t) \
+  X(binding_array_length, MTLTextureBinding, "arrayLength", 13, uint64_t, gv_id_t) \
+  X(set_texture, MTLComputeCommandEncoder, "setTexture:atIndex:", 13, void, gv_id_t, gv_id_t, uint64_t) \
+  X(set_sampler, MTLComputeCommandEncoder, "setSamplerState:atIndex:", 13, void, gv_id_t, gv_id_t, uint64_t) \
+  X(generate_mipmaps, MTLBlitCommandEncoder, "generateMipmapsForTexture:", 13, void, gv_id_t, gv_id_t) \
+  X(copy_to_texture, MTLBlitCommandEncoder, "copyFromBuffer:sourceOffset:sourceBytesPerRow:sourceBytesPerImage:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:", 13, void, gv_id_t, gv_id_t, uint64_t, uint64_t, uint64_t, gv_mtl_size_t, gv_id_t, uint64_t, uint64_t, gv_mtl_origin_t) \
+  X(copy_from_texture, MTLBlitCommandEncoder, "copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toBuffer:destinationOffset:destinationBytesPerRow:destinationBytesPerImage:", 13, void, gv_id_t, gv_id_t, uint64_t, uint64_t, gv_mtl_origin_t, gv_mtl_size_t, gv_id_t, uint64_t, uint64_t, uint64_t) \
+  X(copy_texture, MTLBlitCommandEncoder, "copyFromTexture:sourceSlice:sourceLevel:sourceOrigin:sourceSize:toTexture:destinationSlice:destinationLevel:destinationOrigin:", 13, void, gv_id_t, gv_id_t, uint64_t, uint64_t, gv_mtl_origin_t, gv_mtl_size_t, gv_id_t, uint64_t, uint64_t, gv_mtl_origin_t) \
   \
   X(matrix_descriptor, MPSMatrixDescriptor, "matrixDescriptorWithRows:columns:matrices:rowBytes:matrixBytes:dataType:", 13, gv_id_t, gv_id_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint32_t) \
   X(init_matrix, MPSMatrix, "initWithBuffer:offset:descriptor:", 13, gv_id_t, gv_id_t, gv_id_t, uint64_t, gv_id_t) \

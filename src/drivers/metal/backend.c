@@ -4,6 +4,7 @@
 #include "drivers/metal/encoder.h"
 #include "drivers/metal/library.h"
 #include "drivers/metal/queue.h"
+#include "drivers/metal/texture.h"
 
 enum { KEY_PRIVATE_STORAGE };
 
@@ -21,7 +22,8 @@ static galvan_status_t device_create(void* state, const galvan_backend_device_co
   const galvan_backend_setting_t* private_storage = &config->settings[KEY_PRIVATE_STORAGE];
   device->uses_private_storage =
       private_storage->text ? private_storage->number != 0 : !device->gpu->info.unified_memory;
-  if (device->gpu->can_log) gv_metal_log_open(&device->log, device->gpu->handle, config);
+  // Only Apple silicon logs. Other GPUs answer the message that makes a log state, but fail it.
+  if (device->gpu->is_apple) gv_metal_log_open(&device->log, device->gpu->handle, config);
   pthread_mutex_init(&device->mutex, NULL);
   pthread_mutex_init(&device->staging_mutex, NULL);
   *out_device = device;
@@ -44,6 +46,7 @@ static gv_id_t find_handle(void* state, galvan_native_kind_t kind) {
     case GALVAN_NATIVE_METAL_QUEUE: return gv_metal_queue_handle(state);
     case GALVAN_NATIVE_METAL_BUFFER:
       return ((gv_metal_memory_t*)((galvan_backend_memory_t*)state)->state)->buffer;
+    case GALVAN_NATIVE_METAL_TEXTURE: return ((galvan_backend_texture_t*)state)->state;
     case GALVAN_NATIVE_METAL_LIBRARY: return ((gv_metal_library_t*)state)->handle;
     case GALVAN_NATIVE_METAL_FUNCTION: return ((gv_metal_kernel_t*)state)->function;
     case GALVAN_NATIVE_METAL_PIPELINE: return ((gv_metal_kernel_t*)state)->pipeline;
@@ -81,4 +84,8 @@ const galvan_backend_t gv_metal_backend = {
     .queue_execute = gv_metal_queue_execute,
     .queue_await = gv_metal_queue_await,
     .matmul_accepts = gv_metal_matmul_accepts,
+    .texture_create = gv_metal_texture_create,
+    .texture_destroy = gv_metal_texture_destroy,
+    .sampler_create = gv_metal_sampler_create,
+    .sampler_destroy = gv_metal_sampler_destroy,
 };

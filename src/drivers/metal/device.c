@@ -100,8 +100,7 @@ static galvan_status_t add_gpu(gv_metal_driver_t* driver, gv_id_t handle) {
   gpu->is_paravirtual = strstr(name, "Paravirtual") != NULL;
   gpu->is_m1_or_m2 =
       supports(handle, GV_MTLGPUFamilyApple7) && !supports(handle, GV_MTLGPUFamilyApple9);
-  // Only Apple silicon logs. Other GPUs answer the message that makes a log state, but fail it.
-  gpu->can_log = supports(handle, GV_MTLGPUFamilyApple6) && !gpu->is_paravirtual;
+  gpu->is_apple = supports(handle, GV_MTLGPUFamilyApple6) && !gpu->is_paravirtual;
   gpu->language_version = choose_language(handle);
   read_families(gpu);
   read_limits(gpu);
@@ -200,6 +199,7 @@ static const struct {
     [GALVAN_NATIVE_METAL_QUEUE] = {"MTLCommandQueue", GV_METHOD_command_buffer,
                                    gv_send_queue_device},
     [GALVAN_NATIVE_METAL_BUFFER] = {"MTLBuffer", GV_METHOD_gpu_address, gv_send_resource_device},
+    [GALVAN_NATIVE_METAL_TEXTURE] = {"MTLTexture", GV_METHOD_pixel_format, gv_send_resource_device},
     [GALVAN_NATIVE_METAL_LIBRARY] = {"MTLLibrary", GV_METHOD_function_names,
                                      gv_send_library_device},
     [GALVAN_NATIVE_METAL_FUNCTION] = {"MTLFunction", GV_METHOD_function_type,

@@ -17,8 +17,8 @@ typedef struct gv_metal_gpu_t {
   char path[17];
   uint64_t language_version;
   bool is_paravirtual;
+  bool is_apple;  // Apple silicon, and not seen through a virtual machine.
   bool is_m1_or_m2;
-  bool can_log;  // The hardware can, if the system is new enough.
 } gv_metal_gpu_t;
 
 typedef struct gv_metal_driver_t {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "drivers/metal/library.h"
+#include "drivers/metal/texture.h"
 
 // Encoders ----------------------------------------------------------------------------------------
 
@@ -23,7 +24,8 @@ static galvan_status_t open_compute(gv_metal_encoder_t* encoder) {
   encoder->needs_barrier = false;
   if (encoder->compute) {
     if (needs_barrier && encoder->is_concurrent) {
-      gv_send_memory_barrier(encoder->compute, GV_MTLBarrierScopeBuffers);
+      gv_send_memory_barrier(encoder->compute,
+                             GV_MTLBarrierScopeBuffers | GV_MTLBarrierScopeTextures);
     }
     return NULL;
   }
@@ -115,7 +117,7 @@ static galvan_status_t send_arguments(gv_metal_encoder_t* encoder,
   for (size_t i = 0; i < dispatch->argument_count; ++i) {
     const galvan_backend_argument_t* argument = &dispatch->arguments[i];
     if (i < info->parameter_count && info->parameters[i]->is_absent) continue;
-    if (argument->index >= GV_METAL_SLOTS) {
+    if (argument->index >= GV_METAL_SLOTS && argument->kind != GALVAN_ARGUMENT_TEXTURE) {
       return galvan_status_create(GALVAN_OUT_OF_RANGE, "kernel '%s': index %u is not below %d",
                                   info->name, argument->index, GV_METAL_SLOTS);
     }
@@ -126,6 +128,16 @@ static galvan_status_t send_arguments(gv_metal_encoder_t* encoder,
       case GALVAN_ARGUMENT_THREADGROUP:
         send_threadgroup_length(encoder, argument->index, (uint32_t)argument->size);
         threadgroup_slots |= UINT32_C(1) << argument->index;
+        break;
+      case GALVAN_ARGUMENT_TEXTURE: {
+        const galvan_backend_texture_t* texture = argument->bytes;
+        gv_send_set_texture(encoder->compute, texture ? texture->state : NULL, argument->index);
+        break;
+      }
+      case GALVAN_ARGUMENT_SAMPLER:
+        gv_send_set_sampler(encoder->compute,
+                            ((const galvan_backend_sampler_t*)argument->bytes)->state,
+                            argument->index);
         break;
     }
   }
@@ -149,6 +161,17 @@ static void send_uses(gv_metal_encoder_t* encoder, const galvan_backend_dispatch
       gv_send_use_resources(encoder->compute, batch, count, usage);
       count = 0;
     }
+  }
+}
+
+static void send_texture_uses(gv_metal_encoder_t* encoder,
+                              const galvan_backend_dispatch_t* dispatch) {
+  for (size_t i = 0; i < dispatch->texture_count; ++i) {
+    const galvan_backend_texture_use_t* use = &dispatch->textures[i];
+    if (!use->id) continue;
+    bool is_read_only = use->access == GALVAN_ACCESS_READ || use->texture->kernels_only_read;
+    gv_send_use_resources(encoder->compute, &(gv_id_t){use->texture->state}, 1,
+                          GV_MTLResourceUsageRead | (is_read_only ? 0 : GV_MTLResourceUsageWrite));
   }
 }
 
@@ -182,6 +205,7 @@ galvan_status_t gv_metal_encode_dispatch(gv_metal_encoder_t* encoder,
   GALVAN_TRY(send_arguments(encoder, dispatch));
   send_uses(encoder, dispatch, true);
   send_uses(encoder, dispatch, false);
+  send_texture_uses(encoder, dispatch);
   send_grid(encoder, dispatch);
   return NULL;
 }
@@ -193,6 +217,8 @@ galvan_status_t gv_metal_encode(gv_metal_encoder_t* encoder,
     case GALVAN_COMMAND_NOTHING: return NULL;
     case GALVAN_COMMAND_DISPATCH: return gv_metal_encode_dispatch(encoder, command->dispatch);
     case GALVAN_COMMAND_MATMUL: return gv_metal_encode_matmul(encoder, command->matmul);
+    case GALVAN_COMMAND_COPY_TEXELS:
+    case GALVAN_COMMAND_GENERATE_MIPMAPS: return gv_metal_encode_texels(encoder, command);
     case GALVAN_COMMAND_FILL:
     case GALVAN_COMMAND_COPY:
     case GALVAN_COMMAND_UPDATE: return gv_metal_encode_transfer(encoder, command);

@@ -26,7 +26,7 @@ static bool add_command(gv_metal_managed_set_t* set, const galvan_backend_work_t
     return add(set, work, matmul->a.span, false) && add(set, work, matmul->b.span, false) &&
            add(set, work, matmul->c.span, true);
   }
-  if (command->kind == GALVAN_COMMAND_COPY && !add(set, work, command->source, false)) return false;
+  if (!add(set, work, command->source, false)) return false;
   if (command->kind != GALVAN_COMMAND_DISPATCH) return add(set, work, command->target, true);
   const galvan_backend_dispatch_t* dispatch = command->dispatch;
   for (size_t i = 0; i < dispatch->argument_count; ++i) {
@@ -37,6 +37,10 @@ static bool add_command(gv_metal_managed_set_t* set, const galvan_backend_work_t
   for (size_t i = 0; i < dispatch->use_count; ++i) {
     galvan_backend_span_t span = dispatch->uses[i];
     if (!add(set, work, span, span.access != GALVAN_ACCESS_READ)) return false;
+  }
+  for (size_t i = 0; i < dispatch->texture_count; ++i) {
+    const galvan_backend_texture_use_t* use = &dispatch->textures[i];
+    if (!add(set, work, use->texture->span, use->access != GALVAN_ACCESS_READ)) return false;
   }
   return dispatch->grid_kind != GALVAN_GRID_INDIRECT || add(set, work, dispatch->counts, false);
 }

@@ -61,12 +61,12 @@ static inline gv_id_t gv_objc_retain(gv_id_t object) { return gv_objc.objc_retai
 static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object); }
 
 // objc_msgSend must be called through each method's exact type. These macros spell out the
-// parameters, their types and the arguments of a method, from its receiver and up to eight more.
-#define GV_BY_COUNT(_1, _2, _3, _4, _5, _6, _7, _8, _9, count, ...) count
+// parameters, their types and the arguments of a method, from its receiver and up to nine more.
+#define GV_BY_COUNT(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, count, ...) count
 #define GV_JOIN(a, b) a##b
 #define GV_CHOOSE(prefix, count) GV_JOIN(prefix, count)
 #define GV_SPELL(prefix, ...) \
-  GV_CHOOSE(prefix, GV_BY_COUNT(__VA_ARGS__, 8, 7, 6, 5, 4, 3, 2, 1, 0, ))(__VA_ARGS__)
+  GV_CHOOSE(prefix, GV_BY_COUNT(__VA_ARGS__, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, ))(__VA_ARGS__)
 
 #define GV_PARAMETERS_0(R) R self
 #define GV_PARAMETERS_1(R, A) R self, A a
@@ -76,6 +76,8 @@ static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object
 #define GV_PARAMETERS_5(R, A, B, C, D, E) R self, A a, B b, C c, D d, E e
 #define GV_PARAMETERS_6(R, A, B, C, D, E, F) R self, A a, B b, C c, D d, E e, F f
 #define GV_PARAMETERS_8(R, A, B, C, D, E, F, G, H) R self, A a, B b, C c, D d, E e, F f, G g, H h
+#define GV_PARAMETERS_9(R, A, B, C, D, E, F, G, H, I) \
+  GV_PARAMETERS_8(R, A, B, C, D, E, F, G, H), I i
 
 #define GV_TYPES_0(R) R, gv_sel_t
 #define GV_TYPES_1(R, ...) R, gv_sel_t, __VA_ARGS__
@@ -85,6 +87,7 @@ static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object
 #define GV_TYPES_5 GV_TYPES_1
 #define GV_TYPES_6 GV_TYPES_1
 #define GV_TYPES_8 GV_TYPES_1
+#define GV_TYPES_9 GV_TYPES_1
 
 #define GV_ARGUMENTS_0(...) self, selector
 #define GV_ARGUMENTS_1(...) self, selector, a
@@ -94,6 +97,7 @@ static inline void gv_objc_release(gv_id_t object) { gv_objc.objc_release(object
 #define GV_ARGUMENTS_5(...) self, selector, a, b, c, d, e
 #define GV_ARGUMENTS_6(...) self, selector, a, b, c, d, e, f
 #define GV_ARGUMENTS_8(...) self, selector, a, b, c, d, e, f, g, h
+#define GV_ARGUMENTS_9(...) self, selector, a, b, c, d, e, f, g, h, i
 
 #define GV_DEFINE_METHOD(name, owner, selector_name, macos, result, ...)       \
   static inline result gv_send_##name(GV_SPELL(GV_PARAMETERS_, __VA_ARGS__)) { \

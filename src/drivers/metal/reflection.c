@@ -3,11 +3,14 @@
 // those come from Galvan's own parse where there is one.
 #include "drivers/metal/reflection.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/strings.h"
 #include "base/text.h"
+#include "facts/parameters.h"
 
 // Function constants ------------------------------------------------------------------------------
 
@@ -70,7 +73,8 @@ typedef struct reflector_t {
   const galvan_limits_t* limits;
   galvan_kernel_info_t* info;
   binding_t* bindings;
-  size_t binding_count;
+  size_t binding_count, capacity;
+  const galvan_kernel_info_t* declared;
   const galvan_parameter_t** parameters;
 } reflector_t;
 
@@ -95,6 +99,42 @@ static void read_buffer(const reflector_t* reflector, gv_id_t source,
   parameter->space = parameter->is_const && is_strict ? GALVAN_SPACE_CONSTANT : GALVAN_SPACE_DEVICE;
 }
 
+// How many elements the source gives an array of this name. Metal tells that only of textures.
+static uint64_t declared_length(const reflector_t* reflector, const char* name) {
+  uint64_t count = 0;
+  for (size_t i = 0; reflector->declared && i < reflector->declared->parameter_count; ++i) {
+    const char* declared = reflector->declared->parameters[i]->name;
+    count += gv_starts_with(declared, name) && declared[strlen(name)] == '[';
+  }
+  return count;
+}
+
+// A texture, a sampler, or an array of them.
+static galvan_status_t read_resources(reflector_t* reflector, gv_id_t source, const char* name) {
+  bool is_texture = gv_send_binding_type(source) == GV_MTLBindingTypeTexture;
+  const galvan_type_t* type = gv_metal_resource_type(reflector->arena, is_texture ? source : NULL);
+  if (!type) return gv_out_of_memory();
+  if (is_texture && !type->texture_type) {
+    return galvan_status_create(
+        GALVAN_UNSUPPORTED, "kernel '%s': parameter '%s': multisampled textures are not supported",
+        reflector->info->name, name);
+  }
+  uint64_t declared = declared_length(reflector, name);
+  uint64_t count = GV_MAX(is_texture ? gv_send_binding_array_length(source) : declared, 1);
+  for (uint32_t i = 0; i < count && reflector->binding_count < reflector->capacity; ++i) {
+    char element[256];
+    snprintf(element, sizeof element, "%.240s[%u]", name, i);
+    binding_t* binding = &reflector->bindings[reflector->binding_count++];
+    *binding =
+        (binding_t){{gv_arena_string(reflector->arena, count > 1 || declared ? element : name),
+                     type->name, type, is_texture ? GALVAN_SPACE_TEXTURE : GALVAN_SPACE_SAMPLER,
+                     (uint32_t)gv_send_binding_index(source) + i},
+                    gv_send_binding_is_used(source)};
+    if (!binding->parameter.name) return gv_out_of_memory();
+  }
+  return NULL;
+}
+
 static galvan_status_t read_binding(reflector_t* reflector, gv_id_t source) {
   int64_t type = gv_send_binding_type(source);
   uint64_t index = gv_send_binding_index(source);
@@ -105,13 +145,17 @@ static galvan_status_t read_binding(reflector_t* reflector, gv_id_t source) {
       (type != GV_MTLBindingTypeBuffer || index >= GV_METAL_SLOTS)) {
     return NULL;
   }
+  if (type == GV_MTLBindingTypeTexture || type == GV_MTLBindingTypeSampler)
+    return read_resources(reflector, source, name);
   if (type != GV_MTLBindingTypeBuffer && type != GV_MTLBindingTypeThreadgroupMemory) {
     if (!is_used) return NULL;
-    return galvan_status_create(GALVAN_UNSUPPORTED,
-                                "kernel '%s': parameter '%s' is a texture, a sampler or the like; "
-                                "Galvan binds only buffers and threadgroup memory",
-                                reflector->info->name, name);
+    return galvan_status_create(
+        GALVAN_UNSUPPORTED,
+        "kernel '%s': parameter '%s' is an imageblock, a tensor or the like; Galvan binds only "
+        "buffers, textures, samplers and threadgroup memory",
+        reflector->info->name, name);
   }
+  if (reflector->binding_count == reflector->capacity) return gv_out_of_memory();
   binding_t* binding = &reflector->bindings[reflector->binding_count++];
   galvan_parameter_t* parameter = &binding->parameter;
   binding->is_used = is_used;
@@ -129,8 +173,7 @@ static galvan_status_t read_binding(reflector_t* reflector, gv_id_t source) {
 }
 
 static bool is_same_slot(const galvan_parameter_t* a, const galvan_parameter_t* b) {
-  return a->index == b->index &&
-         (a->space == GALVAN_SPACE_THREADGROUP) == (b->space == GALVAN_SPACE_THREADGROUP);
+  return a->index == b->index && gv_table_of(a->space) == gv_table_of(b->space);
 }
 
 static binding_t* find_binding(const reflector_t* reflector, const galvan_parameter_t* declared) {
@@ -180,12 +223,16 @@ galvan_status_t gv_metal_reflect_parameters(gv_id_t reflection,
   gv_id_t sources = gv_send_bindings(reflection);
   size_t count = gv_send_count(sources);
   size_t declared_count = declared ? declared->parameter_count : 0;
+  size_t capacity =
+      count + gv_index_count(GALVAN_SPACE_TEXTURE) + gv_index_count(GALVAN_SPACE_SAMPLER);
   reflector_t reflector = {
+      .capacity = capacity,
+      .declared = declared,
       .arena = arena,
       .limits = limits,
       .info = info,
-      .bindings = gv_arena_allocate_array(arena, count + 1, sizeof(binding_t)),
-      .parameters = gv_arena_allocate_array(arena, count + declared_count + 1, sizeof(void*))};
+      .bindings = gv_arena_allocate_array(arena, capacity, sizeof(binding_t)),
+      .parameters = gv_arena_allocate_array(arena, capacity + declared_count, sizeof(void*))};
   if (!reflector.bindings || !reflector.parameters) return gv_out_of_memory();
   info->parameters = reflector.parameters;
   for (size_t i = 0; i < count; ++i) {

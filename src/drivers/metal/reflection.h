@@ -13,6 +13,8 @@ bool gv_metal_vector_of(uint64_t data_type, galvan_scalar_t* out_scalar, uint32_
 
 // What a buffer or threadgroup binding points to, or NULL without memory.
 const galvan_type_t* gv_metal_buffer_type(gv_arena_t* arena, gv_id_t binding);
+// That of a texture's binding, or for nil that of a sampler.
+const galvan_type_t* gv_metal_resource_type(gv_arena_t* arena, gv_id_t binding);
 const galvan_type_t* gv_metal_opaque_type(gv_arena_t* arena, uint64_t size, uint64_t alignment);
 
 // The function constants of some functions, each once. Start from `{.arena = arena}`.

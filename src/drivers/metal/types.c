@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 #include "drivers/metal/reflection.h"
+#include "drivers/metal/texture.h"
+#include "facts/parameters.h"
 
 // Each scalar's MTLDataType is followed by those of its vectors of 2, 3 and 4. Matrices run from
 // 2x2, 2x3 and 2x4 to 4x4.
@@ -71,6 +73,32 @@ const galvan_type_t* gv_metal_opaque_type(gv_arena_t* arena, uint64_t size, uint
   return keep(arena, (galvan_type_t){.name = size ? "opaque" : "void",
                                      .size = size,
                                      .alignment = (uint32_t)GV_MAX(alignment, 1)});
+}
+
+const galvan_type_t* gv_metal_resource_type(gv_arena_t* arena, gv_id_t binding) {
+  if (!binding)
+    return keep(arena, (galvan_type_t){GALVAN_TYPE_SAMPLER, GALVAN_SCALAR_NONE, "sampler", 8, 8});
+  char name[64];
+  uint64_t access = gv_send_binding_access(binding);
+  galvan_type_t type = {
+      GALVAN_TYPE_TEXTURE,
+      GALVAN_SCALAR_NONE,
+      name,
+      8,
+      8,
+      .texture_type = gv_metal_texture_type(gv_send_binding_texture_type(binding)),
+      .is_depth = gv_send_binding_is_depth(binding),
+      .is_read = access != GV_MTLBindingAccessWriteOnly,
+      .is_written = access != GV_MTLBindingAccessReadOnly};
+  bool is_known =
+      gv_metal_vector_of(gv_send_binding_data_type(binding), &type.scalar, &(uint32_t){0});
+  const char* base = gv_texture_type_name(type.texture_type, type.is_depth);
+  snprintf(name, sizeof name, "%s<%s%s>", base ? base : "texture",
+           is_known ? galvan_scalar_name(type.scalar) : "?",
+           !type.is_written ? ""
+           : type.is_read   ? ", access::read_write"
+                            : ", access::write");
+  return keep(arena, type);
 }
 
 static const galvan_type_t* build_vector(gv_arena_t* arena, galvan_scalar_t scalar, uint32_t count,
@@ -177,6 +205,10 @@ static const galvan_type_t* build_type(gv_arena_t* arena, description_t descript
     return build_struct(arena, description);
   }
   if (data_type == GV_MTLDataTypeArray && description.array) return build_array(arena, description);
+  if (data_type == GV_MTLDataTypeSampler) return gv_metal_resource_type(arena, NULL);
+  if (data_type == GV_MTLDataTypeTexture) {
+    return keep(arena, (galvan_type_t){GALVAN_TYPE_TEXTURE, GALVAN_SCALAR_NONE, "texture", 8, 8});
+  }
   if (data_type == GV_MTLDataTypePointer) {
     return keep(arena, (galvan_type_t){GALVAN_TYPE_POINTER, GALVAN_SCALAR_NONE, "pointer", 8, 8});
   }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "hal/commands/built_in.h"
+#include "hal/commands/resources.h"
 
 galvan_status_t gv_command_create(gv_recorder_t recorder, galvan_backend_command_kind_t kind,
                                   size_t operand_capacity, gv_command_t** out_command) {
@@ -21,9 +22,14 @@ galvan_status_t gv_command_create(gv_recorder_t recorder, galvan_backend_command
 
 const char* gv_command_name(const gv_command_t* command) {
   static const char* const names[] = {
-      [GALVAN_COMMAND_NOTHING] = "nothing", [GALVAN_COMMAND_DISPATCH] = "dispatch",
-      [GALVAN_COMMAND_FILL] = "fill",       [GALVAN_COMMAND_COPY] = "copy",
-      [GALVAN_COMMAND_UPDATE] = "update",   [GALVAN_COMMAND_MATMUL] = "matmul",
+      [GALVAN_COMMAND_NOTHING] = "nothing",
+      [GALVAN_COMMAND_DISPATCH] = "dispatch",
+      [GALVAN_COMMAND_FILL] = "fill",
+      [GALVAN_COMMAND_COPY] = "copy",
+      [GALVAN_COMMAND_UPDATE] = "update",
+      [GALVAN_COMMAND_MATMUL] = "matmul",
+      [GALVAN_COMMAND_COPY_TEXELS] = "copy texels",
+      [GALVAN_COMMAND_GENERATE_MIPMAPS] = "generate mipmaps",
   };
   return command->kernel ? galvan_kernel_info(command->kernel)->name : names[command->base.kind];
 }
@@ -92,6 +98,12 @@ static galvan_status_t check_range(const gv_command_t* command, const gv_operand
                   " is misaligned at offset %" PRIu64
                   "; its address must be a multiple of %" PRIu32,
                   range.offset, operand->alignment);
+  }
+  if (!is_aligned(range.offset, operand->texel_size)) {
+    return refuse(command, operand, GALVAN_INVALID_ARGUMENT,
+                  " is misaligned at offset %" PRIu64
+                  "; that must be a multiple of a texel's %" PRIu32 " bytes",
+                  range.offset, operand->texel_size);
   }
   if (!is_aligned(range.offset, operand->offset_alignment)) {
     return refuse(command, operand, GALVAN_INVALID_ARGUMENT,
@@ -202,10 +214,12 @@ static galvan_status_t bind(const gv_command_t* command, const gv_operand_t* ope
 
 galvan_status_t gv_command_check_bindings(const gv_command_t* command, gv_bindings_t bindings) {
   galvan_range_t ranges[2];
-  if (command->base.kind == GALVAN_COMMAND_COPY) {
+  if (command->base.kind == GALVAN_COMMAND_COPY ||
+      command->base.kind == GALVAN_COMMAND_COPY_TEXELS) {
     GALVAN_TRY(bind(command, &command->operands[0], bindings, &ranges[0]));
     GALVAN_TRY(bind(command, &command->operands[1], bindings, &ranges[1]));
-    return check_copy(ranges[0], ranges[1]);
+    return command->base.texels ? gv_texel_copy_check(command, ranges)
+                                : check_copy(ranges[0], ranges[1]);
   }
   for (size_t i = 0; i < command->operand_count; i++) {
     GALVAN_TRY(bind(command, &command->operands[i], bindings, &ranges[0]));
@@ -218,6 +232,18 @@ static galvan_status_t set_data(gv_recorder_t recorder, gv_command_t* command, c
   command->base.data = gv_arena_copy(recorder.arena, data, size);
   command->base.data_size = size;
   return command->base.data ? NULL : gv_out_of_memory();
+}
+
+galvan_status_t gv_argument_set_bytes(gv_recorder_t recorder, galvan_backend_argument_t* argument,
+                                      const void* bytes, size_t size) {
+  void* copy =
+      gv_arena_allocate_aligned(recorder.arena, (size_t)gv_align_up(GV_MAX(size, 1), 32), 32);
+  if (!copy) return gv_out_of_memory();
+  if (size) memcpy(copy, bytes, size);
+  argument->kind = GALVAN_ARGUMENT_BYTES;
+  argument->bytes = copy;
+  argument->size = size;
+  return NULL;
 }
 
 galvan_status_t gv_command_fill(gv_recorder_t recorder, galvan_range_t target, const void* pattern,
@@ -298,7 +324,22 @@ galvan_status_t gv_command_matmul(gv_recorder_t recorder, const galvan_backend_m
   return NULL;
 }
 
+// The backend's part comes first in a texture.
+static void visit_resources(const gv_command_t* command, void (*on_texture)(galvan_texture_t*),
+                            void (*on_sampler)(galvan_sampler_t*)) {
+  if (command->base.texels) {
+    on_texture((galvan_texture_t*)command->base.texels->source.texture);
+    on_texture((galvan_texture_t*)command->base.texels->target.texture);
+  }
+  const gv_resources_t* resources = command->resources;
+  if (!resources) return;
+  for (size_t i = 0; i < command->dispatch.texture_count; i++)
+    on_texture((galvan_texture_t*)resources->textures[i].texture);
+  for (size_t i = 0; i < resources->sampler_count; i++) on_sampler(resources->samplers[i]);
+}
+
 void gv_command_retain(const gv_command_t* command) {
+  visit_resources(command, galvan_texture_retain, galvan_sampler_retain);
   galvan_kernel_retain(command->kernel);
   for (size_t i = 0; i < command->operand_count; i++) {
     galvan_buffer_retain(command->operands[i].range.buffer);
@@ -306,6 +347,7 @@ void gv_command_retain(const gv_command_t* command) {
 }
 
 void gv_command_release(const gv_command_t* command) {
+  visit_resources(command, galvan_texture_release, galvan_sampler_release);
   for (size_t i = 0; i < command->operand_count; i++) {
     galvan_buffer_release(command->operands[i].range.buffer);
   }

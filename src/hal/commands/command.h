@@ -3,7 +3,7 @@
 #define GALVAN_HAL_COMMANDS_COMMAND_H
 
 #include "base/arena.h"
-#include "hal/memory/buffer.h"
+#include "hal/textures/texture.h"
 
 enum { GV_SLOT_LIMIT = 1 << 16 };
 
@@ -22,6 +22,7 @@ typedef struct gv_operand_t {
   uint32_t alignment;         // Of its address; 0 is any.
   uint32_t offset_alignment;  // Of its offset in the buffer; 0 is any.
   uint32_t length_multiple;   // 0 is any.
+  uint32_t texel_size;        // If it holds texels, its offset must be a multiple of this.
 } gv_operand_t;
 
 typedef struct gv_command_t {
@@ -30,7 +31,8 @@ typedef struct gv_command_t {
   galvan_kernel_t* kernel;
   gv_operand_t* operands;  // Of a copy: the source, then the target.
   size_t operand_count;
-  bool has_slots;
+  struct gv_resources_t* resources;  // NULL unless it is a dispatch with textures or samplers.
+  bool has_slots;                    // For buffers.
 } gv_command_t;
 
 static inline const gv_command_t* gv_command_next(const gv_command_t* command) {
@@ -61,6 +63,13 @@ galvan_status_t gv_command_dispatch(gv_recorder_t recorder, const galvan_dispatc
 // `ranges` are those of a, b and c, and must cover the matrices.
 galvan_status_t gv_command_matmul(gv_recorder_t recorder, const galvan_backend_matmul_t* matmul,
                                   const galvan_range_t ranges[3], gv_command_t** out_command);
+
+// Gives an argument its own copy of some bytes.
+galvan_status_t gv_argument_set_bytes(gv_recorder_t recorder, galvan_backend_argument_t* argument,
+                                      const void* bytes, size_t size);
+
+// Refuses a copy of texels whose sides overlap, given the bytes of its source and its target.
+galvan_status_t gv_texel_copy_check(const gv_command_t* command, const galvan_range_t ranges[2]);
 
 void gv_command_retain(const gv_command_t* command);
 void gv_command_release(const gv_command_t* command);

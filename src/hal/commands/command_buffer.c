@@ -59,11 +59,15 @@ static galvan_status_t check_recording(const galvan_command_buffer_t* commands) 
                               "the command buffer has been submitted, which ended its recording");
 }
 
-static gv_recorder_t recorder_of(galvan_command_buffer_t* commands) {
-  return (gv_recorder_t){commands->device, &commands->arena};
+galvan_status_t gv_command_buffer_begin(galvan_command_buffer_t* commands,
+                                        gv_recorder_t* out_recorder) {
+  *out_recorder = (gv_recorder_t){0};
+  GV_REQUIRE(commands);
+  *out_recorder = (gv_recorder_t){commands->device, &commands->arena};
+  return check_recording(commands);
 }
 
-static galvan_status_t append(galvan_command_buffer_t* commands, gv_command_t* command) {
+galvan_status_t gv_command_buffer_append(galvan_command_buffer_t* commands, gv_command_t* command) {
   gv_command_retain(command);
   command->base.may_overlap = gv_overlap_add(&commands->overlap, command);
   if (commands->last) commands->last->base.next = &command->base;
@@ -71,55 +75,57 @@ static galvan_status_t append(galvan_command_buffer_t* commands, gv_command_t* c
   commands->last = command;
   commands->count++;
   commands->has_slots |= command->has_slots;
+  commands->has_resource_slots |= gv_has_resource_slots(command);
   return NULL;
 }
 
 galvan_status_t galvan_command_buffer_dispatch(galvan_command_buffer_t* commands,
                                                const galvan_dispatch_t* dispatch) {
-  GV_REQUIRE(commands);
   GV_REQUIRE(dispatch);
+  gv_recorder_t recorder;
   gv_command_t* command = NULL;
-  GALVAN_TRY(check_recording(commands));
-  GALVAN_TRY(gv_command_dispatch(recorder_of(commands), dispatch, &command));
-  return append(commands, command);
+  GALVAN_TRY(gv_command_buffer_begin(commands, &recorder));
+  GALVAN_TRY(gv_command_dispatch(recorder, dispatch, &command));
+  return gv_command_buffer_append(commands, command);
 }
 
 galvan_status_t galvan_command_buffer_fill(galvan_command_buffer_t* commands, galvan_range_t target,
                                            const void* pattern, size_t pattern_size) {
-  GV_REQUIRE(commands);
   GV_REQUIRE(pattern);
+  gv_recorder_t recorder;
   gv_command_t* command = NULL;
-  GALVAN_TRY(check_recording(commands));
-  GALVAN_TRY(gv_command_fill(recorder_of(commands), target, pattern, pattern_size, &command));
-  return append(commands, command);
+  GALVAN_TRY(gv_command_buffer_begin(commands, &recorder));
+  GALVAN_TRY(gv_command_fill(recorder, target, pattern, pattern_size, &command));
+  return gv_command_buffer_append(commands, command);
 }
 
 galvan_status_t galvan_command_buffer_copy(galvan_command_buffer_t* commands, galvan_range_t source,
                                            galvan_range_t target) {
-  GV_REQUIRE(commands);
+  gv_recorder_t recorder;
   gv_command_t* command = NULL;
-  GALVAN_TRY(check_recording(commands));
-  GALVAN_TRY(gv_command_copy(recorder_of(commands), source, target, &command));
-  return append(commands, command);
+  GALVAN_TRY(gv_command_buffer_begin(commands, &recorder));
+  GALVAN_TRY(gv_command_copy(recorder, source, target, &command));
+  return gv_command_buffer_append(commands, command);
 }
 
 galvan_status_t galvan_command_buffer_update(galvan_command_buffer_t* commands,
                                              galvan_range_t target, const void* data, size_t size) {
-  GV_REQUIRE(commands);
   if (size) GV_REQUIRE(data);
+  gv_recorder_t recorder;
   gv_command_t* command = NULL;
-  GALVAN_TRY(check_recording(commands));
-  GALVAN_TRY(gv_command_update(recorder_of(commands), target, data, size, &command));
-  return append(commands, command);
+  GALVAN_TRY(gv_command_buffer_begin(commands, &recorder));
+  GALVAN_TRY(gv_command_update(recorder, target, data, size, &command));
+  return gv_command_buffer_append(commands, command);
 }
 
 galvan_status_t gv_command_buffer_matmul(galvan_command_buffer_t* commands,
                                          const galvan_backend_matmul_t* matmul,
                                          const galvan_range_t ranges[3]) {
+  gv_recorder_t recorder;
   gv_command_t* command = NULL;
-  GALVAN_TRY(check_recording(commands));
-  GALVAN_TRY(gv_command_matmul(recorder_of(commands), matmul, ranges, &command));
-  return append(commands, command);
+  GALVAN_TRY(gv_command_buffer_begin(commands, &recorder));
+  GALVAN_TRY(gv_command_matmul(recorder, matmul, ranges, &command));
+  return gv_command_buffer_append(commands, command);
 }
 
 galvan_status_t gv_command_buffer_add_rule(galvan_command_buffer_t* commands, gv_rule_fn_t* check,

@@ -4,6 +4,7 @@
 
 #include "hal/commands/checks.h"
 #include "hal/commands/overlap.h"
+#include "hal/commands/resources.h"
 
 // The commands in the form that a backend gets.
 typedef struct gv_command_list_t {
@@ -26,6 +27,7 @@ struct galvan_command_buffer_t {
   gv_command_t* last;
   size_t count;
   bool has_slots;
+  bool has_resource_slots;
   const gv_rule_t* rules;
   gv_checks_t checks;
   gv_overlap_t overlap;
@@ -38,6 +40,15 @@ struct galvan_command_buffer_t {
   // The device's `free_count` when the buffers were last seen whole. Under the timeline lock.
   uint64_t checked_free_count;
 };
+
+// Recording a command starts and ends with these.
+galvan_status_t gv_command_buffer_begin(galvan_command_buffer_t* commands,
+                                        gv_recorder_t* out_recorder);
+galvan_status_t gv_command_buffer_append(galvan_command_buffer_t* commands, gv_command_t* command);
+
+// As galvan_command_buffer_copy_to_texture, but the texture can be read-only.
+galvan_status_t gv_command_buffer_upload(galvan_command_buffer_t* commands, galvan_range_t source,
+                                         uint64_t row_pitch, galvan_region_t target);
 
 // Checks a table against the commands, ends recording, and gives the list to run with that table.
 galvan_status_t gv_command_buffer_prepare(galvan_command_buffer_t* commands, gv_bindings_t bindings,

@@ -7,8 +7,9 @@
 #include "base/options.h"
 #include "base/strings.h"
 #include "base/text.h"
-#include "hal/commands/command.h"
+#include "facts/parameters.h"
 #include "hal/commands/grid.h"
+#include "hal/commands/resources.h"
 #include "hal/kernels/generated.h"
 #include "hal/kernels/kernel.h"
 
@@ -22,6 +23,7 @@ typedef struct builder_t {
   gv_command_t* command;
   galvan_backend_argument_t* arguments;
   uint64_t threadgroup_memory;
+  size_t texture_use_count;
 } builder_t;
 
 GALVAN_PRINTF(3, 4)
@@ -40,6 +42,15 @@ static const char* declared_type(const galvan_parameter_t* parameter) {
   return parameter->declared_type ? parameter->declared_type : "?";
 }
 
+static galvan_space_t table_of(const galvan_argument_t* argument) {
+  switch (argument->kind) {
+    case GALVAN_ARGUMENT_THREADGROUP: return GALVAN_SPACE_THREADGROUP;
+    case GALVAN_ARGUMENT_TEXTURE: return GALVAN_SPACE_TEXTURE;
+    case GALVAN_ARGUMENT_SAMPLER: return GALVAN_SPACE_SAMPLER;
+    default: return GALVAN_SPACE_DEVICE;
+  }
+}
+
 // Whether data of `scalar` can be what `type` is made of.
 static bool holds(const galvan_type_t* type, galvan_scalar_t scalar) {
   if (!type) return true;
@@ -48,6 +59,8 @@ static bool holds(const galvan_type_t* type, galvan_scalar_t scalar) {
     case GALVAN_TYPE_VECTOR:
     case GALVAN_TYPE_MATRIX: return type->scalar == scalar;
     case GALVAN_TYPE_ARRAY: return holds(type->element, scalar);
+    case GALVAN_TYPE_TEXTURE:
+    case GALVAN_TYPE_SAMPLER:
     case GALVAN_TYPE_POINTER: return scalar == GALVAN_SCALAR_UINT64;
     case GALVAN_TYPE_STRUCT:
       for (uint32_t i = 0; i < type->count; i++) {
@@ -60,12 +73,16 @@ static bool holds(const galvan_type_t* type, galvan_scalar_t scalar) {
 
 static galvan_status_t check_kind(const builder_t* builder, const galvan_parameter_t* parameter,
                                   const galvan_argument_t* argument) {
-  bool wants_size = parameter->space == GALVAN_SPACE_THREADGROUP;
+  static const char* const wanted[] = {
+      [GALVAN_SPACE_DEVICE] = "give it a buffer",
+      [GALVAN_SPACE_THREADGROUP] = "give it a size of threadgroup memory",
+      [GALVAN_SPACE_TEXTURE] = "give it a texture",
+      [GALVAN_SPACE_SAMPLER] = "give it a sampler"};
+  galvan_space_t table = gv_table_of(parameter->space);
   bool is_writable = parameter->space == GALVAN_SPACE_DEVICE && !parameter->is_const;
   const char* advice = NULL;
-  if (wants_size != (argument->kind == GALVAN_ARGUMENT_THREADGROUP)) {
-    advice = wants_size ? "give it a size of threadgroup memory"
-                        : "give it a buffer, not threadgroup memory";
+  if (table != table_of(argument)) {
+    advice = wanted[table];
   } else if (argument->kind == GALVAN_ARGUMENT_BYTES && is_writable) {
     advice = "the kernel can write it, so give it a buffer, not bytes";
   } else if (argument->kind == GALVAN_ARGUMENT_NULL && parameter->is_reference) {
@@ -152,13 +169,7 @@ static galvan_status_t bind_bytes(builder_t* builder, const galvan_parameter_t* 
   }
   GALVAN_TRY(check_size(builder, parameter, argument->size));
   GALVAN_TRY(check_width(builder, parameter, argument));
-  bound->size = argument->size;
-  size_t padded_size = (size_t)gv_align_up(GV_MAX(argument->size, 1), 32);
-  void* bytes = gv_arena_allocate_aligned(builder->recorder.arena, padded_size, 32);
-  if (!bytes) return gv_out_of_memory();
-  if (argument->size) memcpy(bytes, argument->bytes, argument->size);
-  bound->bytes = bytes;
-  return NULL;
+  return gv_argument_set_bytes(builder->recorder, bound, argument->bytes, argument->size);
 }
 
 static galvan_status_t bind_threadgroup(builder_t* builder, const galvan_parameter_t* parameter,
@@ -171,6 +182,11 @@ static galvan_status_t bind_threadgroup(builder_t* builder, const galvan_paramet
   return NULL;
 }
 
+static galvan_status_t begin_resources(const builder_t* builder) {
+  return gv_resources_begin(builder->recorder, builder->command,
+                            builder->command->dispatch.argument_count + builder->texture_use_count);
+}
+
 // `parameter` is NULL for a kernel without reflection.
 static galvan_status_t bind(builder_t* builder, const galvan_parameter_t* parameter,
                             const galvan_argument_t* argument, galvan_backend_argument_t* bound) {
@@ -181,6 +197,11 @@ static galvan_status_t bind(builder_t* builder, const galvan_parameter_t* parame
     case GALVAN_ARGUMENT_BYTES: return bind_bytes(builder, parameter, argument, bound);
     case GALVAN_ARGUMENT_THREADGROUP: return bind_threadgroup(builder, parameter, argument, bound);
     case GALVAN_ARGUMENT_NULL: bound->kind = GALVAN_ARGUMENT_BUFFER; return NULL;
+    case GALVAN_ARGUMENT_TEXTURE:
+    case GALVAN_ARGUMENT_SAMPLER:
+      GALVAN_TRY(begin_resources(builder));
+      return gv_resources_bind(builder->recorder, builder->command, parameter,
+                               (size_t)(bound - builder->arguments), argument);
     default:
       return refuse(builder, GALVAN_INVALID_ARGUMENT, "an argument has the unknown kind %d",
                     (int)argument->kind);
@@ -200,8 +221,7 @@ static galvan_status_t unknown_name(const builder_t* builder, const char* name) 
 static bool matches(const galvan_parameter_t* parameter, const galvan_argument_t* argument) {
   if (argument->name) return strcmp(parameter->name, argument->name) == 0;
   return !parameter->is_absent && parameter->index == argument->index &&
-         (parameter->space == GALVAN_SPACE_THREADGROUP) ==
-             (argument->kind == GALVAN_ARGUMENT_THREADGROUP);
+         gv_table_of(parameter->space) == table_of(argument);
 }
 
 // Callers mostly list arguments in order, so the search starts at the argument's own `position`.
@@ -230,7 +250,7 @@ static galvan_status_t bind_lengths(builder_t* builder, const galvan_dispatch_t*
     const galvan_parameter_t* parameter = builder->info->parameters[i];
     for (size_t j = 0; parameter->index < GV_COUNT(lengths) && j < dispatch->argument_count; j++) {
       const galvan_argument_t* given = &dispatch->arguments[j];
-      if (!matches(parameter, given) || given->kind == GALVAN_ARGUMENT_THREADGROUP) continue;
+      if (!matches(parameter, given) || table_of(given) != GALVAN_SPACE_DEVICE) continue;
       uint64_t length =
           given->kind == GALVAN_ARGUMENT_BYTES ? given->size : builder->arguments[i].span.length;
       if (length > UINT32_MAX) {
@@ -265,31 +285,41 @@ static galvan_status_t bind_reflected(builder_t* builder, const galvan_dispatch_
     if (!parameter->is_absent) {
       return refuse(builder, GALVAN_INVALID_ARGUMENT, "argument '%s' ('%s', %s %u) is missing",
                     parameter->name, declared_type(parameter),
-                    is_threadgroup ? "threadgroup" : "buffer", parameter->index);
+                    galvan_space_attribute(parameter->space), parameter->index);
     }
     bound->kind = is_threadgroup ? GALVAN_ARGUMENT_THREADGROUP : GALVAN_ARGUMENT_BUFFER;
+    // Each has bytes on a device whose kernels may load them before they test the constant.
+    if (parameter->space >= GALVAN_SPACE_TEXTURE &&
+        builder->recorder.device->backend->has_plain_textures) {
+      static const gv_texture_layout_t zeros;
+      GALVAN_TRY(gv_argument_set_bytes(
+          builder->recorder, bound, &zeros,
+          parameter->space == GALVAN_SPACE_TEXTURE ? sizeof zeros : sizeof(uint64_t)));
+    }
   }
   return NULL;
 }
 
 static galvan_status_t bind_unreflected(builder_t* builder, const galvan_dispatch_t* dispatch) {
-  uint32_t slots = builder->limits->buffer_slots ? GV_MIN(builder->limits->buffer_slots, 64) : 31;
-  uint64_t taken[2] = {0, 0};  // Buffer indices, and threadgroup indices.
+  uint32_t buffer_slots =
+      builder->limits->buffer_slots ? GV_MIN(builder->limits->buffer_slots, 64) : 31;
+  gv_indices_t taken = {0};
   for (size_t i = 0; i < dispatch->argument_count; i++) {
     const galvan_argument_t* argument = &dispatch->arguments[i];
     if (argument->name) {
       return refuse(builder, GALVAN_INVALID_ARGUMENT,
                     "it has no reflection, so bind argument '%s' by index", argument->name);
     }
+    galvan_space_t table = table_of(argument);
+    uint32_t slots = table < GALVAN_SPACE_TEXTURE ? buffer_slots : gv_index_count(table);
     if (argument->index >= slots) {
       return refuse(builder, GALVAN_OUT_OF_RANGE, "index %u is past the limit of %u arguments",
                     argument->index, slots);
     }
-    uint64_t* indices = &taken[argument->kind == GALVAN_ARGUMENT_THREADGROUP];
-    if (*indices >> argument->index & 1) {
+    if (taken.is_taken[table][argument->index]) {
       return refuse(builder, GALVAN_INVALID_ARGUMENT, "index %u is given twice", argument->index);
     }
-    *indices |= UINT64_C(1) << argument->index;
+    taken.is_taken[table][argument->index] = true;
     builder->arguments[i].index = argument->index;
     GALVAN_TRY(bind(builder, NULL, argument, &builder->arguments[i]));
   }
@@ -320,6 +350,10 @@ static galvan_status_t check_threadgroup_memory(const builder_t* builder) {
 }
 
 static galvan_status_t bind_uses(builder_t* builder, const galvan_dispatch_t* dispatch) {
+  for (size_t i = 0; i < dispatch->texture_use_count; i++) {
+    GALVAN_TRY(begin_resources(builder));
+    GALVAN_TRY(gv_resources_use(builder->recorder, builder->command, &dispatch->texture_uses[i]));
+  }
   if (dispatch->use_count == 0) return NULL;
   galvan_backend_span_t* spans =
       gv_arena_allocate_array(builder->recorder.arena, dispatch->use_count, sizeof *spans);
@@ -356,10 +390,12 @@ static galvan_status_t check_request(const builder_t* builder, const galvan_disp
     return refuse(builder, GALVAN_INVALID_ARGUMENT, "it was made for another device");
   }
   if ((dispatch->argument_count && !dispatch->arguments) ||
-      (dispatch->use_count && !dispatch->uses)) {
+      (dispatch->use_count && !dispatch->uses) ||
+      (dispatch->texture_use_count && !dispatch->texture_uses)) {
     return refuse(builder, GALVAN_INVALID_ARGUMENT, "the dispatch has a count but a NULL array");
   }
-  if (dispatch->argument_count <= UINT32_MAX && dispatch->use_count <= UINT32_MAX) return NULL;
+  if ((dispatch->argument_count | dispatch->use_count | dispatch->texture_use_count) <= UINT32_MAX)
+    return NULL;
   return refuse(builder, GALVAN_OUT_OF_RANGE, "the dispatch has too many arguments or uses");
 }
 
@@ -371,10 +407,11 @@ galvan_status_t gv_command_dispatch(gv_recorder_t recorder, const galvan_dispatc
     return galvan_status_create(GALVAN_INVALID_ARGUMENT, "the dispatch has no kernel");
   }
   builder_t builder = {recorder, recorder.device->info->limits,
-                       gv_kernel_dispatch_info(request.kernel)};
+                       gv_kernel_dispatch_info(request.kernel),
+                       .texture_use_count = request.texture_use_count};
   GALVAN_TRY(check_request(&builder, &request));
-  size_t operand_count =
-      request.argument_count + request.use_count + (request.grid.kind == GALVAN_GRID_INDIRECT);
+  size_t operand_count = request.argument_count + request.use_count + request.texture_use_count +
+                         (request.grid.kind == GALVAN_GRID_INDIRECT);
   GALVAN_TRY(gv_command_create(recorder, GALVAN_COMMAND_DISPATCH, operand_count, out_command));
   gv_command_t* command = builder.command = *out_command;
   command->kernel = request.kernel;
@@ -384,6 +421,5 @@ galvan_status_t gv_command_dispatch(gv_recorder_t recorder, const galvan_dispatc
   GALVAN_TRY(check_threadgroup_memory(&builder));
   GALVAN_TRY(bind_uses(&builder, &request));
   GALVAN_TRY(bind_grid(&builder, &request));
-  if (command->base.kind == GALVAN_COMMAND_NOTHING) return NULL;
-  return gv_kernel_select(request.kernel, &command->dispatch);
+  return gv_command_select_variant(command);
 }

@@ -1,6 +1,7 @@
 #include "hal/commands/overlap.h"
 
 #include "base/memory.h"
+#include "hal/commands/resources.h"
 
 static gv_extent_t extent_of(const gv_operand_t* operand) {
   galvan_range_t range = operand->range;
@@ -17,7 +18,7 @@ static bool is_declared(const gv_command_t* command) {
   for (size_t i = 0; i < command->operand_count; i++) {
     if (command->operands[i].access == GALVAN_ACCESS_UNDECLARED) return false;
   }
-  return true;
+  return !gv_has_resource_slots(command);
 }
 
 static bool fits_group(const gv_extents_t* group, const gv_command_t* command) {

@@ -51,7 +51,8 @@ static galvan_status_t translate(const gv_plan_t* plan, const galvan_compile_opt
   const galvan_backend_t* backend = gv_driver_backend(options->driver);
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   if (backend->library_load) return gv_unit_inline(plan->entry->unit, out_text);
-  galvan_backend_kernel_request_t request = gv_plan_request(plan, options->arch, 0);
+  galvan_backend_kernel_request_t request =
+      gv_plan_request(plan, options->arch, (gv_variant_key_t){0});
   return backend->translate(gv_driver_state(options->driver), &request, out_text);
 }
 
@@ -74,8 +75,8 @@ static galvan_status_t compile(galvan_binary_t* binary, const galvan_compile_opt
   binary->info = plan->info;
   if (backend->library_load) return gv_apply_profile(plan->library, &binary->info);
 
-  GALVAN_TRY(
-      gv_plan_compile(plan, options->driver, options->arch, GALVAN_VARIANT_GENERAL, &binary->code));
+  GALVAN_TRY(gv_plan_compile(plan, options->driver, options->arch,
+                             (gv_variant_key_t){GALVAN_VARIANT_GENERAL}, &binary->code));
   gv_compiled_t compiled;
   GALVAN_TRY(gv_binary_read(&plan->arena, binary->code.data, binary->code.size, &compiled));
   binary->info = compiled.info;

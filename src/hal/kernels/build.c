@@ -26,7 +26,7 @@ galvan_status_t gv_plan_reach(gv_plan_t* plan, bool placeholders) {
 }
 
 galvan_backend_kernel_request_t gv_plan_request(const gv_plan_t* plan, const char* arch,
-                                                uint64_t variant) {
+                                                gv_variant_key_t variant) {
   const gv_unit_t* unit = plan->entry->unit;
   return (galvan_backend_kernel_request_t){.name = plan->info.name,
                                            .constants = plan->constants.items,
@@ -34,10 +34,12 @@ galvan_backend_kernel_request_t gv_plan_request(const gv_plan_t* plan, const cha
                                            .math = unit->math,
                                            .debug = unit->debug,
                                            .arch = arch,
-                                           .variant = variant,
+                                           .variant = variant.id,
                                            .library = unit->loaded.state,
                                            .module = unit->module,
-                                           .snapshot = &unit->snapshot};
+                                           .snapshot = &unit->snapshot,
+                                           .traits = variant.traits,
+                                           .trait_count = variant.trait_count};
 }
 
 gv_digest_t gv_plan_key(const gv_plan_t* plan, const galvan_backend_t* backend) {
@@ -53,7 +55,8 @@ gv_digest_t gv_plan_key(const gv_plan_t* plan, const galvan_backend_t* backend) 
 }
 
 static galvan_status_t make_cache_key(const gv_plan_t* plan, galvan_driver_t* driver,
-                                      const char* arch, uint64_t variant, gv_digest_t* out_key) {
+                                      const char* arch, gv_variant_key_t variant,
+                                      gv_digest_t* out_key) {
   const galvan_backend_t* backend = gv_driver_backend(driver);
   galvan_blob_t identity = {0};
   GALVAN_TRY(backend->compiler_identity(gv_driver_state(driver), arch, &identity));
@@ -62,7 +65,9 @@ static galvan_status_t make_cache_key(const gv_plan_t* plan, galvan_driver_t* dr
   gv_hash_begin(&hash);
   gv_hash_bytes(&hash, &key, sizeof key);
   gv_hash_string(&hash, arch);
-  gv_hash_number(&hash, backend->kernel_variant ? variant : 0);
+  gv_hash_number(&hash, backend->kernel_variant ? variant.id : 0);
+  gv_hash_number(&hash, variant.trait_count);
+  for (size_t i = 0; i < variant.trait_count; i++) gv_hash_number(&hash, variant.traits[i]);
   gv_hash_bytes(&hash, identity.data, identity.size);
   galvan_blob_free(&identity);
   *out_key = gv_hash_end(&hash);
@@ -85,7 +90,7 @@ static galvan_status_t run_compiler(void* argument, galvan_blob_t* out_binary) {
 }
 
 galvan_status_t gv_plan_compile(const gv_plan_t* plan, galvan_driver_t* driver, const char* arch,
-                                uint64_t variant, galvan_blob_t* out_binary) {
+                                gv_variant_key_t variant, galvan_blob_t* out_binary) {
   gv_digest_t key;
   GALVAN_TRY(make_cache_key(plan, driver, arch, variant, &key));
   compilation_t compilation = {driver, gv_plan_request(plan, arch, variant)};

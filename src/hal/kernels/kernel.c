@@ -14,7 +14,7 @@
 
 typedef struct variant_t {
   struct variant_t* next;
-  uint64_t id;
+  gv_variant_key_t key;
   galvan_blob_t binary;
   gv_arena_t arena;
   gv_compiled_t compiled;
@@ -80,11 +80,11 @@ static galvan_status_t get_binary(const galvan_kernel_t* kernel, variant_t* vari
   const gv_bundled_t* bundled = find_bundled(kernel);
   *out_arch = bundled ? bundled->arch : device_arch(kernel);
   if (bundled) {
-    variant->id = GALVAN_VARIANT_GENERAL;
+    variant->key = (gv_variant_key_t){GALVAN_VARIANT_GENERAL};
     GALVAN_TRY(galvan_blob_copy(bundled->data, bundled->size, &variant->binary));
   } else {
     galvan_status_t status = gv_plan_compile(&kernel->plan, galvan_device_driver(device_of(kernel)),
-                                             *out_arch, variant->id, &variant->binary);
+                                             *out_arch, variant->key, &variant->binary);
     if (galvan_status_code(status) == GALVAN_UNAVAILABLE && kernel->plan.library->bundle.sources) {
       return galvan_status_annotate(
           status, "the bundle has no binary for this device, these constants and this Galvan");
@@ -104,19 +104,25 @@ static galvan_status_t load_variant(galvan_kernel_t* kernel, variant_t* variant,
   if (kernel->plan.entry) {
     const char* arch = "";
     if (!kernel->backend->library_load) GALVAN_TRY(get_binary(kernel, variant, &arch));
-    request = gv_plan_request(&kernel->plan, arch, variant->id);
+    request = gv_plan_request(&kernel->plan, arch, variant->key);
   }
   return kernel->backend->kernel_load(gv_device_state(device_of(kernel)), &request,
                                       variant->compiled.code, variant->compiled.code_size,
                                       &variant->info, &variant->state);
 }
 
-static galvan_status_t add_variant(galvan_kernel_t* kernel, uint64_t id, galvan_native_t native) {
+static galvan_status_t add_variant(galvan_kernel_t* kernel, gv_variant_key_t key,
+                                   galvan_native_t native) {
   variant_t* variant = gv_allocate(sizeof *variant);
   if (!variant) return gv_out_of_memory();
   *variant =
-      (variant_t){.next = atomic_load(&kernel->variants), .id = id, .arena.block_size = 4096};
-  galvan_status_t status = load_variant(kernel, variant, native);
+      (variant_t){.next = atomic_load(&kernel->variants), .key = key, .arena.block_size = 4096};
+  if (key.traits)
+    variant->key.traits =
+        (void*)gv_arena_copy(&variant->arena, key.traits, key.trait_count * sizeof *key.traits);
+  galvan_status_t status = key.traits && !variant->key.traits
+                               ? gv_out_of_memory()
+                               : load_variant(kernel, variant, native);
   if (status) {
     free_variant(variant);
     return status;
@@ -125,8 +131,20 @@ static galvan_status_t add_variant(galvan_kernel_t* kernel, uint64_t id, galvan_
   return NULL;
 }
 
+// A kernel's first variant may never run, as its formats are not known yet. It is built for null
+// textures, which is quickest.
+static gv_variant_key_t first_key(const galvan_kernel_t* kernel) {
+  static const uint64_t null_traits = 0;
+  const galvan_kernel_info_t* info = &kernel->plan.info;
+  for (uint32_t i = 0; kernel->backend->has_plain_textures && i < info->parameter_count; i++) {
+    if (info->parameters[i]->space == GALVAN_SPACE_TEXTURE)
+      return (gv_variant_key_t){0, &null_traits, 1};
+  }
+  return (gv_variant_key_t){0};
+}
+
 static galvan_status_t load_first_variant(galvan_kernel_t* kernel, galvan_native_t native) {
-  GALVAN_TRY(add_variant(kernel, 0, native));
+  GALVAN_TRY(add_variant(kernel, first_key(kernel), native));
   kernel->first = atomic_load(&kernel->variants);
   kernel->info = *kernel->first->info;
   return NULL;
@@ -310,26 +328,46 @@ galvan_status_t galvan_kernel_import(galvan_device_t* device, galvan_native_t na
   return status;
 }
 
-static const variant_t* find_variant(galvan_kernel_t* kernel, uint64_t id) {
+static bool is_same_key(gv_variant_key_t a, gv_variant_key_t b) {
+  return a.id == b.id && a.trait_count == b.trait_count &&
+         (!a.trait_count || memcmp(a.traits, b.traits, a.trait_count * sizeof *a.traits) == 0);
+}
+
+static const variant_t* find_variant(galvan_kernel_t* kernel, gv_variant_key_t key) {
   const variant_t* variant = atomic_load_explicit(&kernel->variants, memory_order_acquire);
-  while (variant && variant->id != id) variant = variant->next;
+  while (variant && !is_same_key(variant->key, key)) variant = variant->next;
   return variant;
 }
 
-galvan_status_t gv_kernel_select(galvan_kernel_t* kernel, galvan_backend_dispatch_t* dispatch) {
-  dispatch->kernel = kernel->first->state;
-  if (!kernel->backend->kernel_variant || kernel->first->id == GALVAN_VARIANT_GENERAL) return NULL;
-  uint64_t id = kernel->backend->kernel_variant(dispatch);
-  const variant_t* variant = find_variant(kernel, id);
+static galvan_status_t use_variant(galvan_kernel_t* kernel, gv_variant_key_t key,
+                                   galvan_backend_dispatch_t* dispatch) {
+  const variant_t* variant = find_variant(kernel, key);
   galvan_status_t status = NULL;
   if (!variant) {
     GALVAN_TRY(gv_interrupt_lock(&kernel->mutex));
-    if (!find_variant(kernel, id)) status = add_variant(kernel, id, (galvan_native_t){0});
-    variant = find_variant(kernel, id);
+    if (!find_variant(kernel, key)) status = add_variant(kernel, key, (galvan_native_t){0});
+    variant = find_variant(kernel, key);
     pthread_mutex_unlock(&kernel->mutex);
   }
   if (variant) dispatch->kernel = variant->state;
   return status;
+}
+
+// The backend judges a dispatch by variant 0, so that must be the one for these traits.
+galvan_status_t gv_kernel_select(galvan_kernel_t* kernel, const uint64_t* traits,
+                                 galvan_backend_dispatch_t* dispatch) {
+  gv_variant_key_t key = kernel->first->key;
+  dispatch->kernel = kernel->first->state;
+  if (key.id == GALVAN_VARIANT_GENERAL) return NULL;
+  size_t count = traits && kernel->backend->has_plain_textures ? dispatch->argument_count : 0;
+  while (count && !traits[count - 1]) count--;
+  if (count) {
+    key = (gv_variant_key_t){0, traits, count};
+    GALVAN_TRY(use_variant(kernel, key, dispatch));
+  }
+  if (!kernel->backend->kernel_variant) return NULL;
+  key.id = kernel->backend->kernel_variant(dispatch);
+  return use_variant(kernel, key, dispatch);
 }
 
 const galvan_kernel_info_t* gv_kernel_dispatch_info(const galvan_kernel_t* kernel) {

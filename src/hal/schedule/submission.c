@@ -148,6 +148,23 @@ static galvan_status_t set_commands(gv_submission_t* submission, galvan_device_t
   return NULL;
 }
 
+// A copy that serves one submission has no use for a lowered form.
+static galvan_status_t fill_slots(gv_submission_t* submission, galvan_device_t* device,
+                                  const galvan_submission_t* request) {
+  if (!(submission->commands && submission->commands->has_resource_slots) &&
+      !(submission->command && gv_has_resource_slots(submission->command))) {
+    return NULL;
+  }
+  gv_resource_tables_t tables = {request->textures, request->textures ? request->texture_count : 0,
+                                 request->samplers, request->samplers ? request->sampler_count : 0};
+  GALVAN_TRY(gv_resources_fill_slots((gv_recorder_t){device, &submission->arena},
+                                     (const gv_command_t*)submission->work.commands, &tables,
+                                     &submission->filled));
+  submission->work.commands = &submission->filled->base;
+  submission->work.lowered = NULL;
+  return NULL;
+}
+
 // The backend writes to timings of our own: the caller of work that timed out may have gone.
 static galvan_status_t set_timings(gv_submission_t* submission, galvan_timing_t* timings) {
   galvan_backend_work_t* work = &submission->work;
@@ -170,12 +187,15 @@ galvan_status_t gv_submission_build(gv_submission_t* submission, galvan_device_t
   GALVAN_TRY(copy_bindings(submission, device, request));
   if (request->dispatch) GALVAN_TRY(set_dispatch(submission, device, request->dispatch));
   if (request->commands) GALVAN_TRY(set_commands(submission, device, request->commands));
+  GALVAN_TRY(fill_slots(submission, device, request));
   return set_timings(submission, request->timings);
 }
 
 void gv_submission_retain_resources(gv_submission_t* submission) {
   galvan_command_buffer_retain(submission->commands);
   if (submission->command) gv_command_retain(submission->command);
+  for (const gv_command_t* it = submission->filled; it; it = gv_command_next(it))
+    gv_command_retain(it);
   for (size_t i = 0; i < submission->bindings.count; i++) {
     galvan_buffer_retain(submission->bindings.ranges[i].buffer);
   }
@@ -183,6 +203,8 @@ void gv_submission_retain_resources(gv_submission_t* submission) {
 }
 
 static void release_resources(gv_submission_t* submission) {
+  for (const gv_command_t* it = submission->filled; it; it = gv_command_next(it))
+    gv_command_release(it);
   galvan_command_buffer_release(submission->commands);
   if (submission->command) gv_command_release(submission->command);
   for (size_t i = 0; i < submission->bindings.count; i++) {
@@ -197,6 +219,8 @@ galvan_status_t gv_submission_check_memory(const gv_submission_t* submission) {
     const galvan_buffer_t* buffer = submission->bindings.ranges[i].buffer;
     if (buffer) GALVAN_TRY(gv_buffer_check_memory(buffer));
   }
+  for (const gv_command_t* it = submission->filled; it; it = gv_command_next(it))
+    GALVAN_TRY(gv_command_check_memory(it));
   if (submission->command) return gv_command_check_memory(submission->command);
   return submission->commands ? gv_command_buffer_check_memory(submission->commands) : NULL;
 }

@@ -20,6 +20,8 @@ typedef struct gv_submission_t {
   galvan_command_buffer_t* commands;
   gv_command_t* command;  // A single dispatch.
   gv_bindings_t bindings;
+  // The copy of the commands that runs, if they have slots for textures or samplers.
+  gv_command_t* filled;
   galvan_backend_work_t work;  // Its `serial` is 0 unless a backend is running it.
   galvan_timing_t* timings;    // The caller's.
   galvan_callback_t callback;

@@ -162,6 +162,8 @@ gv_request_t gv_compiler_request(gv_task_t task, const galvan_backend_kernel_req
                         .kernel = kernel->name,
                         .constants = kernel->constants,
                         .constant_count = kernel->constant_count,
+                        .traits = kernel->traits,
+                        .trait_count = kernel->trait_count,
                         .target.variant = kernel->variant};
 }
 

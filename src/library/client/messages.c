@@ -29,6 +29,8 @@ void gv_request_write(gv_text_t* out, const gv_request_t* request) {
     gv_write_constant_info(out, constant->info);
     gv_text_append(out, constant->value, sizeof constant->value);
   }
+  gv_write_number(out, request->trait_count);
+  for (size_t i = 0; i < request->trait_count; i++) gv_write_number(out, request->traits[i]);
   gv_write_string(out, request->target.backend);
   gv_write_string(out, request->target.triple);
   gv_write_string(out, request->target.processor);
@@ -54,6 +56,10 @@ galvan_status_t gv_request_read(gv_arena_t* arena, const char* data, size_t size
     if (value) memcpy(constants[i].value, value, sizeof constants[i].value);
   }
   out_request->constants = constants;
+  uint64_t* traits = gv_read_list(&reader, &out_request->trait_count, sizeof *traits);
+  for (size_t i = 0; i < out_request->trait_count; i++)
+    traits[i] = gv_read_number(&reader, UINT64_MAX);
+  out_request->traits = traits;
   out_request->target.backend = gv_read_string(&reader);
   out_request->target.triple = gv_read_string(&reader);
   out_request->target.processor = gv_read_string(&reader);

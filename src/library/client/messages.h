@@ -50,6 +50,8 @@ typedef struct gv_request_t {
   const char* kernel;
   const galvan_backend_constant_t* constants;
   size_t constant_count;
+  const uint64_t* traits;  // Of the textures and samplers, by parameter; none if they can be any.
+  size_t trait_count;
   gv_compile_target_t target;
 } gv_request_t;
 

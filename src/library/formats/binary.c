@@ -7,10 +7,10 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "facts/parameters.h"
 
 #define MAGIC "\x89GVKERN\n"
 enum { MAGIC_SIZE = 8 };
-enum { MAX_INDEX = 30 };
 
 // Writing -----------------------------------------------------------------------------------------
 
@@ -51,6 +51,12 @@ static void write_type(types_t* types, const galvan_type_t* type) {
   gv_write_number(out, type->size);
   gv_write_number(out, type->alignment);
   gv_write_number(out, element);
+  if (type->kind == GALVAN_TYPE_TEXTURE) {
+    gv_write_number(out, type->texture_type);
+    gv_write_number(out, type->is_depth);
+    gv_write_number(out, type->is_read);
+    gv_write_number(out, type->is_written);
+  }
   gv_write_number(out, type->count);
   for (uint32_t i = 0; i < member_count; i++) {
     const galvan_member_t* member = type->members[i];
@@ -156,13 +162,19 @@ static void read_members(gv_reader_t* reader, known_t known, galvan_type_t* type
 }
 
 static void read_type(gv_reader_t* reader, known_t known, galvan_type_t* type) {
-  type->kind = (galvan_type_kind_t)gv_read_number(reader, GALVAN_TYPE_POINTER);
+  type->kind = (galvan_type_kind_t)gv_read_number(reader, GALVAN_TYPE_SAMPLER);
   type->scalar = (galvan_scalar_t)gv_read_number(reader, GALVAN_SCALAR_FLOAT32);
   type->name = gv_read_string(reader);
   type->size = gv_read_number(reader, UINT64_MAX);
   type->alignment = read_small(reader);
   bool has_elements = type->kind >= GALVAN_TYPE_VECTOR && type->kind <= GALVAN_TYPE_ARRAY;
   type->element = read_known(reader, known, has_elements);
+  if (type->kind == GALVAN_TYPE_TEXTURE) {
+    type->texture_type = (galvan_texture_type_t)gv_read_number(reader, GALVAN_TEXTURE_BUFFER);
+    type->is_depth = gv_read_number(reader, 1);
+    type->is_read = gv_read_number(reader, 1);
+    type->is_written = gv_read_number(reader, 1);
+  }
   if (type->kind == GALVAN_TYPE_STRUCT) {
     read_members(reader, known, type);
     return;
@@ -191,8 +203,8 @@ static const galvan_parameter_t* read_parameter(gv_reader_t* reader, known_t kno
   parameter->name = gv_read_string(reader);
   parameter->declared_type = gv_read_string(reader);
   parameter->type = read_known(reader, known, true);
-  parameter->space = (galvan_space_t)gv_read_number(reader, GALVAN_SPACE_THREADGROUP);
-  parameter->index = (uint32_t)gv_read_number(reader, MAX_INDEX);
+  parameter->space = (galvan_space_t)gv_read_number(reader, GALVAN_SPACE_SAMPLER);
+  parameter->index = (uint32_t)gv_read_number(reader, gv_index_count(parameter->space) - 1);
   parameter->is_reference = gv_read_number(reader, 1);
   parameter->is_const = gv_read_number(reader, 1);
   parameter->is_conditional = gv_read_number(reader, 1);

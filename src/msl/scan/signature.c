@@ -1,12 +1,14 @@
 // Lists the parameters that the host binds, and where. Their faults are the compiler's to report.
+#include "facts/parameters.h"
 #include "msl/scan/attributes.h"
 #include "msl/scan/reflect.h"
 
-enum { SLOT_COUNT = 31, MAX_INPUTS = 256, MAX_ALIAS_DEPTH = 16 };
+enum { MAX_INPUTS = 256, MAX_ALIAS_DEPTH = 16 };
 
 typedef struct binding_t {
   galvan_parameter_t parameter;
   bool has_index;
+  uint32_t index_count;  // An array's first element takes the indices of all, and the others none.
 } binding_t;
 
 typedef struct reflector_t {
@@ -92,35 +94,76 @@ static const char* spell_type(reflector_t* reflector, gv_range_t range, uint32_t
 }
 
 static void read_index(reflector_t* reflector, gv_range_t range, binding_t* binding) {
-  bool is_threadgroup = binding->parameter.space == GALVAN_SPACE_THREADGROUP;
+  galvan_space_t space = binding->parameter.space;
   gv_attribute_t attribute =
-      gv_find_attribute(reflector->outline, range, is_threadgroup ? "threadgroup" : "buffer");
+      gv_find_attribute(reflector->outline, range, galvan_space_attribute(space));
   int64_t index;
   if (attribute.name == GV_NOWHERE) return;
   if (!gv_evaluate(reflector->evaluator, attribute.arguments, &index)) {
     gv_msl_warn(reflector->context, gv_token(reflector->outline, attribute.name),
                 "this index is known only once its kernel is compiled");
-  } else if (index >= 0 && index < SLOT_COUNT) {
+  } else if (index >= 0 && index < gv_index_count(space)) {
     binding->parameter.index = (uint32_t)index;
     binding->has_index = true;
   }
 }
 
-static void read_binding(reflector_t* reflector, gv_range_t range, shape_t shape) {
+static binding_t read_binding(reflector_t* reflector, gv_range_t range, galvan_space_t space) {
   uint32_t name = gv_declared_name(reflector->outline, range);
   gv_attribute_t condition = gv_find_attribute(reflector->outline, range, "function_constant");
-  binding_t binding = {{
-      .name = name == GV_NOWHERE ? "" : gv_spelling(reflector->outline, name),
-      .declared_type = spell_type(reflector, range, name),
-      .space = shape.space == GV_THREADGROUP ? GALVAN_SPACE_THREADGROUP
-               : shape.space == GV_CONSTANT  ? GALVAN_SPACE_CONSTANT
-                                             : GALVAN_SPACE_DEVICE,
-      .is_reference = shape.is_reference,
-      .is_const = shape.is_const,
-      .is_conditional = !gv_is_empty(condition.arguments),
-  }};
+  binding_t binding = {{.name = name == GV_NOWHERE ? "" : gv_spelling(reflector->outline, name),
+                        .declared_type = spell_type(reflector, range, name),
+                        .space = space,
+                        .is_conditional = !gv_is_empty(condition.arguments)},
+                       .index_count = 1};
   read_index(reflector, range, &binding);
+  return binding;
+}
+
+static void read_pointer(reflector_t* reflector, gv_range_t range, shape_t shape) {
+  binding_t binding = read_binding(reflector, range,
+                                   shape.space == GV_THREADGROUP ? GALVAN_SPACE_THREADGROUP
+                                   : shape.space == GV_CONSTANT  ? GALVAN_SPACE_CONSTANT
+                                                                 : GALVAN_SPACE_DEVICE);
+  binding.parameter.is_reference = shape.is_reference;
+  binding.parameter.is_const = shape.is_const;
   GV_LIST_PUSH(reflector->context, &reflector->bindings, binding);
+}
+
+// By its attribute, or else by the name of its type. DEVICE stands for neither texture nor sampler.
+static galvan_space_t find_resource(const gv_outline_t* outline, gv_range_t range,
+                                    uint32_t type_name) {
+  if (gv_find_attribute(outline, range, "texture").name != GV_NOWHERE) return GALVAN_SPACE_TEXTURE;
+  if (gv_find_attribute(outline, range, "sampler").name != GV_NOWHERE) return GALVAN_SPACE_SAMPLER;
+  if (type_name == GV_NOWHERE) return GALVAN_SPACE_DEVICE;
+  if (gv_texture_type_named(gv_spelling(outline, type_name), &(bool){0}))
+    return GALVAN_SPACE_TEXTURE;
+  return gv_spelled(outline, type_name, "sampler") ? GALVAN_SPACE_SAMPLER : GALVAN_SPACE_DEVICE;
+}
+
+// Returns false unless it is a texture, a sampler or an array of them.
+static bool read_resources(reflector_t* reflector, gv_range_t range, uint32_t type_name) {
+  const gv_outline_t* outline = reflector->outline;
+  bool is_array = type_name != GV_NOWHERE && gv_spelled(outline, type_name, "array") &&
+                  gv_word(outline, type_name + 1) == GV_LESS;
+  gv_range_t arguments = is_array ? gv_inside(outline, type_name + 1) : (gv_range_t){0}, element;
+  if (gv_take_item(outline, &arguments, &element))
+    type_name = read_shape(reflector, element).type_name;
+  galvan_space_t space = find_resource(outline, range, type_name);
+  if (space == GALVAN_SPACE_DEVICE) return false;
+  binding_t binding = read_binding(reflector, range, space);
+  int64_t count = 1;
+  is_array =
+      is_array && gv_evaluate(reflector->evaluator, arguments, &count) && count <= GV_MOST_INDICES;
+  const char* name = binding.parameter.name;
+  for (int64_t i = 0; i < (is_array ? count : 1); i++) {
+    if (is_array) {
+      binding.parameter.name = gv_msl_format(reflector->context, "%s[%d]", name, (int)i);
+      binding.index_count = i ? 0 : (uint32_t)count;
+    }
+    GV_LIST_PUSH(reflector->context, &reflector->bindings, binding);
+  }
+  return true;
 }
 
 static void read_input(reflector_t* reflector, gv_range_t range);
@@ -146,8 +189,9 @@ static void read_input(reflector_t* reflector, gv_range_t range) {
   if (gv_find_attribute_of_kind(outline, range, GV_ATTRIBUTE_INPUT).name != GV_NOWHERE) return;
   shape_t shape = read_shape(reflector, range);
   if (shape.is_pointer || shape.is_reference) {
-    read_binding(reflector, range, shape);
-  } else if (gv_find_attribute_of_kind(outline, range, GV_ATTRIBUTE_RESOURCE).name == GV_NOWHERE) {
+    read_pointer(reflector, range, shape);
+  } else if (!read_resources(reflector, range, shape.type_name) &&
+             gv_find_attribute_of_kind(outline, range, GV_ATTRIBUTE_RESOURCE).name == GV_NOWHERE) {
     read_members(reflector, shape.type_name);
   }
 }
@@ -155,18 +199,21 @@ static void read_input(reflector_t* reflector, gv_range_t range) {
 // Explicit indices are taken first, and each other parameter gets the lowest that is left.
 static void assign_indices(reflector_t* reflector, gv_signature_t* signature) {
   binding_t* first = reflector->bindings.items;
-  uint32_t taken[2] = {0, 0};
+  gv_indices_t taken = {0};
   for (size_t i = 0; i < reflector->bindings.count; i++) {
-    int table = first[i].parameter.space == GALVAN_SPACE_THREADGROUP;
-    if (first[i].has_index) taken[table] |= 1u << first[i].parameter.index;
+    const galvan_parameter_t* parameter = &first[i].parameter;
+    if (first[i].has_index)
+      gv_indices_take(&taken, parameter->space, parameter->index, first[i].index_count);
   }
   for (size_t i = 0; i < reflector->bindings.count; i++) {
     galvan_parameter_t* parameter = &first[i].parameter;
     GV_LIST_PUSH(reflector->context, &signature->parameters, parameter);
-    if (first[i].has_index) continue;
-    int table = parameter->space == GALVAN_SPACE_THREADGROUP;
-    parameter->index = (uint32_t)__builtin_ctz(~taken[table]);
-    if (parameter->index < SLOT_COUNT) taken[table] |= 1u << parameter->index;
+    if (!first[i].index_count) {
+      parameter->index = first[i - 1].parameter.index + 1;
+    } else if (!first[i].has_index) {
+      parameter->index = gv_indices_find(&taken, parameter->space, first[i].index_count);
+      gv_indices_take(&taken, parameter->space, parameter->index, first[i].index_count);
+    }
   }
 }
 

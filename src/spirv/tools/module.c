@@ -26,6 +26,8 @@ static bool set_options(spvc_compiler compiler, const gv_spirv_job_t* job) {
                                          SPVC_MAKE_MSL_VERSION(3, 0, 0)) &&
          !spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_MSL_BUFFER_SIZE_BUFFER_INDEX,
                                          job->lengths_index) &&
+         !spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_MSL_TEXTURE_BUFFER_NATIVE,
+                                         true) &&
          !spvc_compiler_install_compiler_options(compiler, options);
 }
 
@@ -37,7 +39,9 @@ static bool place(spvc_compiler compiler, const gv_spirv_placement_t* placement)
       placement->is_push_constants ? SPVC_MSL_PUSH_CONSTANT_DESC_SET : placement->set;
   binding.binding =
       placement->is_push_constants ? SPVC_MSL_PUSH_CONSTANT_BINDING : placement->binding;
-  binding.msl_buffer = placement->index;
+  binding.msl_buffer = placement->indices[GV_SPIRV_BUFFERS];
+  binding.msl_texture = placement->indices[GV_SPIRV_TEXTURES];
+  binding.msl_sampler = placement->indices[GV_SPIRV_SAMPLERS];
   spvc_compiler_set_name(compiler, placement->id, placement->name);
   return !spvc_compiler_msl_add_resource_binding(compiler, &binding);
 }

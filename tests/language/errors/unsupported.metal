@@ -3,10 +3,10 @@
 // ERROR: unsupported.metal:34:3: error: 'double' does not exist in Metal; use 'float'
 // RUN: long_longs o=zeros:1 --threads 1
 // ERROR: error: 'long long' does not exist in Metal
-// RUN: samples o=zeros:1 --threads 1
-// ERROR: error: 'sampler': samplers are supported only on Apple GPUs
+// RUN: multisamples --threads 1
+// ERROR: error: 'texture2d_ms': multisampled textures are supported only on Apple GPUs
 // RUN: holds_texture --threads 1
-// ERROR: unsupported.metal:46:46: error: 'texture2d': textures are
+// ERROR: unsupported.metal:46:46: error: 'depth2d_ms': multisampled textures are
 // RUN: multiplies --threads 1
 // ERROR: error: 'tensor': tensors are supported only on Apple GPUs
 // RUN: traces --threads 1
@@ -37,11 +37,11 @@ float widen(float y) {
 kernel void doubles(device float* o) { *o = widen(1); }
 kernel void long_longs(device long* o) { *o = (long long)1; }
 
-constexpr sampler nearest(filter::nearest);
-kernel void samples(device float* o) { sampler copy = nearest; }
+kernel void multisamples(texture2d_ms<float> image) {
+}
 
 struct Material {
-  texture2d<float> image;
+  depth2d_ms<float> image;
 };
 kernel void holds_texture(constant Material& material) {}
 kernel void multiplies(tensor<device half, dextents<int, 2>> a) {}

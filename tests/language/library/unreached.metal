@@ -8,13 +8,12 @@
 #include <metal_stdlib>
 using namespace metal;
 
-constexpr sampler nearest(filter::nearest, address::repeat);
 struct Image {
-  texture2d<float> pixels;
+  texture2d_ms<float> pixels;
 };
 struct Context {
   device void* images;
-  float fetch(float2 at) { return ((device Image*)images)->pixels.sample(nearest, at).x; }
+  float fetch(uint2 at) { return ((device Image*)images)->pixels.read(at, 0).x; }
   float twice(float x) { return 2 * x; }
 };
 

@@ -4,8 +4,7 @@
 // RUN: t38 'a={"in":"&in","out":"&out"}' in=iota:1048576 out=zeros:2 --threads 1 \
 //   --expect out=1000000,16
 // RUN: t39 o=zeros:1 --groups 1,70000,1 --group-size 1,1,128 --expect o=70126
-// RUN: t40 --threads 4,4
-// ERROR: memory.metal:38:49: error: 'texture2d': textures are supported only on Apple GPUs
+// RUN: t40 t=r32Float:2x2 --expect t=0,1,10,11
 #include <metal_stdlib>
 using namespace metal;
 
@@ -34,7 +33,6 @@ kernel void t39(device atomic_uint* o, uint3 p [[thread_position_in_grid]]) {
   atomic_fetch_max_explicit(o, p.y + p.z, memory_order_relaxed);
 }
 
-// A kernel with a texture is refused, and the rest of its file works.
 kernel void t40(texture2d<float, access::write> t, uint2 p [[thread_position_in_grid]]) {
   t.write(float4(p.x + 10 * p.y), p);
 }

@@ -83,8 +83,8 @@ static void wait_for_fence(message_t* message) {
 }
 
 static void memory_barrier(message_t* message) {
-  if (message->arguments[0].number & constant("MTLBarrierScopeBuffers"))
-    encoder_of(message)->has_barrier = true;
+  uint64_t all = constant("MTLBarrierScopeBuffers") | constant("MTLBarrierScopeTextures");
+  if ((message->arguments[0].number & all) == all) encoder_of(message)->has_barrier = true;
 }
 
 // Bindings ----------------------------------------------------------------------------------------
@@ -135,11 +135,30 @@ static void set_threadgroup_memory(message_t* message) {
   encoder_of(message)->bindings.threadgroup_lengths[slot(message->arguments[1].number)] = length;
 }
 
-static void add_resident(encoder_t* encoder, object_t* buffer, uint64_t usage) {
-  require(buffer, "a resource cannot be nil");
+static void set_texture(message_t* message) {
+  encoder_t* encoder = encoder_of(message);
+  object_t* texture = use(encoder, message->arguments[0].object, "MTLTexture");
+  require(message->arguments[1].number < TEXTURE_SLOTS, "the texture's index is too large");
+  encoder->bindings.textures[message->arguments[1].number] = (binding_t){texture, 0, !texture};
+}
+
+static void set_sampler(message_t* message) {
+  encoder_t* encoder = encoder_of(message);
+  require(message->arguments[1].number < SAMPLER_SLOTS, "the sampler's index is too large");
+  encoder->bindings.samplers[message->arguments[1].number] =
+      use(encoder, message->arguments[0].object, "MTLSamplerState");
+}
+
+static object_t* use_either(encoder_t* encoder, object_t* resource) {
+  if (resource) check_object(resource, "MTLResource", "encoding");
+  return use(encoder, resource, resource && is_buffer(resource) ? "MTLBuffer" : "MTLTexture");
+}
+
+static void add_resident(encoder_t* encoder, object_t* resource, uint64_t usage) {
+  require(resource, "a resource cannot be nil");
   encoder->residents = grow(encoder->residents, encoder->resident_count, sizeof(resident_t));
   encoder->residents[encoder->resident_count++] =
-      (resident_t){use(encoder, buffer, "MTLBuffer"), usage & constant("MTLResourceUsageWrite")};
+      (resident_t){use_either(encoder, resource), usage & constant("MTLResourceUsageWrite")};
 }
 
 static void use_resource(message_t* message) {
@@ -173,12 +192,24 @@ static void check_binding(const encoder_t* encoder, const galvan_parameter_t* pa
           "what is bound for '%s' is shorter than its type", parameter->name);
 }
 
+static void check_texture(const encoder_t* encoder, const galvan_parameter_t* parameter) {
+  binding_t binding = encoder->bindings.textures[parameter->index];
+  require(binding.object || binding.is_nil, "nothing is bound for '%s'", parameter->name);
+  require(binding.is_nil || !parameter->type->is_written ||
+              (get(binding.object, "usage").number & constant("MTLTextureUsageShaderWrite")),
+          "'%s' needs MTLTextureUsageShaderWrite", parameter->name);
+}
+
 static void check_bindings(const encoder_t* encoder) {
   const galvan_kernel_info_t* info = galvan_kernel_info(kernel_of(encoder->bindings.pipeline));
   for (size_t i = 0; i < info->parameter_count; ++i) {
     const galvan_parameter_t* parameter = info->parameters[i];
-    if (is_used(parameter) && parameter->space != GALVAN_SPACE_THREADGROUP)
-      check_binding(encoder, parameter);
+    if (!is_used(parameter)) continue;
+    if (parameter->space <= GALVAN_SPACE_CONSTANT) check_binding(encoder, parameter);
+    if (parameter->space == GALVAN_SPACE_TEXTURE) check_texture(encoder, parameter);
+    require(
+        parameter->space != GALVAN_SPACE_SAMPLER || encoder->bindings.samplers[parameter->index],
+        "nothing is bound for '%s'", parameter->name);
   }
   uint64_t total = info->static_threadgroup_memory;
   for (size_t i = 0; i < SLOTS; ++i) total += encoder->bindings.threadgroup_lengths[i];
@@ -270,6 +301,12 @@ static void synchronize(message_t* message) {
   add_command(encoder_of(message), (command_t){COMMAND_SYNCHRONIZE, .target = {buffer}});
 }
 
+void add_texel_command(const message_t* message, command_t command) {
+  use_either(encoder_of(message), command.source.object);
+  use_either(encoder_of(message), command.target.object);
+  add_command(encoder_of(message), command);
+}
+
 void encode_product(object_t* command_buffer, object_t* product) {
   message_t message = {command_buffer, "a matrix product"};
   new_encoder(&message, "MTLComputeCommandEncoder", false);
@@ -295,6 +332,8 @@ const handler_t encoder_handlers[] = {
     {"MTLComputeCommandEncoder", "setBuffers:offsets:withRange:", set_buffers},
     {"MTLComputeCommandEncoder", "setBytes:length:atIndex:", set_bytes},
     {"MTLComputeCommandEncoder", "setThreadgroupMemoryLength:atIndex:", set_threadgroup_memory},
+    {"MTLComputeCommandEncoder", "setTexture:atIndex:", set_texture},
+    {"MTLComputeCommandEncoder", "setSamplerState:atIndex:", set_sampler},
     {"MTLComputeCommandEncoder", "useResource:usage:", use_resource},
     {"MTLComputeCommandEncoder", "useResources:count:usage:", use_resources},
     {"MTLComputeCommandEncoder", "dispatchThreadgroups:threadsPerThreadgroup:", dispatch_groups},

@@ -52,12 +52,17 @@ static void change_residents(const encoder_t* encoder, const command_t* command,
   const galvan_kernel_info_t* info = galvan_kernel_info(kernel_of(command->bindings.pipeline));
   for (size_t i = 0; i < info->parameter_count; ++i) {
     const galvan_parameter_t* parameter = info->parameters[i];
-    if (parameter->space == GALVAN_SPACE_THREADGROUP || !is_used(parameter)) continue;
+    const object_t* texture = command->bindings.textures[parameter->index].object;
+    if (parameter->space == GALVAN_SPACE_TEXTURE && texture)
+      change_texture_residency(texture, true, change);
+    if (parameter->space > GALVAN_SPACE_CONSTANT || !is_used(parameter)) continue;
     object_t* bound = command->bindings.buffers[parameter->index].object;
     if (bound && is_buffer(bound)) change_residency(bound, true, change);
   }
   for (size_t i = 0; i < command->resident_count; ++i) {
-    change_residency(encoder->residents[i].buffer, encoder->residents[i].is_writable, change);
+    const resident_t* it = &encoder->residents[i];
+    if (is_buffer(it->resource)) change_residency(it->resource, it->is_writable, change);
+    if (!is_buffer(it->resource)) change_texture_residency(it->resource, it->is_writable, change);
   }
 }
 
@@ -66,6 +71,13 @@ static galvan_argument_t make_argument(const bindings_t* bindings,
                                        const galvan_parameter_t* parameter) {
   if (parameter->space == GALVAN_SPACE_THREADGROUP) {
     return galvan_threadgroup_argument(NULL, bindings->threadgroup_lengths[parameter->index]);
+  }
+  if (parameter->space == GALVAN_SPACE_TEXTURE) {
+    const object_t* texture = bindings->textures[parameter->index].object;
+    return galvan_texture_argument(NULL, texture ? texture_of(texture) : NULL);
+  }
+  if (parameter->space == GALVAN_SPACE_SAMPLER) {
+    return galvan_sampler_argument(NULL, sampler_of(bindings->samplers[parameter->index]));
   }
   binding_t binding = bindings->buffers[parameter->index];
   if (is_used(parameter) && binding.is_nil) return galvan_null_argument(NULL);
@@ -84,7 +96,7 @@ static galvan_argument_t make_argument(const bindings_t* bindings,
 }
 
 static galvan_status_t run_on_cpu(const command_t* command, galvan_queue_t* queue) {
-  galvan_argument_t arguments[2 * SLOTS];
+  galvan_argument_t arguments[2 * SLOTS + TEXTURE_SLOTS + SAMPLER_SLOTS];
   galvan_dispatch_t dispatch = {.kernel = kernel_of(command->bindings.pipeline),
                                 .arguments = arguments,
                                 .grid = command->grid,
@@ -145,6 +157,8 @@ object_t* execute(const encoder_t* encoder, galvan_queue_t* queue, object_t* log
       const command_t* command = &encoder->commands[i];
       if (command->kind == COMMAND_PRODUCT)
         run_product(command->product);
+      else if (command->kind == COMMAND_TEXELS)
+        run_texel_command(command, queue);
       else if (command->kind == COMMAND_DISPATCH)
         error = run_dispatch(encoder, command, queue, log_state);
       else

@@ -5,6 +5,8 @@
 #include "metal_standin/system/standin.h"
 
 #define SLOTS 31
+#define TEXTURE_SLOTS 128
+#define SAMPLER_SLOTS 16
 
 // buffer.c ----------------------------------------------------------------------------------------
 
@@ -54,10 +56,19 @@ typedef struct bindings_t {
   object_t* pipeline;
   binding_t buffers[SLOTS];
   uint64_t threadgroup_lengths[SLOTS];
+  binding_t textures[TEXTURE_SLOTS];
+  object_t* samplers[SAMPLER_SLOTS];
 } bindings_t;
 
 typedef struct command_t {
-  enum { COMMAND_DISPATCH, COMMAND_FILL, COMMAND_COPY, COMMAND_SYNCHRONIZE, COMMAND_PRODUCT } kind;
+  enum {
+    COMMAND_DISPATCH,
+    COMMAND_FILL,
+    COMMAND_COPY,
+    COMMAND_SYNCHRONIZE,
+    COMMAND_PRODUCT,
+    COMMAND_TEXELS
+  } kind;
   bool follows_barrier;
   bindings_t bindings;
   size_t resident_count;  // How many of its encoder's `residents` came before it.
@@ -65,13 +76,14 @@ typedef struct command_t {
   galvan_size_t group_size;
   binding_t source;  // Or an indirect grid's counts.
   binding_t target;
-  uint64_t length;
+  uint64_t length;             // Or the pitch of a buffer's rows of texels.
+  galvan_region_t regions[2];  // Of the source and the target, where they are textures.
   uint8_t value;
   object_t* product;  // An array of the MPS kernel and its three matrices.
 } command_t;
 
 typedef struct resident_t {
-  object_t* buffer;
+  object_t* resource;
   bool is_writable;
 } resident_t;
 
@@ -91,6 +103,20 @@ typedef struct encoder_t {
 
 // Encodes a product in an encoder of its own, as MPS does. Takes over the reference.
 void encode_product(object_t* command_buffer, object_t* product);
+
+void add_texel_command(const message_t* message, command_t command);
+
+// texture.c ---------------------------------------------------------------------------------------
+
+static inline galvan_texture_t* texture_of(const object_t* object) { return *(void**)object->data; }
+static inline galvan_sampler_t* sampler_of(const object_t* object) { return *(void**)object->data; }
+
+uint64_t metal_texture_type(galvan_texture_type_t type);
+
+// As change_residency, for the buffer that the texture may lie over.
+void change_texture_residency(const object_t* texture, bool is_writable, int change);
+
+void run_texel_command(const command_t* command, galvan_queue_t* queue);
 
 // mps.c -------------------------------------------------------------------------------------------
 

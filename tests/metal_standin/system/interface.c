@@ -103,7 +103,7 @@ void load_interface(void) {
   for (size_t row = 0; row < method_facts.row_count; ++row) load_method(row);
   const handler_t* const tables[] = {foundation_handlers, buffer_handlers, machine_handlers,
                                      library_handlers,    queue_handlers,  encoder_handlers,
-                                     mps_handlers};
+                                     mps_handlers,        texture_handlers};
   for (size_t i = 0; i < COUNT(tables); ++i) attach(tables[i]);
 }
 

@@ -44,6 +44,8 @@ static uint64_t data_type(const galvan_type_t* type) {
     case GALVAN_TYPE_ARRAY: return constant("MTLDataTypeArray");
     case GALVAN_TYPE_STRUCT: return constant("MTLDataTypeStruct");
     case GALVAN_TYPE_POINTER: return constant("MTLDataTypePointer");
+    case GALVAN_TYPE_TEXTURE: return constant("MTLDataTypeTexture");
+    case GALVAN_TYPE_SAMPLER: return constant("MTLDataTypeSampler");
     default: return constant("MTLDataTypeNone");
   }
 }
@@ -99,11 +101,34 @@ static object_t* new_buffer_binding(const galvan_type_t* type) {
   return binding;
 }
 
-static object_t* new_binding(const galvan_parameter_t* parameter) {
+static object_t* new_texture_binding(const galvan_type_t* type, size_t length) {
+  object_t* binding = create("MTLTextureBinding", 0, NULL);
+  put_number(binding, "type", constant("MTLBindingTypeTexture"));
+  put_number(binding, "textureType", metal_texture_type(type->texture_type));
+  put_number(binding, "textureDataType", vector_data_type(type->scalar, 1));
+  put_number(binding, "isDepthTexture", type->is_depth);
+  put_number(binding, "arrayLength", length);
+  return binding;
+}
+
+static const char* access_of(const galvan_parameter_t* parameter) {
+  bool is_texture = parameter->space == GALVAN_SPACE_TEXTURE;
+  if (is_texture && !parameter->type->is_read) return "MTLBindingAccessWriteOnly";
+  bool is_read_only = is_texture ? !parameter->type->is_written
+                                 : parameter->is_const || parameter->space == GALVAN_SPACE_CONSTANT;
+  return is_read_only ? "MTLBindingAccessReadOnly" : "MTLBindingAccessReadWrite";
+}
+
+// An array of `length` textures or samplers is one binding.
+static object_t* new_binding(const galvan_parameter_t* parameter, size_t length) {
   object_t* binding;
-  if (is_named(parameter, "texture")) {  // The cpu driver has none, so a fixture pretends.
-    binding = create("MTLTextureBinding", 0, NULL);
-    put_number(binding, "type", constant("MTLBindingTypeTexture"));
+  bool is_imageblock = is_named(parameter, "imageblock");  // The cpu driver has none.
+  if (is_imageblock || parameter->space == GALVAN_SPACE_SAMPLER) {
+    binding = create("MTLBinding", 0, NULL);
+    put_number(binding, "type",
+               constant(is_imageblock ? "MTLBindingTypeImageblock" : "MTLBindingTypeSampler"));
+  } else if (parameter->space == GALVAN_SPACE_TEXTURE) {
+    binding = new_texture_binding(parameter->type, length);
   } else if (parameter->space == GALVAN_SPACE_THREADGROUP) {
     binding = create("MTLThreadgroupBinding", 0, NULL);
     put_number(binding, "type", constant("MTLBindingTypeThreadgroupMemory"));
@@ -112,11 +137,11 @@ static object_t* new_binding(const galvan_parameter_t* parameter) {
   } else {
     binding = new_buffer_binding(parameter->type);
   }
-  bool is_read_only = parameter->is_const || parameter->space == GALVAN_SPACE_CONSTANT;
-  put_object(binding, "name", new_string(parameter->name));
+  char name[128];
+  snprintf(name, sizeof name, "%.*s", (int)strcspn(parameter->name, "["), parameter->name);
+  put_object(binding, "name", new_string(name));
   put_number(binding, "index", parameter->index);
-  put_number(binding, "access",
-             constant(is_read_only ? "MTLBindingAccessReadOnly" : "MTLBindingAccessReadWrite"));
+  put_number(binding, "access", constant(access_of(parameter)));
   put_number(binding, "isUsed", is_used(parameter));
   put_number(binding, "isArgument", true);
   return binding;
@@ -124,10 +149,14 @@ static object_t* new_binding(const galvan_parameter_t* parameter) {
 
 object_t* new_reflection(const galvan_kernel_info_t* info) {
   object_t* bindings = new_array();
-  for (size_t i = 0; i < info->parameter_count; ++i) {
+  for (size_t i = 0, length; i < info->parameter_count; i += length) {
     const galvan_parameter_t* parameter = info->parameters[i];
+    for (length = 1; i + length < info->parameter_count; length++) {
+      const char* element = strchr(info->parameters[i + length]->name, '[');
+      if (!element || element[1] == '0') break;
+    }
     if (!parameter->is_absent && !is_named(parameter, "dropped"))
-      append(bindings, new_binding(parameter));
+      append(bindings, new_binding(parameter, length));
   }
   object_t* reflection = create("MTLComputePipelineReflection", 0, NULL);
   put_object(reflection, "bindings", bindings);

@@ -75,7 +75,8 @@ static value_t read_words(reader_t* reader, size_t count) {
 }
 
 static value_t read_argument(reader_t* reader, const char* type) {
-  if (is(type, "double")) return (value_t){.real = reader->frame->reals[reader->reals++]};
+  if (is(type, "double") || is(type, "float"))
+    return (value_t){.real = reader->frame->reals[reader->reals++]};
   if (is_large(type))
     return IS_X86 ? read_words(reader, 3) : *(value_t*)read_words(reader, 1).pointer;
   value_t value = read_words(reader, is(type, "NSRange") ? 2 : 1);

@@ -102,7 +102,7 @@ typedef struct handler_t {
 
 // Each ends with an empty row.
 extern const handler_t foundation_handlers[], buffer_handlers[], machine_handlers[],
-    library_handlers[], queue_handlers[], encoder_handlers[], mps_handlers[];
+    library_handlers[], queue_handlers[], encoder_handlers[], mps_handlers[], texture_handlers[];
 
 struct owner_t {
   const char* name;

@@ -11,7 +11,7 @@
 ; CHECK-NEXT: call void @metal.check(i32 1, i1 true, i64 20, i64 0)
 ; CHECK-NEXT: @metal.shuffle
 ; CHECK-NEXT: store atomic i32 1
-; CHECK-NEXT: call void @metal.check(i32 2, i1 true, i64 3, i64 2)
+; CHECK-NEXT: call void @metal.check(i32 2, i1 true, i64 7, i64 2)
 ; CHECK-NEXT: store atomic i32 2
 define void @kernel(ptr addrspace(1) %flag) {
   call void @metal.barrier(i32 2)
