@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import TypeVar
 
 import galvan
-from bench import everyday, held_out, opencl, report, runners, workloads
+from bench import everyday, held_out, images, opencl, report, runners, workloads
 from bench.measure import Row, Timed, compare
 from bench.workloads import Data, Maker, Workload
 
 BUILD = Path(os.environ.get("GALVAN_BUILD", "build"))
 SKIPPED = 77
 KERNELS, EVERYDAY = runners.FOLDER / "kernels.metal", runners.FOLDER / "everyday.metal"
-HELD_OUT = runners.FOLDER / "held_out.metal"
+HELD_OUT, IMAGES = runners.FOLDER / "held_out.metal", runners.FOLDER / "images.metal"
 
 # Each group's name, its source, its kernels, and whether its grids are small.
 CPU_SETS = [
@@ -31,6 +31,7 @@ CPU_SETS = [
 ]
 
 Peer = TypeVar("Peer")
+Peers = dict[str, Callable[[], Timed]]
 
 
 def find(peer: Callable[[], Peer]) -> Peer | None:
@@ -41,10 +42,25 @@ def find(peer: Callable[[], Peer]) -> Peer | None:
         return None
 
 
-def checked(runner: Timed, work: Workload, who: str) -> Timed:
+def checked(runner: Timed, work: Workload | images.Filter, who: str) -> Timed:
     runner.time(1)
     work.check(runner.result(), who)
     return runner
+
+
+def against_fastest(
+    group: str, name: str, work: Workload | images.Filter, ours: Timed, peers: Peers
+) -> Iterator[Row]:
+    theirs = {}
+    for peer, prepare in peers.items():
+        try:
+            theirs[peer] = checked(prepare(), work, f"{peer}, on {name},")
+        except (AssertionError, opencl.Refusal) as error:
+            print(f"skipped a peer: {error}", file=sys.stderr)
+    if theirs:
+        seconds, *others = compare(ours, *theirs.values())
+        peer_seconds, fastest = min(zip(others, theirs, strict=True))
+        yield Row(group, name, fastest, seconds, peer_seconds)
 
 
 class Benchmark:
@@ -63,6 +79,16 @@ class Benchmark:
 
     def kernel_rows(self, is_wanted: Callable[[Maker], bool]) -> Iterator[Row]:
         raise NotImplementedError
+
+    def filter_peers(self, work: images.Filter) -> Peers:
+        raise NotImplementedError
+
+    def filter_rows(self, names: list[str]) -> Iterator[Row]:
+        for group, name, work in images.filters(names):
+            print(f"{self.device.uri}: {name}", file=sys.stderr)
+            runner = runners.Galvan(self.device.uri, IMAGES).prepare_filter(work)
+            ours = checked(runner, work, f"Galvan's {name}")
+            yield from against_fastest(group, name, work, ours, self.filter_peers(work))
 
     def overhead_rows(self) -> Iterator[Row]:
         program = BUILD / "bench" / f"{self.device.driver}_overhead"
@@ -84,6 +110,7 @@ class Benchmark:
 
     def run(self, names: list[str]) -> report.Results:
         rows = list(self.kernel_rows(lambda maker: not names or maker.__name__ in names))
+        rows += self.filter_rows(names)
         if not names or "overheads" in names:
             rows += self.overhead_rows()
         return report.Results(self.hardware, self.versions, rows)
@@ -96,6 +123,12 @@ class OnGpu(Benchmark):
         self.cuda = find(runners.Cuda) if is_cuda else None
         self.torch = find(runners.Torch) if is_cuda else None
         self.versions += [peer.version for peer in (self.cuda, self.torch) if peer]
+
+    def filter_peers(self, work: images.Filter) -> Peers:
+        if not self.cuda:
+            return {}
+        ways = {"CUDA, arrays": True, "CUDA, rows": False}
+        return {name: partial(self.cuda.prepare_filter, work, way) for name, way in ways.items()}
 
     def peers(self, maker: Maker, work: Workload) -> Iterator[tuple[str, str, Timed]]:
         """The group, the peer's name and its checked runner, for each comparison of a kernel."""
@@ -127,24 +160,18 @@ class OnCpu(Benchmark):
             if peer.name == "PoCL":
                 self.environment |= peer.environment
 
-    def against_fastest(self, group: str, metal: Path, name: str, work: Workload) -> Iterator[Row]:
-        ours, theirs = self.ours(metal, name, work), {}
-        for peer in self.peers:
-            try:
-                runner = peer.prepare(metal, name, work)
-                theirs[peer.name] = checked(runner, work, f"{peer.name}, on {name},")
-            except AssertionError as error:
-                print(f"skipped a peer: {error}", file=sys.stderr)
-        if theirs:
-            seconds, *others = compare(ours, *theirs.values())
-            peer_seconds, fastest = min(zip(others, theirs, strict=True))
-            yield Row(group, name, fastest, seconds, peer_seconds)
+    def filter_peers(self, work: images.Filter) -> Peers:
+        return {peer.name: partial(peer.prepare_filter, work) for peer in self.peers}
 
     def kernel_rows(self, is_wanted: Callable[[Maker], bool]) -> Iterator[Row]:
         for group, metal, makers, is_small in CPU_SETS:
             for maker in filter(is_wanted, makers):
                 work = maker(Data(is_gpu=False, is_small=is_small))
-                yield from self.against_fastest(group, metal, maker.__name__, work)
+                name = maker.__name__
+                peers: Peers = {
+                    it.name: partial(it.prepare, metal, name, work) for it in self.peers
+                }
+                yield from against_fastest(group, name, work, self.ours(metal, name, work), peers)
         for maker in filter(is_wanted, (workloads.nbody, workloads.matmul)):
             name, work = maker.__name__, maker(Data(is_gpu=False))
             both = (self.ours(KERNELS, name, work, uri) for uri in ("", "cpu://?workers=1"))
@@ -153,7 +180,9 @@ class OnCpu(Benchmark):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="KERNEL", help='or "overheads"; all by default')
+    parser.add_argument(
+        "names", nargs="*", metavar="KERNEL", help='"images" or "overheads"; all by default'
+    )
     parser.add_argument("--device", action="append", help="every device by default")
     parser.add_argument("--output", type=Path, default=BUILD, help="the folder for DRIVER.json")
     arguments = parser.parse_args()

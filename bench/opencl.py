@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bench.images import Filter
 from bench.measure import Runner, Timed
 from bench.workloads import Array, Workload, poisoned
 
@@ -90,14 +91,17 @@ class Worker:
         self.queue = self.cl.CommandQueue(self.context)
         self.programs: dict[Path, Any] = {}
 
-    def prepare(self, metal: Path, name: str, work: Workload) -> None:
+    def kernel(self, metal: Path, name: str) -> Any:
         if metal not in self.programs:
             program = self.cl.Program(self.context, source_of(metal))
             self.programs[metal] = program.build("-cl-fast-relaxed-math")
+        return self.cl.Kernel(self.programs[metal], name)
+
+    def prepare(self, metal: Path, name: str, work: Workload) -> None:
         output = poisoned(work.expected)
         flags = self.cl.mem_flags.READ_WRITE | self.cl.mem_flags.COPY_HOST_PTR
         buffers = [self.cl.Buffer(self.context, flags, hostbuf=x) for x in (*work.inputs, output)]
-        kernel = self.cl.Kernel(self.programs[metal], name)
+        kernel = self.kernel(metal, name)
         kernel.set_args(*buffers, *work.scalars)
         size = tuple(a * b for a, b in zip(work.groups, work.group_size, strict=True))
 
@@ -111,11 +115,40 @@ class Worker:
             result,
         )
 
+    def prepare_filter(self, work: Filter) -> None:
+        cl, output = self.cl, work.blank()
+        channel = {1: "UNORM_INT8", 2: "HALF_FLOAT", 4: "FLOAT"}[output.itemsize]
+        format_ = cl.ImageFormat(cl.channel_order.RGBA, getattr(cl.channel_type, channel))
+        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+        arguments = [
+            *(
+                cl.create_image(self.context, flags, format_, x.shape[1::-1], hostbuf=x)
+                for x in (work.source, output)
+            ),
+            cl.Buffer(self.context, flags, hostbuf=work.numbers),
+        ]
+        kernel = self.kernel(FOLDER / "images.metal", work.kernel)
+        kernel.set_args(*arguments)
+
+        def result() -> Array:
+            cl.enqueue_copy(self.queue, output, arguments[1], origin=(0, 0), region=work.size)
+            return output
+
+        self.runner = Runner(
+            lambda: cl.enqueue_nd_range_kernel(self.queue, kernel, work.size, None),
+            self.queue.finish,
+            result,
+        )
+
     def time(self, count: int) -> float:
         return self.runner.time(count)
 
     def result(self) -> Array:
         return self.runner.result()
+
+
+class Refusal(Exception):
+    """A peer cannot run the work."""
 
 
 workers: list[Worker] = []
@@ -129,7 +162,7 @@ def serve(method: str, *arguments: object) -> Any:
     except ImportError:
         raise
     except Exception as error:  # PyOpenCL's errors cannot be pickled.
-        raise RuntimeError(str(error)) from None
+        raise Refusal(str(error)) from None
 
 
 @dataclass
@@ -163,4 +196,11 @@ class OpenCL:
 
     def prepare(self, metal: Path, name: str, work: Workload) -> Timed:
         self.call("prepare", metal, *(work.for_opencl or (name, work)))
+        return self.remote()
+
+    def prepare_filter(self, work: Filter) -> Timed:
+        self.call("prepare_filter", work)
+        return self.remote()
+
+    def remote(self) -> Timed:
         return Remote(lambda count: self.call("time", count), lambda: self.call("result"))

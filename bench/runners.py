@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import galvan
+from bench.images import GROUP, Filter
 from bench.measure import Runner
-from bench.workloads import Workload, poisoned
+from bench.workloads import Array, Workload, poisoned
 
 FOLDER = Path(__file__).parent
 
@@ -24,6 +25,12 @@ class Galvan:
             device.synchronize,
             arrays[-1].numpy,
         )
+
+    def prepare_filter(self, work: Filter) -> Runner:
+        device, kernel = self.library.device, self.library[work.kernel]
+        source, out = (galvan.Texture(x, device=device) for x in (work.source, work.blank()))
+        numbers = galvan.asarray(work.numbers, device=device)
+        return Runner(lambda: kernel(source, out, numbers), device.synchronize, out.numpy)
 
 
 class Cuda:
@@ -44,6 +51,56 @@ class Cuda:
             lambda: kernel(work.groups, work.group_size, (*arrays, *work.scalars)),
             self.cupy.cuda.Device().synchronize,
             arrays[-1].get,
+        )
+
+    def prepare_filter(self, work: Filter, has_arrays: bool) -> Runner:
+        """On CUDA's own arrays and a surface, or else on plain rows."""
+        cupy, bits = self.cupy, 8 * work.source.itemsize
+        texture, runtime = cupy.cuda.texture, cupy.cuda.runtime
+        kind = (
+            runtime.cudaChannelFormatKindFloat
+            if bits > 8
+            else runtime.cudaChannelFormatKindUnsigned
+        )
+        channels = texture.ChannelFormatDescriptor(bits, bits, bits, bits, kind)
+        (height, width, _), result = work.source.shape, work.blank()
+        rows, out = cupy.asarray(work.source), cupy.asarray(result)
+        if has_arrays:
+            source = texture.CUDAarray(channels, width, height)
+            source.copy_from(rows.reshape(height, -1))
+            memory = texture.ResourceDescriptor(runtime.cudaResourceTypeArray, cuArr=source)
+            target = texture.CUDAarray(channels, *work.size, 0, runtime.cudaArraySurfaceLoadStore)
+            out = texture.SurfaceObject(
+                texture.ResourceDescriptor(runtime.cudaResourceTypeArray, cuArr=target)
+            )
+        else:
+            shape = {"width": width, "height": height, "pitchInBytes": rows.strides[0]}
+            memory = texture.ResourceDescriptor(
+                runtime.cudaResourceTypePitch2D, arr=rows, chDesc=channels, **shape
+            )
+        mode = runtime.cudaReadModeElementType if bits > 8 else runtime.cudaReadModeNormalizedFloat
+        clamp = (runtime.cudaAddressModeClamp,) * 2
+        ways = (
+            texture.TextureDescriptor(clamp, runtime.cudaFilterModePoint, mode),
+            texture.TextureDescriptor(
+                clamp, runtime.cudaFilterModeLinear, mode, normalizedCoords=1
+            ),
+        )
+        objects = [texture.TextureObject(memory, way) for way in ways]
+        texel = {8: "uchar4", 16: "ushort4", 32: "float4"}[bits]
+        options = "--use_fast_math", f"-DTEXEL={texel}", f"-DIS_SURFACE={has_arrays:d}"
+        kernel = cupy.RawKernel((FOLDER / "images.cu").read_text(), work.kernel, options)
+        arguments = *objects, out, cupy.asarray(work.numbers), *map(cupy.int32, work.size)
+        groups = tuple(side // group for side, group in zip(work.size, GROUP, strict=True))
+
+        def read() -> Array:
+            if not has_arrays:
+                return out.get(out=result)  # type: ignore[no-any-return]
+            target.copy_to(result.reshape(len(result), -1))
+            return result
+
+        return Runner(
+            lambda: kernel(groups, GROUP, arguments), cupy.cuda.Device().synchronize, read
         )
 
 
