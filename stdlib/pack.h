@@ -24,7 +24,7 @@ inline float to_srgb(float x) {
   return x > 0.0031308f ? 1.055f * powr(x, 1 / 2.4f) - 0.055f : 12.92f * x;
 }
 inline float from_srgb(float x) {
-  return x <= 0.04045f ? x / 12.92f : x == 1 ? 1 : powr((x + 0.055f) / 1.055f, 2.4f);
+  return x <= 0.04045f ? x / 12.92f : x < 1 ? powr((x + 0.055f) / 1.055f, 2.4f) : 1;
 }
 
 }  // namespace __galvan

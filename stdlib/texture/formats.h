@@ -115,7 +115,22 @@ inline float4 over_unit(pixel_format format, float4 x) {
   return mad(x, high, x * (1 / (unit * power * power)));
 }
 
-inline float4 linear_of(float4 c) { return {from_srgb(c.x), from_srgb(c.y), from_srgb(c.z), c.w}; }
+// A filter converts each tap, so these are cheaper than the functions of pack.h. Their powers are
+// polynomials in a root of x, within 2e-6 up to 1.7 in linear light and 1.26 in sRGB.
+inline float srgb_of(float x) {
+  const float power = polynomial(fast_sqrt(fast_sqrt(fmin(fmax(x, 0.003f), 1.7f))), -0.002621745f, 0.1065799f,
+                                 1.4578143f, -1.3688558f, 1.7654797f, -1.7183205f, 1.1073916f,
+                                 -0.4160955f, 0.06862864f);
+  return x > 0.0031308f ? 1.055f * power - 0.055f : 12.92f * x;
+}
+inline float linear_of(float x) {
+  const float base = (x + 0.055f) * (1 / 1.055f);
+  const float power = polynomial(fast_sqrt(base), 0.026003601f, 1.4596276f, -1.4528146f, 2.6308892f,
+                                 -3.6529672f, 3.5041587f, -2.171513f, 0.7794389f, -0.122823134f);
+  return x <= 0.04045f ? x * (1 / 12.92f) : x == 1 ? 1 : base * base * power;
+}
+
+inline float4 linear_of(float4 c) { return {linear_of(c.x), linear_of(c.y), linear_of(c.z), c.w}; }
 
 // The extended formats store 0 as 384 and 1 as 894, in the top 10 bits of a field.
 inline float4 decode_extended(pixel_format format, uint4 fields) {
@@ -131,7 +146,7 @@ inline float4 decode(pixel_format format, uint4 fields) {
   switch (format.encoding()) {
     case GV_ENCODING_UNORM: return numbers;
     case GV_ENCODING_SNORM: return float4(max(int4(fields), -int4(format.greatest())));
-    case GV_ENCODING_SRGB: return linear_of(numbers / 255);
+    case GV_ENCODING_SRGB: return linear_of(numbers * (1.0f / 255));
     case GV_ENCODING_EXTENDED:
     case GV_ENCODING_EXTENDED_SRGB: return decode_extended(format, fields);
     case GV_ENCODING_SHARED_EXPONENT: return numbers * as_type<float>((fields.w + 127 - 24) << 23);
@@ -151,15 +166,12 @@ inline color_bits color_of(pixel_format format, float4 decoded) {
 // Writing -----------------------------------------------------------------------------------------
 
 // NaN gives `least`.
-inline float4 limit(float4 x, float4 least, float4 most) {
-  x = select(least, x, x > least);
-  return select(most, x, x < most);
-}
+inline float4 limit(float4 x, float4 least, float4 most) { return fmin(fmax(x, least), most); }
 
 // The nearest integer, with ties to even, for numbers that a field can hold.
 inline uint4 nearest(float4 x) { return as_type<uint4>(x + 0x1.8p23f) - as_type<uint>(0x1.8p23f); }
 
-inline float4 srgb_of(float4 c) { return {to_srgb(c.x), to_srgb(c.y), to_srgb(c.z), c.w}; }
+inline float4 srgb_of(float4 c) { return {srgb_of(c.x), srgb_of(c.y), srgb_of(c.z), c.w}; }
 
 inline uint4 encode_extended(pixel_format format, float4 c) {
   c = select(c, float4(0), c != c);

@@ -13,6 +13,7 @@ typedef struct gv_lane_access_t {
   gv_parts_t stored;            // A vector for each unit. A load has none.
   LLVMValueRef bases[GV_RUNS];  // Of a known pattern.
   LLVMValueRef mask;            // If not NULL, the only lanes that gv_store_run stores.
+  bool is_texel;
 } gv_lane_access_t;
 
 // Where one lane's units start. Addresses with the same base lie in one buffer.
@@ -41,6 +42,15 @@ gv_parts_t gv_move_pattern(gv_program_t* p, gv_lane_access_t access);
 bool gv_may_be_nearby(const gv_program_t* p, const gv_lane_access_t* access);
 LLVMValueRef gv_are_nearby(gv_program_t* p, const gv_lane_access_t* access);
 gv_parts_t gv_move_nearby(gv_program_t* p, const gv_lane_access_t* access);
+// Each of 16 `words` picks one of the 32 in `low` and `high`. It needs AVX-512.
+LLVMValueRef gv_permute_words(gv_ir_t* ir, LLVMValueRef low, LLVMValueRef high, LLVMValueRef words);
+
+// texels.c
+LLVMValueRef gv_are_texels_close(gv_program_t* p, const gv_lane_access_t* access);
+gv_parts_t gv_load_close_texels(gv_program_t* p, const gv_lane_access_t* access);
+
+// A vector of where the lanes' units start.
+LLVMValueRef gv_lane_addresses(gv_program_t* p, const gv_lane_access_t* access);
 
 // The address of each lane. An inactive one gets `size` spare bytes.
 const gv_lane_address_t* gv_list_addresses(gv_program_t* p, LLVMValueRef wide, size_t size);

@@ -1,7 +1,8 @@
 // Chooses how to move units at addresses that differ between lanes, by what is known of those.
 //
 //   a known pattern            wide accesses and shuffles, with masks if some lanes are idle
-//   unknown                    an access for each lane, written out, unless nearby.c can do better
+//   unknown                    an access for each lane, written out, unless nearby.c or texels.c
+//                              can do better
 //
 // A pattern is checked when the kernel runs. Where it fails, and once a function has had its share
 // of long code, a gather or a routine of the driver's does the work.
@@ -10,7 +11,7 @@
 
 enum { MOST_UNITS = 64 };
 
-static LLVMValueRef addresses_of(gv_program_t* p, const gv_lane_access_t* access) {
+LLVMValueRef gv_lane_addresses(gv_program_t* p, const gv_lane_access_t* access) {
   return gv_ir_offset(p->ir, gv_wide(p, access->address), gv_ir_i64(p->ir, (int64_t)access->start));
 }
 
@@ -19,7 +20,7 @@ gv_parts_t gv_move_by_call(gv_program_t* p, const gv_lane_access_t* access) {
   int64_t row = (int64_t)GV_LANES * access->unit_size;
   LLVMValueRef table = gv_scratch(p, 0, GV_LANES * sizeof(uint64_t));
   LLVMValueRef values = gv_scratch(p, 1, row * access->count);
-  gv_store_at(p, addresses_of(p, access), table, 0);
+  gv_store_at(p, gv_lane_addresses(p, access), table, 0);
   gv_values_t arguments = GV_VALUES(values, table, gv_mask_bits(p, p->mask),
                                     gv_ir_i32(ir, access->unit_size), gv_ir_i32(ir, access->count));
   gv_parts_t units = {0};
@@ -41,7 +42,7 @@ static gv_parts_t move_in_little_code(gv_program_t* p, const gv_lane_access_t* a
     return gv_move_by_call(p, access);
   }
   LLVMTypeRef type = gv_wide_type(access->unit);
-  gv_values_t operands = GV_VALUES(addresses_of(p, access), p->mask, LLVMConstNull(type));
+  gv_values_t operands = GV_VALUES(gv_lane_addresses(p, access), p->mask, LLVMConstNull(type));
   return gv_unpack(p, gv_ir_intrinsic(p->ir, "llvm.masked.gather", type, operands), 1);
 }
 
@@ -105,11 +106,15 @@ static gv_parts_t move_any(gv_program_t* p, const gv_lane_access_t* access) {
     return move_in_little_code(p, access);
   }
   if (shape.kind == GV_LINEAR) return gv_move_pattern(p, *access);
-  return gv_move_runs(p, access, gv_list_addresses(p, addresses_of(p, access), size));
+  return gv_move_runs(p, access, gv_list_addresses(p, gv_lane_addresses(p, access), size));
 }
 
 gv_parts_t gv_move_lanes(gv_program_t* p, const gv_lane_access_t* access) {
   bool is_unknown = gv_lane_plan_shape(p->plan, access->address).kind == GV_VARYING;
+  if (is_unknown && access->is_texel && !access->stored.count && p->block->affords_long_code) {
+    return gv_move_either_way(p, access, gv_are_texels_close(p, access), gv_load_close_texels,
+                              move_any);
+  }
   if (!is_unknown || !p->block->affords_long_code || !gv_may_be_nearby(p, access))
     return move_any(p, access);
   return gv_move_either_way(p, access, gv_are_nearby(p, access), gv_move_nearby, move_any);

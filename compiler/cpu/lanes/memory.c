@@ -71,6 +71,7 @@ static void transfer_leaf(transfer_t* transfer, LLVMTypeRef type, uint64_t start
   access.unit = units.items[0];
   access.unit_size = (unsigned)gv_ir_size(p->ir, access.unit);
   access.count = units.count;
+  access.is_texel = gv_ir_has_flag(transfer->instruction, GV_TEXEL_FLAG);
   if (transfer->stored.count) {
     access.stored = gv_regroup(p, (gv_parts_t){transfer->stored.items, parts.count}, units);
     transfer->stored.items += parts.count;

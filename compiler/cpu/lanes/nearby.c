@@ -79,7 +79,8 @@ LLVMValueRef gv_are_nearby(gv_program_t* p, const gv_lane_access_t* access) {
   return gv_ir_compare(ir, LLVMIntEQ, gv_mask_bits(p, missing), 0);
 }
 
-static LLVMValueRef permute(gv_ir_t* ir, LLVMValueRef low, LLVMValueRef high, LLVMValueRef words) {
+LLVMValueRef gv_permute_words(gv_ir_t* ir, LLVMValueRef low, LLVMValueRef high,
+                              LLVMValueRef words) {
   LLVMValueRef arguments[] = {low, words, high};
   const char name[] = "llvm.x86.avx512.vpermi2var.d.512";
   return gv_ir_call(ir, name, LLVMTypeOf(words), (gv_values_t){arguments, 3});
@@ -97,17 +98,19 @@ gv_parts_t gv_move_nearby(gv_program_t* p, const gv_lane_access_t* access) {
     LLVMValueRef start = LLVMBuildSelect(ir->b, is_idle, gv_ir_i32(ir, 0), window.start, "");
     LLVMValueRef line = gv_ir_offset(ir, root, LLVMBuildSExt(ir->b, start, ir->i64, ""));
     if (!access->stored.count) {
-      runs[run] = permute(ir, gv_load_at(p, type, line, 0), gv_load_at(p, type, line, LINE),
-                          gv_ir_apply(ir, LLVMLShr, window.bytes, 2));
+      runs[run] =
+          gv_permute_words(ir, gv_load_at(p, type, line, 0), gv_load_at(p, type, line, LINE),
+                           gv_ir_apply(ir, LLVMLShr, window.bytes, 2));
       continue;
     }
     LLVMValueRef words = flipped_words(p, window);
     LLVMValueRef value = gv_run_of(p, access->stored.items[0], run);
     value = LLVMBuildBitCast(ir->b, value, type, "");
     LLVMValueRef flags = LLVMBuildSExt(ir->b, window.mask, type, "");
-    gv_ir_intrinsic(ir, "llvm.masked.store", ir->none,
-                    GV_VALUES(permute(ir, value, value, words), line,
-                              gv_ir_compare(ir, LLVMIntSLT, permute(ir, flags, flags, words), 0)));
+    gv_ir_intrinsic(
+        ir, "llvm.masked.store", ir->none,
+        GV_VALUES(gv_permute_words(ir, value, value, words), line,
+                  gv_ir_compare(ir, LLVMIntSLT, gv_permute_words(ir, flags, flags, words), 0)));
   }
   if (access->stored.count) return GV_NO_VALUES;
   LLVMValueRef lanes = gv_join_runs(p, runs[0], runs[1]);

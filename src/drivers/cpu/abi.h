@@ -68,6 +68,7 @@ struct gv_cpu_shared_t {
 
   // Set from a barrier to the running SIMD-group's next `yield`.
   uint32_t is_ahead;
+  uint32_t row_length;  // Of the first row in `positions`. Only the driver reads it.
 
   gv_cpu_turn_t (*barrier)(gv_cpu_shared_t* shared);
   gv_cpu_turn_t (*yield)(gv_cpu_shared_t* shared);  // Lets the other SIMD-groups run.

@@ -6,8 +6,14 @@
 
 // Threadgroups ------------------------------------------------------------------------------------
 
+// A single row is the start of any longer one, so those at a grid's edge cost nothing.
 GV_CPU_KERNEL_SIDE static void place_threads(gv_cpu_shared_t* shared) {
   const uint32_t* size = shared->size;
+  bool is_placed = size[1] == 1 && size[2] == 1 && size[0] <= shared->row_length;
+  shared->thread_count = size[0] * size[1] * size[2];
+  shared->runs_are_rows = size[0] % GV_CPU_RUN_LANES == 0 || shared->thread_count == size[0];
+  if (is_placed) return;
+  shared->row_length = size[0];
   uint32_t index = 0;
   for (uint32_t z = 0; z < size[2]; z++) {
     for (uint32_t y = 0; y < size[1]; y++) {
@@ -18,8 +24,6 @@ GV_CPU_KERNEL_SIDE static void place_threads(gv_cpu_shared_t* shared) {
       }
     }
   }
-  shared->thread_count = index;
-  shared->runs_are_rows = size[0] % GV_CPU_RUN_LANES == 0 || index == size[0];
 }
 
 GV_CPU_KERNEL_SIDE static void enter_group(gv_cpu_shared_t* shared) {
