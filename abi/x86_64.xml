@@ -26,11 +26,15 @@
     <elf-symbol name='galvan_cache_statistics' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_code_name' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_copy' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_command_buffer_copy_from_texture' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_command_buffer_copy_texture' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_command_buffer_copy_to_texture' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_count' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_create' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_device' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_dispatch' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_fill' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_command_buffer_generate_mipmaps' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_command_buffer_update' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -66,6 +70,10 @@
     <elf-symbol name='galvan_findings_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_findings_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_findings_write_sarif' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_format_at' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_format_choose' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_format_find' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_format_info' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_interrupt_set' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_create' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_kernel_create_at' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -118,6 +126,11 @@
     <elf-symbol name='galvan_registry_open' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_registry_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_registry_retain' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_sampler_create' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_sampler_id' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_sampler_options_set' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_sampler_release' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_sampler_retain' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_info' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_load' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_name' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -132,6 +145,7 @@
     <elf-symbol name='galvan_semaphore_wait' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_semaphore_wait_all' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_semaphore_wait_any' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_space_attribute' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_status_annotate' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_status_clone' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_status_code' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -141,11 +155,24 @@
     <elf-symbol name='galvan_target_env_describe' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_target_env_of_device' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_target_env_of_family' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_create' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_create_view' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_device' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_id' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_import' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_info' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_level_size' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_native' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_read' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_release' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_retain' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_type_name' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_texture_write' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_trace_begin' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_trace_end' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_version' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='../src/base/interrupt.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/base/interrupt.c' language='LANG_C11'>
     <typedef-decl name='galvan_interrupt_fn_t' type-id='203d4707' id='05eb7da1'/>
     <typedef-decl name='galvan_status_t' type-id='feecffdc' id='3f56c0ff'/>
     <pointer-type-def type-id='4107d956' size-in-bits='64' id='feecffdc'/>
@@ -163,7 +190,7 @@
       <return type-id='3f56c0ff'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/base/memory.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/base/memory.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <class-decl name='galvan_allocator_t' size-in-bits='256' is-struct='yes' visibility='default' id='9b97f2cd'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -224,7 +251,7 @@
       <return type-id='eaa32e2f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/base/status.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/base/status.c' language='LANG_C11'>
     <enum-decl name='galvan_code_t' id='3913bae0'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_OK' value='0'/>
@@ -283,7 +310,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/base/trace.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/base/trace.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d958'/>
     <function-decl name='galvan_trace_begin' mangled-name='galvan_trace_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_trace_begin@@GALVAN_0.1'>
       <parameter type-id='80f4b756' name='path'/>
@@ -293,13 +320,16 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/base/version.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/base/version.c' language='LANG_C11'>
     <function-decl name='galvan_version' mangled-name='galvan_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_version@@GALVAN_0.1'>
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/drivers/builtin.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/drivers/builtin.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='40' id='4a08da88'>
+      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
+    </array-type-def>
     <enum-decl name='galvan_access_t' id='21467d23'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_ACCESS_UNDECLARED' value='0'/>
@@ -307,12 +337,23 @@
       <enumerator name='GALVAN_ACCESS_WRITE' value='2'/>
       <enumerator name='GALVAN_ACCESS_READ_WRITE' value='3'/>
     </enum-decl>
+    <enum-decl name='galvan_address_t' id='771baced'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_ADDRESS_CLAMP_TO_EDGE' value='0'/>
+      <enumerator name='GALVAN_ADDRESS_MIRROR_CLAMP_TO_EDGE' value='1'/>
+      <enumerator name='GALVAN_ADDRESS_REPEAT' value='2'/>
+      <enumerator name='GALVAN_ADDRESS_MIRRORED_REPEAT' value='3'/>
+      <enumerator name='GALVAN_ADDRESS_CLAMP_TO_ZERO' value='4'/>
+      <enumerator name='GALVAN_ADDRESS_CLAMP_TO_BORDER' value='5'/>
+    </enum-decl>
     <enum-decl name='galvan_argument_kind_t' id='9366cf6f'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_ARGUMENT_BUFFER' value='0'/>
       <enumerator name='GALVAN_ARGUMENT_BYTES' value='1'/>
       <enumerator name='GALVAN_ARGUMENT_THREADGROUP' value='2'/>
       <enumerator name='GALVAN_ARGUMENT_NULL' value='3'/>
+      <enumerator name='GALVAN_ARGUMENT_TEXTURE' value='4'/>
+      <enumerator name='GALVAN_ARGUMENT_SAMPLER' value='5'/>
     </enum-decl>
     <enum-decl name='galvan_backend_command_kind_t' id='afe09a6c'>
       <underlying-type type-id='9cac1fee'/>
@@ -322,6 +363,90 @@
       <enumerator name='GALVAN_COMMAND_COPY' value='3'/>
       <enumerator name='GALVAN_COMMAND_UPDATE' value='4'/>
       <enumerator name='GALVAN_COMMAND_MATMUL' value='5'/>
+      <enumerator name='GALVAN_COMMAND_COPY_TEXELS' value='6'/>
+      <enumerator name='GALVAN_COMMAND_GENERATE_MIPMAPS' value='7'/>
+    </enum-decl>
+    <enum-decl name='galvan_border_t' id='9aac5ec7'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_BORDER_TRANSPARENT_BLACK' value='0'/>
+      <enumerator name='GALVAN_BORDER_OPAQUE_BLACK' value='1'/>
+      <enumerator name='GALVAN_BORDER_OPAQUE_WHITE' value='2'/>
+    </enum-decl>
+    <enum-decl name='galvan_compare_t' id='819b37ce'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_COMPARE_NEVER' value='0'/>
+      <enumerator name='GALVAN_COMPARE_LESS' value='1'/>
+      <enumerator name='GALVAN_COMPARE_EQUAL' value='2'/>
+      <enumerator name='GALVAN_COMPARE_LESS_EQUAL' value='3'/>
+      <enumerator name='GALVAN_COMPARE_GREATER' value='4'/>
+      <enumerator name='GALVAN_COMPARE_NOT_EQUAL' value='5'/>
+      <enumerator name='GALVAN_COMPARE_GREATER_EQUAL' value='6'/>
+      <enumerator name='GALVAN_COMPARE_ALWAYS' value='7'/>
+    </enum-decl>
+    <enum-decl name='galvan_filter_t' id='88689763'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_FILTER_NEAREST' value='0'/>
+      <enumerator name='GALVAN_FILTER_LINEAR' value='1'/>
+    </enum-decl>
+    <enum-decl name='galvan_format_t' id='91ede0e6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_FORMAT_NONE' value='0'/>
+      <enumerator name='GALVAN_FORMAT_A8_UNORM' value='1'/>
+      <enumerator name='GALVAN_FORMAT_R8_UNORM' value='10'/>
+      <enumerator name='GALVAN_FORMAT_R8_UNORM_SRGB' value='11'/>
+      <enumerator name='GALVAN_FORMAT_R8_SNORM' value='12'/>
+      <enumerator name='GALVAN_FORMAT_R8_UINT' value='13'/>
+      <enumerator name='GALVAN_FORMAT_R8_SINT' value='14'/>
+      <enumerator name='GALVAN_FORMAT_R16_UNORM' value='20'/>
+      <enumerator name='GALVAN_FORMAT_R16_SNORM' value='22'/>
+      <enumerator name='GALVAN_FORMAT_R16_UINT' value='23'/>
+      <enumerator name='GALVAN_FORMAT_R16_SINT' value='24'/>
+      <enumerator name='GALVAN_FORMAT_R16_FLOAT' value='25'/>
+      <enumerator name='GALVAN_FORMAT_RG8_UNORM' value='30'/>
+      <enumerator name='GALVAN_FORMAT_RG8_UNORM_SRGB' value='31'/>
+      <enumerator name='GALVAN_FORMAT_RG8_SNORM' value='32'/>
+      <enumerator name='GALVAN_FORMAT_RG8_UINT' value='33'/>
+      <enumerator name='GALVAN_FORMAT_RG8_SINT' value='34'/>
+      <enumerator name='GALVAN_FORMAT_B5G6R5_UNORM' value='40'/>
+      <enumerator name='GALVAN_FORMAT_A1BGR5_UNORM' value='41'/>
+      <enumerator name='GALVAN_FORMAT_ABGR4_UNORM' value='42'/>
+      <enumerator name='GALVAN_FORMAT_BGR5A1_UNORM' value='43'/>
+      <enumerator name='GALVAN_FORMAT_R32_UINT' value='53'/>
+      <enumerator name='GALVAN_FORMAT_R32_SINT' value='54'/>
+      <enumerator name='GALVAN_FORMAT_R32_FLOAT' value='55'/>
+      <enumerator name='GALVAN_FORMAT_RG16_UNORM' value='60'/>
+      <enumerator name='GALVAN_FORMAT_RG16_SNORM' value='62'/>
+      <enumerator name='GALVAN_FORMAT_RG16_UINT' value='63'/>
+      <enumerator name='GALVAN_FORMAT_RG16_SINT' value='64'/>
+      <enumerator name='GALVAN_FORMAT_RG16_FLOAT' value='65'/>
+      <enumerator name='GALVAN_FORMAT_RGBA8_UNORM' value='70'/>
+      <enumerator name='GALVAN_FORMAT_RGBA8_UNORM_SRGB' value='71'/>
+      <enumerator name='GALVAN_FORMAT_RGBA8_SNORM' value='72'/>
+      <enumerator name='GALVAN_FORMAT_RGBA8_UINT' value='73'/>
+      <enumerator name='GALVAN_FORMAT_RGBA8_SINT' value='74'/>
+      <enumerator name='GALVAN_FORMAT_BGRA8_UNORM' value='80'/>
+      <enumerator name='GALVAN_FORMAT_BGRA8_UNORM_SRGB' value='81'/>
+      <enumerator name='GALVAN_FORMAT_RGB10A2_UNORM' value='90'/>
+      <enumerator name='GALVAN_FORMAT_RGB10A2_UINT' value='91'/>
+      <enumerator name='GALVAN_FORMAT_RG11B10_FLOAT' value='92'/>
+      <enumerator name='GALVAN_FORMAT_RGB9E5_FLOAT' value='93'/>
+      <enumerator name='GALVAN_FORMAT_BGR10A2_UNORM' value='94'/>
+      <enumerator name='GALVAN_FORMAT_RG32_UINT' value='103'/>
+      <enumerator name='GALVAN_FORMAT_RG32_SINT' value='104'/>
+      <enumerator name='GALVAN_FORMAT_RG32_FLOAT' value='105'/>
+      <enumerator name='GALVAN_FORMAT_RGBA16_UNORM' value='110'/>
+      <enumerator name='GALVAN_FORMAT_RGBA16_SNORM' value='112'/>
+      <enumerator name='GALVAN_FORMAT_RGBA16_UINT' value='113'/>
+      <enumerator name='GALVAN_FORMAT_RGBA16_SINT' value='114'/>
+      <enumerator name='GALVAN_FORMAT_RGBA16_FLOAT' value='115'/>
+      <enumerator name='GALVAN_FORMAT_RGBA32_UINT' value='123'/>
+      <enumerator name='GALVAN_FORMAT_RGBA32_SINT' value='124'/>
+      <enumerator name='GALVAN_FORMAT_RGBA32_FLOAT' value='125'/>
+      <enumerator name='GALVAN_FORMAT_DEPTH32_FLOAT' value='252'/>
+      <enumerator name='GALVAN_FORMAT_BGRA10_XR' value='552'/>
+      <enumerator name='GALVAN_FORMAT_BGRA10_XR_SRGB' value='553'/>
+      <enumerator name='GALVAN_FORMAT_BGR10_XR' value='554'/>
+      <enumerator name='GALVAN_FORMAT_BGR10_XR_SRGB' value='555'/>
     </enum-decl>
     <enum-decl name='galvan_grid_kind_t' id='d96be03a'>
       <underlying-type type-id='9cac1fee'/>
@@ -336,6 +461,12 @@
       <enumerator name='GALVAN_MATH_RELAXED' value='1'/>
       <enumerator name='GALVAN_MATH_SAFE' value='2'/>
     </enum-decl>
+    <enum-decl name='galvan_mip_filter_t' id='5fa8914c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_MIP_FILTER_NONE' value='0'/>
+      <enumerator name='GALVAN_MIP_FILTER_NEAREST' value='1'/>
+      <enumerator name='GALVAN_MIP_FILTER_LINEAR' value='2'/>
+    </enum-decl>
     <enum-decl name='galvan_native_kind_t' id='e38c85cf'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_NATIVE_NONE' value='0'/>
@@ -348,6 +479,13 @@
       <enumerator name='GALVAN_NATIVE_CUDA_CONTEXT' value='7'/>
       <enumerator name='GALVAN_NATIVE_CUDA_STREAM' value='8'/>
       <enumerator name='GALVAN_NATIVE_CUDA_POINTER' value='9'/>
+      <enumerator name='GALVAN_NATIVE_METAL_TEXTURE' value='10'/>
+    </enum-decl>
+    <enum-decl name='galvan_reduction_t' id='89a8e390'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_REDUCTION_WEIGHTED_AVERAGE' value='0'/>
+      <enumerator name='GALVAN_REDUCTION_MINIMUM' value='1'/>
+      <enumerator name='GALVAN_REDUCTION_MAXIMUM' value='2'/>
     </enum-decl>
     <enum-decl name='galvan_scalar_t' id='76d4ad7d'>
       <underlying-type type-id='9cac1fee'/>
@@ -370,12 +508,26 @@
       <enumerator name='GALVAN_SPACE_DEVICE' value='0'/>
       <enumerator name='GALVAN_SPACE_CONSTANT' value='1'/>
       <enumerator name='GALVAN_SPACE_THREADGROUP' value='2'/>
+      <enumerator name='GALVAN_SPACE_TEXTURE' value='3'/>
+      <enumerator name='GALVAN_SPACE_SAMPLER' value='4'/>
     </enum-decl>
     <enum-decl name='galvan_storage_t' id='3d328cf8'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_STORAGE_DEVICE' value='0'/>
       <enumerator name='GALVAN_STORAGE_SHARED' value='1'/>
       <enumerator name='GALVAN_STORAGE_MANAGED' value='2'/>
+    </enum-decl>
+    <enum-decl name='galvan_texture_type_t' id='d94aaa51'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_TEXTURE_NONE' value='0'/>
+      <enumerator name='GALVAN_TEXTURE_1D' value='1'/>
+      <enumerator name='GALVAN_TEXTURE_1D_ARRAY' value='2'/>
+      <enumerator name='GALVAN_TEXTURE_2D' value='3'/>
+      <enumerator name='GALVAN_TEXTURE_2D_ARRAY' value='4'/>
+      <enumerator name='GALVAN_TEXTURE_CUBE' value='5'/>
+      <enumerator name='GALVAN_TEXTURE_CUBE_ARRAY' value='6'/>
+      <enumerator name='GALVAN_TEXTURE_3D' value='7'/>
+      <enumerator name='GALVAN_TEXTURE_BUFFER' value='8'/>
     </enum-decl>
     <enum-decl name='galvan_type_kind_t' id='8e11a052'>
       <underlying-type type-id='9cac1fee'/>
@@ -386,8 +538,13 @@
       <enumerator name='GALVAN_TYPE_ARRAY' value='4'/>
       <enumerator name='GALVAN_TYPE_STRUCT' value='5'/>
       <enumerator name='GALVAN_TYPE_POINTER' value='6'/>
+      <enumerator name='GALVAN_TYPE_TEXTURE' value='7'/>
+      <enumerator name='GALVAN_TYPE_SAMPLER' value='8'/>
     </enum-decl>
     <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
+    <array-type-def dimensions='1' type-id='7ca49449' size-in-bits='96' alignment-in-bits='32' id='675ccd5d'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
     <class-decl name='galvan_backend_argument_t' size-in-bits='448' is-struct='yes' visibility='default' id='3658d100'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kind' type-id='bd88603b' visibility='default'/>
@@ -405,7 +562,7 @@
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_command_t' size-in-bits='896' is-struct='yes' visibility='default' id='dace7c46'>
+    <class-decl name='galvan_backend_command_t' size-in-bits='960' is-struct='yes' visibility='default' id='dace7c46'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='next' type-id='46ada933' visibility='default'/>
       </data-member>
@@ -433,6 +590,9 @@
       <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='matmul' type-id='33add252' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='texels' type-id='6755268a' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='galvan_backend_constant_t' size-in-bits='320' is-struct='yes' visibility='default' id='1e6d922b'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -459,7 +619,7 @@
         <var-decl name='log_user_data' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_dispatch_t' size-in-bits='960' is-struct='yes' visibility='default' id='77f7579d'>
+    <class-decl name='galvan_backend_dispatch_t' size-in-bits='1088' is-struct='yes' visibility='default' id='77f7579d'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kernel' type-id='eaa32e2f' visibility='default'/>
       </data-member>
@@ -493,8 +653,14 @@
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='use_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='textures' type-id='1a779c9d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='texture_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_kernel_request_t' size-in-bits='704' is-struct='yes' visibility='default' id='3925708c'>
+    <class-decl name='galvan_backend_kernel_request_t' size-in-bits='832' is-struct='yes' visibility='default' id='3925708c'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -527,6 +693,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='snapshot' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='traits' type-id='713a56f5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='trait_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_key_t' size-in-bits='256' is-struct='yes' visibility='default' id='f8dad680'>
@@ -634,6 +806,17 @@
         <var-decl name='address' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='galvan_backend_sampler_t' size-in-bits='640' is-struct='yes' visibility='default' id='ea1e745f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='options' type-id='5b11b5cc' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='galvan_backend_setting_t' size-in-bits='128' is-struct='yes' visibility='default' id='c6cbc7bb'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
@@ -676,7 +859,7 @@
         <var-decl name='access' type-id='6cafb467' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_t' size-in-bits='2048' is-struct='yes' visibility='default' id='11664550'>
+    <class-decl name='galvan_backend_t' size-in-bits='2368' is-struct='yes' visibility='default' id='11664550'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -772,6 +955,104 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1984'>
         <var-decl name='queue_cancel' type-id='6b7da022' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2048'>
+        <var-decl name='texture_create' type-id='83ba6f22' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2112'>
+        <var-decl name='texture_destroy' type-id='e4493b3e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2176'>
+        <var-decl name='sampler_create' type-id='357e6e67' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2240'>
+        <var-decl name='sampler_destroy' type-id='bdf631a3' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2304'>
+        <var-decl name='has_plain_textures' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_backend_texel_copy_t' size-in-bits='768' is-struct='yes' visibility='default' id='bcc1d7e3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='source' type-id='d3f4816d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='target' type-id='d3f4816d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='size' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='736'>
+        <var-decl name='texel_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_backend_texels_t' size-in-bits='320' is-struct='yes' visibility='default' id='65eff98e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='texture' type-id='ddb1b829' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='level' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='origin' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='row_pitch' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='plane_pitch' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_backend_texture_t' size-in-bits='1088' is-struct='yes' visibility='default' id='6ba9df9c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='kernels_only_read' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='info' type-id='6836cf6d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='native' type-id='c15d929e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='span' type-id='21b0ca44' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='row_pitch' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='parent' type-id='ddb1b82a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='first_level' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='928'>
+        <var-decl name='first_slice' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='swizzle' type-id='4a08da88' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='layout' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_backend_texture_use_t' size-in-bits='256' is-struct='yes' visibility='default' id='2adfb940'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='texture' type-id='ddb1b829' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='parameter' type-id='6a3f70c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='access' type-id='6cafb467' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_work_t' size-in-bits='512' is-struct='yes' visibility='default' id='55e9629a'>
@@ -995,6 +1276,47 @@
         <var-decl name='is_absent' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='galvan_sampler_options_t' size-in-bits='512' is-struct='yes' visibility='default' id='17b92441'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='min_filter' type-id='cf2367ef' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='mag_filter' type-id='cf2367ef' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='mip_filter' type-id='d7cda098' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='address' type-id='675ccd5d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='border_color' type-id='089530eb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='compare' type-id='8a5500da' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='reduction' type-id='683943f4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='max_anisotropy' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='lod_min' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='lod_max' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='clamps_lod' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='456'>
+        <var-decl name='is_pixel' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='galvan_size_t' size-in-bits='96' is-struct='yes' visibility='default' id='4e35fe13'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='x' type-id='8f92235e' visibility='default'/>
@@ -1006,6 +1328,23 @@
         <var-decl name='z' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='galvan_texture_info_t' size-in-bits='224' is-struct='yes' visibility='default' id='ea53c83e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='type' type-id='335fc22d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='format' type-id='a263d7c2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='size' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='level_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='read_only' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='galvan_timing_t' size-in-bits='128' is-struct='yes' visibility='default' id='6dcc9c78'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='begin_ns' type-id='9c313c2d' visibility='default'/>
@@ -1014,7 +1353,7 @@
         <var-decl name='end_ns' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_type_t' size-in-bits='384' is-struct='yes' visibility='default' id='1bec4e1a'>
+    <class-decl name='galvan_type_t' size-in-bits='448' is-struct='yes' visibility='default' id='1bec4e1a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kind' type-id='0e36b38e' visibility='default'/>
       </data-member>
@@ -1039,10 +1378,23 @@
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='members' type-id='dfd2bba2' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='texture_type' type-id='335fc22d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='is_depth' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='424'>
+        <var-decl name='is_read' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='432'>
+        <var-decl name='is_written' type-id='c894953d' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
     <typedef-decl name='galvan_access_t' type-id='21467d23' id='6cafb467'/>
+    <typedef-decl name='galvan_address_t' type-id='771baced' id='7ca49449'/>
     <typedef-decl name='galvan_argument_kind_t' type-id='9366cf6f' id='bd88603b'/>
     <typedef-decl name='galvan_backend_argument_t' type-id='3658d100' id='85b7e12b'/>
     <typedef-decl name='galvan_backend_command_kind_t' type-id='afe09a6c' id='eb70ffa8'/>
@@ -1057,31 +1409,45 @@
     <typedef-decl name='galvan_backend_matrix_t' type-id='c5073176' id='33be7fcd'/>
     <typedef-decl name='galvan_backend_memory_request_t' type-id='f5a54692' id='3087a2b5'/>
     <typedef-decl name='galvan_backend_memory_t' type-id='fd003734' id='316607c7'/>
+    <typedef-decl name='galvan_backend_sampler_t' type-id='ea1e745f' id='318a600a'/>
     <typedef-decl name='galvan_backend_setting_t' type-id='c6cbc7bb' id='8c3d2432'/>
     <typedef-decl name='galvan_backend_source_t' type-id='1c6e874a' id='c50461dd'/>
     <typedef-decl name='galvan_backend_span_t' type-id='1ee07817' id='21b0ca44'/>
     <typedef-decl name='galvan_backend_t' type-id='11664550' id='e02eb865'/>
+    <typedef-decl name='galvan_backend_texel_copy_t' type-id='bcc1d7e3' id='b3560cb4'/>
+    <typedef-decl name='galvan_backend_texels_t' type-id='65eff98e' id='d3f4816d'/>
+    <typedef-decl name='galvan_backend_texture_t' type-id='6ba9df9c' id='444667e9'/>
+    <typedef-decl name='galvan_backend_texture_use_t' type-id='2adfb940' id='32265e35'/>
     <typedef-decl name='galvan_backend_work_t' type-id='55e9629a' id='d04e8f95'/>
+    <typedef-decl name='galvan_border_t' type-id='9aac5ec7' id='089530eb'/>
+    <typedef-decl name='galvan_compare_t' type-id='819b37ce' id='8a5500da'/>
     <typedef-decl name='galvan_constant_info_t' type-id='9987fe09' id='e52a9a38'/>
     <typedef-decl name='galvan_device_info_t' type-id='ceb3956f' id='6c24554a'/>
     <typedef-decl name='galvan_device_options_t' type-id='78d9e6dd' id='b8e5f0aa'/>
     <typedef-decl name='galvan_device_parameter_t' type-id='60b5ce54' id='abd90eb7'/>
     <typedef-decl name='galvan_device_t' type-id='b05b5ac4' id='040faf97'/>
     <typedef-decl name='galvan_features_t' type-id='9c313c2d' id='d2d97126'/>
+    <typedef-decl name='galvan_filter_t' type-id='88689763' id='cf2367ef'/>
+    <typedef-decl name='galvan_format_t' type-id='91ede0e6' id='a263d7c2'/>
     <typedef-decl name='galvan_grid_kind_t' type-id='d96be03a' id='33ddfa16'/>
     <typedef-decl name='galvan_kernel_info_t' type-id='ed43353a' id='b86d7423'/>
     <typedef-decl name='galvan_limits_t' type-id='e5a3dd2a' id='b62bea45'/>
     <typedef-decl name='galvan_log_fn_t' type-id='e60a2cfc' id='d24eafe6'/>
     <typedef-decl name='galvan_math_t' type-id='6025a42f' id='08f3b97b'/>
     <typedef-decl name='galvan_member_t' type-id='e8523da4' id='7d55a54f'/>
+    <typedef-decl name='galvan_mip_filter_t' type-id='5fa8914c' id='d7cda098'/>
     <typedef-decl name='galvan_native_kind_t' type-id='e38c85cf' id='45825b4b'/>
     <typedef-decl name='galvan_native_t' type-id='9278bd45' id='c15d929e'/>
     <typedef-decl name='galvan_parameter_t' type-id='ac027bb7' id='80cf5776'/>
+    <typedef-decl name='galvan_reduction_t' type-id='89a8e390' id='683943f4'/>
     <typedef-decl name='galvan_registry_t' type-id='59b6c4e1' id='276ad68a'/>
+    <typedef-decl name='galvan_sampler_options_t' type-id='17b92441' id='5b11b5cc'/>
     <typedef-decl name='galvan_scalar_t' type-id='76d4ad7d' id='35bbf031'/>
     <typedef-decl name='galvan_size_t' type-id='4e35fe13' id='12c63f10'/>
     <typedef-decl name='galvan_space_t' type-id='53d928f3' id='c7022def'/>
     <typedef-decl name='galvan_storage_t' type-id='3d328cf8' id='08ba3b2c'/>
+    <typedef-decl name='galvan_texture_info_t' type-id='ea53c83e' id='6836cf6d'/>
+    <typedef-decl name='galvan_texture_type_t' type-id='d94aaa51' id='335fc22d'/>
     <typedef-decl name='galvan_timing_t' type-id='6dcc9c78' id='93966ca7'/>
     <typedef-decl name='galvan_type_kind_t' type-id='8e11a052' id='0e36b38e'/>
     <typedef-decl name='galvan_type_t' type-id='1bec4e1a' id='e7ca9381'/>
@@ -1120,6 +1486,8 @@
     <pointer-type-def type-id='925c2a05' size-in-bits='64' id='961667fd'/>
     <qualified-type-def type-id='316607c7' const='yes' id='b075f697'/>
     <pointer-type-def type-id='b075f697' size-in-bits='64' id='86b36b87'/>
+    <qualified-type-def type-id='318a600a' const='yes' id='330c02da'/>
+    <pointer-type-def type-id='330c02da' size-in-bits='64' id='4be89fd0'/>
     <qualified-type-def type-id='8c3d2432' const='yes' id='3abf2f42'/>
     <pointer-type-def type-id='3abf2f42' size-in-bits='64' id='e2f7a0b8'/>
     <qualified-type-def type-id='c50461dd' const='yes' id='9e44edcd'/>
@@ -1128,6 +1496,14 @@
     <pointer-type-def type-id='786283d4' size-in-bits='64' id='8115c8da'/>
     <qualified-type-def type-id='e02eb865' const='yes' id='f5f709f5'/>
     <pointer-type-def type-id='f5f709f5' size-in-bits='64' id='12e48a0d'/>
+    <qualified-type-def type-id='b3560cb4' const='yes' id='3ce2fda4'/>
+    <pointer-type-def type-id='3ce2fda4' size-in-bits='64' id='6755268a'/>
+    <qualified-type-def type-id='6ba9df9c' const='yes' id='258164f9'/>
+    <qualified-type-def type-id='444667e9' const='yes' id='258164fa'/>
+    <pointer-type-def type-id='258164f9' size-in-bits='64' id='ddb1b82a'/>
+    <pointer-type-def type-id='258164fa' size-in-bits='64' id='ddb1b829'/>
+    <qualified-type-def type-id='32265e35' const='yes' id='bcb18725'/>
+    <pointer-type-def type-id='bcb18725' size-in-bits='64' id='1a779c9d'/>
     <qualified-type-def type-id='d04e8f95' const='yes' id='c808bfe5'/>
     <pointer-type-def type-id='c808bfe5' size-in-bits='64' id='b4c5f2dd'/>
     <qualified-type-def type-id='e52a9a38' const='yes' id='71030c48'/>
@@ -1158,8 +1534,12 @@
     <pointer-type-def type-id='1a6a240f' size-in-bits='64' id='ba16e63f'/>
     <qualified-type-def type-id='e7ca9381' const='yes' id='743f0cd1'/>
     <pointer-type-def type-id='743f0cd1' size-in-bits='64' id='fa416f21'/>
+    <qualified-type-def type-id='9c313c2d' const='yes' id='c3b7ba7d'/>
+    <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5'/>
     <pointer-type-def type-id='ee8f4d5d' size-in-bits='64' id='3b72516a'/>
     <pointer-type-def type-id='316607c7' size-in-bits='64' id='b4b33912'/>
+    <pointer-type-def type-id='318a600a' size-in-bits='64' id='7aa8ad17'/>
+    <pointer-type-def type-id='444667e9' size-in-bits='64' id='e286a53a'/>
     <pointer-type-def type-id='040faf97' size-in-bits='64' id='cc18a022'/>
     <pointer-type-def type-id='cc18a022' size-in-bits='64' id='52c3ec98'/>
     <pointer-type-def type-id='276ad68a' size-in-bits='64' id='cbe2c599'/>
@@ -1173,6 +1553,8 @@
     <pointer-type-def type-id='7c5bb52c' size-in-bits='64' id='15bfbdfe'/>
     <pointer-type-def type-id='ef949b73' size-in-bits='64' id='32593c3f'/>
     <pointer-type-def type-id='bda82f6f' size-in-bits='64' id='1557f2cb'/>
+    <pointer-type-def type-id='5dc7b383' size-in-bits='64' id='357e6e67'/>
+    <pointer-type-def type-id='05c47fd8' size-in-bits='64' id='83ba6f22'/>
     <pointer-type-def type-id='ebad1c2b' size-in-bits='64' id='ca5fde5f'/>
     <pointer-type-def type-id='3e35650a' size-in-bits='64' id='da753c24'/>
     <pointer-type-def type-id='04e6e4fb' size-in-bits='64' id='478b4fdf'/>
@@ -1183,6 +1565,8 @@
     <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
     <pointer-type-def type-id='7cca9422' size-in-bits='64' id='e60a2cfc'/>
     <pointer-type-def type-id='0e2378c6' size-in-bits='64' id='9145e9e0'/>
+    <pointer-type-def type-id='ae78b837' size-in-bits='64' id='bdf631a3'/>
+    <pointer-type-def type-id='0ca6207c' size-in-bits='64' id='e4493b3e'/>
     <pointer-type-def type-id='1fc566a8' size-in-bits='64' id='6b7da022'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='galvan_device_t' size-in-bits='2368' is-struct='yes' visibility='default' id='b05b5ac4'>
@@ -1353,6 +1737,16 @@
       <parameter type-id='78c01427'/>
       <return type-id='3f56c0ff'/>
     </function-type>
+    <function-type size-in-bits='64' id='5dc7b383'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='7aa8ad17'/>
+      <return type-id='3f56c0ff'/>
+    </function-type>
+    <function-type size-in-bits='64' id='05c47fd8'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='e286a53a'/>
+      <return type-id='3f56c0ff'/>
+    </function-type>
     <function-type size-in-bits='64' id='8bd00ac4'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='9c313c2d'/>
@@ -1384,13 +1778,23 @@
       <parameter type-id='86b36b87'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='ae78b837'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='4be89fd0'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0ca6207c'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='ddb1b829'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='1fc566a8'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b4c5f2dd'/>
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/drivers/cpu/findings.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/drivers/cpu/findings.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3f56c0ff' size-in-bits='1024' id='a44ff1ad'>
       <subrange length='16' type-id='f0981eeb' id='848d0938'/>
     </array-type-def>
@@ -1480,35 +1884,35 @@
     <pointer-type-def type-id='b26fee59' size-in-bits='64' id='38efbce5'/>
     <pointer-type-def type-id='39ac946b' size-in-bits='64' id='843018bf'/>
     <pointer-type-def type-id='21f08853' size-in-bits='64' id='6259b6a7'/>
-    <class-decl name='galvan_driver_t' size-in-bits='19648' is-struct='yes' visibility='default' id='e6b88808'>
+    <class-decl name='galvan_driver_t' size-in-bits='19968' is-struct='yes' visibility='default' id='e6b88808'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='backend' type-id='e02eb865' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2112'>
+      <data-member access='public' layout-offset-in-bits='2432'>
         <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2176'>
+      <data-member access='public' layout-offset-in-bits='2496'>
         <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2240'>
+      <data-member access='public' layout-offset-in-bits='2560'>
         <var-decl name='defaults' type-id='129013c8' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='18816'>
+      <data-member access='public' layout-offset-in-bits='19136'>
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19136'>
+      <data-member access='public' layout-offset-in-bits='19456'>
         <var-decl name='arena' type-id='1bae0b22' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19456'>
+      <data-member access='public' layout-offset-in-bits='19776'>
         <var-decl name='is_enumerated' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19520'>
+      <data-member access='public' layout-offset-in-bits='19840'>
         <var-decl name='infos' type-id='42666ec7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19584'>
+      <data-member access='public' layout-offset-in-bits='19904'>
         <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
@@ -1637,7 +2041,7 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/drivers/metal/os.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/drivers/metal/os.c' language='LANG_C11'>
     <class-decl name='galvan_os_version_t' size-in-bits='96' is-struct='yes' visibility='default' id='89ea90f3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='major' type-id='8f92235e' visibility='default'/>
@@ -1662,7 +2066,7 @@
       <return type-id='c894953d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/facts/family.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/facts/family.c' language='LANG_C11'>
     <class-decl name='galvan_family_t' size-in-bits='256' is-struct='yes' visibility='default' id='5a4ce5ee'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
@@ -1696,8 +2100,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/facts/scalar.c' language='LANG_C11'>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+  <abi-instr address-size='64' path='/work/main/src/facts/format.c' language='LANG_C11'>
     <enum-decl name='galvan_number_kind_t' id='30946765'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_NUMBER_NONE' value='0'/>
@@ -1706,6 +2109,70 @@
       <enumerator name='GALVAN_NUMBER_UNSIGNED' value='3'/>
       <enumerator name='GALVAN_NUMBER_FLOAT' value='4'/>
     </enum-decl>
+    <class-decl name='galvan_format_info_t' size-in-bits='384' is-struct='yes' visibility='default' id='60dc14cc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='format' type-id='a263d7c2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='channels' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='stored' type-id='35bbf031' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='stored_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='kind' type-id='d6595041' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='is_depth' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_format_info_t' type-id='60dc14cc' id='8b061491'/>
+    <typedef-decl name='galvan_number_kind_t' type-id='30946765' id='d6595041'/>
+    <qualified-type-def type-id='8b061491' const='yes' id='8d88dd81'/>
+    <pointer-type-def type-id='8d88dd81' size-in-bits='64' id='7974f431'/>
+    <pointer-type-def type-id='a263d7c2' size-in-bits='64' id='c215cc6d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
+    <function-decl name='galvan_format_at' mangled-name='galvan_format_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_format_at@@GALVAN_0.2'>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='7974f431'/>
+    </function-decl>
+    <function-decl name='galvan_format_info' mangled-name='galvan_format_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_format_info@@GALVAN_0.2'>
+      <parameter type-id='a263d7c2' name='format'/>
+      <return type-id='7974f431'/>
+    </function-decl>
+    <function-decl name='galvan_format_find' mangled-name='galvan_format_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_format_find@@GALVAN_0.2'>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='c215cc6d' name='out_format'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_format_choose' mangled-name='galvan_format_choose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_format_choose@@GALVAN_0.2'>
+      <parameter type-id='35bbf031' name='stored'/>
+      <parameter type-id='8f92235e' name='count'/>
+      <parameter type-id='d6595041' name='kind'/>
+      <return type-id='a263d7c2'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/facts/parameters.c' language='LANG_C11'>
+    <function-decl name='galvan_space_attribute' mangled-name='galvan_space_attribute' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_space_attribute@@GALVAN_0.2'>
+      <parameter type-id='c7022def' name='space'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_texture_type_name' mangled-name='galvan_texture_type_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_type_name@@GALVAN_0.2'>
+      <parameter type-id='335fc22d' name='type'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/facts/scalar.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <class-decl name='galvan_scalar_info_t' size-in-bits='256' is-struct='yes' visibility='default' id='9df88e91'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
@@ -1723,11 +2190,10 @@
         <var-decl name='digits' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='galvan_number_kind_t' type-id='30946765' id='d6595041'/>
     <typedef-decl name='galvan_scalar_info_t' type-id='9df88e91' id='6f83be58'/>
     <qualified-type-def type-id='6f83be58' const='yes' id='38ba1148'/>
     <pointer-type-def type-id='38ba1148' size-in-bits='64' id='aee95d46'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
     <function-decl name='galvan_scalar_info' mangled-name='galvan_scalar_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_info@@GALVAN_0.2'>
       <parameter type-id='35bbf031' name='scalar'/>
       <return type-id='aee95d46'/>
@@ -1752,7 +2218,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/commands/command_buffer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/commands/command_buffer.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='320' id='36c46961'>
       <subrange length='40' type-id='f0981eeb' id='8f80b239'/>
     </array-type-def>
@@ -1876,6 +2342,9 @@
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='has_slots' type-id='c894953d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='712'>
+        <var-decl name='has_resource_slots' type-id='c894953d' visibility='default'/>
+      </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='rules' type-id='67f120db' visibility='default'/>
       </data-member>
@@ -1895,7 +2364,7 @@
         <var-decl name='checked_free_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_dispatch_t' size-in-bits='896' is-struct='yes' visibility='default' id='4261a3cc'>
+    <class-decl name='galvan_dispatch_t' size-in-bits='1024' is-struct='yes' visibility='default' id='4261a3cc'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1919,6 +2388,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='use_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='texture_uses' type-id='d9245fa0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='texture_use_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_grid_t' size-in-bits='384' is-struct='yes' visibility='default' id='49a3784e'>
@@ -1944,6 +2419,40 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='slot' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_texture_t' size-in-bits='2944' is-struct='yes' visibility='default' id='00e41633'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='base' type-id='444667e9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='device' type-id='cc18a022' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='format' type-id='7974f431' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='parent' type-id='a5e2e263' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='has_state' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1408'>
+        <var-decl name='range' type-id='c66052e4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1664'>
+        <var-decl name='layout' type-id='dc36503f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_texture_use_t' size-in-bits='128' is-struct='yes' visibility='default' id='5bebbdcf'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='texture' type-id='a5e2e263' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='access' type-id='6cafb467' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_use_t' size-in-bits='320' is-struct='yes' visibility='default' id='dd93d80b'>
@@ -1984,6 +2493,8 @@
     <typedef-decl name='galvan_grid_t' type-id='49a3784e' id='24ade0d9'/>
     <typedef-decl name='galvan_kernel_t' type-id='e4228407' id='0ec49290'/>
     <typedef-decl name='galvan_range_t' type-id='592fe85d' id='c66052e4'/>
+    <typedef-decl name='galvan_texture_t' type-id='00e41633' id='b0eb2e36'/>
+    <typedef-decl name='galvan_texture_use_t' type-id='5bebbdcf' id='ae61eafa'/>
     <typedef-decl name='galvan_use_t' type-id='dd93d80b' id='fe267b46'/>
     <typedef-decl name='gv_arena_t' type-id='d86b7613' id='1bae0b22'/>
     <typedef-decl name='gv_block_t' type-id='0da06069' id='53348418'/>
@@ -1993,6 +2504,7 @@
     <typedef-decl name='gv_overlap_t' type-id='f074b5f3' id='45d4f24a'/>
     <typedef-decl name='gv_rule_fn_t' type-id='8add1c9c' id='8e4cff9e'/>
     <typedef-decl name='gv_rule_t' type-id='1ccd7c90' id='47e6f083'/>
+    <typedef-decl name='gv_texture_layout_t' type-id='40fac418' id='dc36503f'/>
     <typedef-decl name='pthread_mutex_t' type-id='70681f9b' id='7a6844eb'/>
     <union-decl name='pthread_mutex_t' size-in-bits='320' naming-typedef-id='7a6844eb' visibility='default' id='70681f9b'>
       <data-member access='public'>
@@ -2014,6 +2526,8 @@
     <pointer-type-def type-id='c339234f' size-in-bits='64' id='b7f2b7ff'/>
     <qualified-type-def type-id='c66052e4' const='yes' id='9c7334d4'/>
     <pointer-type-def type-id='9c7334d4' size-in-bits='64' id='475c6bda'/>
+    <qualified-type-def type-id='ae61eafa' const='yes' id='87ec65ca'/>
+    <pointer-type-def type-id='87ec65ca' size-in-bits='64' id='d9245fa0'/>
     <qualified-type-def type-id='fe267b46' const='yes' id='d7e01496'/>
     <pointer-type-def type-id='d7e01496' size-in-bits='64' id='91c0a3f4'/>
     <qualified-type-def type-id='1ccd7c90' const='yes' id='582d10b3'/>
@@ -2024,14 +2538,17 @@
     <pointer-type-def type-id='2a6da03d' size-in-bits='64' id='061e6bb8'/>
     <pointer-type-def type-id='061e6bb8' size-in-bits='64' id='33e356d6'/>
     <pointer-type-def type-id='0ec49290' size-in-bits='64' id='bd73c1cf'/>
+    <pointer-type-def type-id='b0eb2e36' size-in-bits='64' id='a5e2e263'/>
     <pointer-type-def type-id='53348418' size-in-bits='64' id='649ae321'/>
     <pointer-type-def type-id='2a11079c' size-in-bits='64' id='2d955181'/>
     <pointer-type-def type-id='8e4cff9e' size-in-bits='64' id='7cd9a813'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228407'/>
     <class-decl name='gv_arena_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d86b7613'/>
     <class-decl name='gv_checks_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7c0f997'/>
     <class-decl name='gv_command_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e64c6839'/>
+    <class-decl name='gv_overlap_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f074b5f3'/>
+    <class-decl name='gv_block_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='0da06069'/>
     <function-decl name='galvan_command_buffer_create' mangled-name='galvan_command_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='33e356d6' name='out_commands'/>
@@ -2078,26 +2595,68 @@
       <parameter type-id='b59d7dce' name='size'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
-    <class-decl name='gv_overlap_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f074b5f3'/>
-    <class-decl name='gv_block_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='0da06069'/>
+    <class-decl name='gv_texture_layout_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='40fac418'/>
     <function-type size-in-bits='64' id='8add1c9c'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='475c6bda'/>
       <return type-id='3f56c0ff'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/devices/describe.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
+  <abi-instr address-size='64' path='/work/main/src/hal/commands/texels.c' language='LANG_C11'>
+    <class-decl name='galvan_region_t' size-in-bits='320' is-struct='yes' visibility='default' id='55a5618a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='texture' type-id='a5e2e263' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='level' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='origin' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='size' type-id='12c63f10' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_region_t' type-id='55a5618a' id='9063f86d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <function-decl name='galvan_command_buffer_copy_to_texture' mangled-name='galvan_command_buffer_copy_to_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_copy_to_texture@@GALVAN_0.2'>
+      <parameter type-id='061e6bb8' name='commands'/>
+      <parameter type-id='c66052e4' name='source'/>
+      <parameter type-id='9c313c2d' name='row_pitch'/>
+      <parameter type-id='9063f86d' name='target'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_command_buffer_copy_from_texture' mangled-name='galvan_command_buffer_copy_from_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_copy_from_texture@@GALVAN_0.2'>
+      <parameter type-id='061e6bb8' name='commands'/>
+      <parameter type-id='9063f86d' name='source'/>
+      <parameter type-id='c66052e4' name='target'/>
+      <parameter type-id='9c313c2d' name='row_pitch'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_command_buffer_copy_texture' mangled-name='galvan_command_buffer_copy_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_copy_texture@@GALVAN_0.2'>
+      <parameter type-id='061e6bb8' name='commands'/>
+      <parameter type-id='9063f86d' name='source'/>
+      <parameter type-id='9063f86d' name='target'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_command_buffer_generate_mipmaps' mangled-name='galvan_command_buffer_generate_mipmaps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_generate_mipmaps@@GALVAN_0.2'>
+      <parameter type-id='061e6bb8' name='commands'/>
+      <parameter type-id='a5e2e263' name='texture'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/hal/devices/describe.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
     <function-decl name='galvan_device_info_describe' mangled-name='galvan_device_info_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info_describe@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='099619e5' name='out_text'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/devices/device.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/devices/device.c' language='LANG_C11'>
     <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
     <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
     <function-decl name='galvan_device_retain' mangled-name='galvan_device_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_retain@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <return type-id='48b5725f'/>
@@ -2125,7 +2684,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/devices/driver.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/devices/driver.c' language='LANG_C11'>
     <class-decl name='galvan_driver_options_t' size-in-bits='320' is-struct='yes' visibility='default' id='2a291e99'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2143,35 +2702,35 @@
         <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_driver_t' size-in-bits='19648' is-struct='yes' visibility='default' id='e6b88808'>
+    <class-decl name='galvan_driver_t' size-in-bits='19968' is-struct='yes' visibility='default' id='e6b88808'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='backend' type-id='e02eb865' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2112'>
+      <data-member access='public' layout-offset-in-bits='2432'>
         <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2176'>
+      <data-member access='public' layout-offset-in-bits='2496'>
         <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2240'>
+      <data-member access='public' layout-offset-in-bits='2560'>
         <var-decl name='defaults' type-id='129013c8' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='18816'>
+      <data-member access='public' layout-offset-in-bits='19136'>
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19136'>
+      <data-member access='public' layout-offset-in-bits='19456'>
         <var-decl name='arena' type-id='1bae0b22' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19456'>
+      <data-member access='public' layout-offset-in-bits='19776'>
         <var-decl name='is_enumerated' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19520'>
+      <data-member access='public' layout-offset-in-bits='19840'>
         <var-decl name='infos' type-id='42666ec7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19584'>
+      <data-member access='public' layout-offset-in-bits='19904'>
         <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
@@ -2184,7 +2743,8 @@
     <pointer-type-def type-id='31eb42ef' size-in-bits='64' id='5a5a1c1f'/>
     <pointer-type-def type-id='6c24554a' size-in-bits='64' id='42666ec7'/>
     <pointer-type-def type-id='ec625b5e' size-in-bits='64' id='92d5f79c'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
+    <class-decl name='gv_settings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='fef67d73'/>
     <function-decl name='galvan_driver_create' mangled-name='galvan_driver_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_create@@GALVAN_0.1'>
       <parameter type-id='12e48a0d' name='backend'/>
       <parameter type-id='445a1b88' name='options'/>
@@ -2214,9 +2774,8 @@
       <parameter type-id='747d044e' name='out_info'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
-    <class-decl name='gv_settings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='fef67d73'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/kernels/ahead_of_time.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/kernels/ahead_of_time.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='384' id='36d7f119'>
       <subrange length='48' type-id='f0981eeb' id='8f6d2a81'/>
     </array-type-def>
@@ -2396,9 +2955,11 @@
     <pointer-type-def type-id='09457314' size-in-bits='64' id='d6546a9a'/>
     <pointer-type-def type-id='d0ea112d' size-in-bits='64' id='b3bb6e86'/>
     <pointer-type-def type-id='a911e863' size-in-bits='64' id='030225a2'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
     <class-decl name='gv_map_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e81a10da'/>
     <class-decl name='gv_text_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4f036525'/>
+    <class-decl name='gv_unit_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='277fb114'/>
+    <class-decl name='gv_bundle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d77f178e'/>
     <class-decl name='galvan_binary_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='41d3e963'/>
     <function-decl name='galvan_library_translate' mangled-name='galvan_library_translate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_translate@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
@@ -2434,20 +2995,18 @@
       <parameter type-id='099619e5' name='out_bundle'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
-    <class-decl name='gv_unit_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='277fb114'/>
-    <class-decl name='gv_bundle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d77f178e'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/kernels/check.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
+  <abi-instr address-size='64' path='/work/main/src/hal/kernels/check.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
     <function-decl name='galvan_library_check' mangled-name='galvan_library_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_check@@GALVAN_0.2'>
       <parameter type-id='3b3cca27' name='library'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/kernels/index.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/kernels/index.c' language='LANG_C11'>
     <qualified-type-def type-id='e4ff7da6' const='yes' id='946b9816'/>
     <pointer-type-def type-id='946b9816' size-in-bits='64' id='e160a674'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
     <function-decl name='galvan_library_warnings' mangled-name='galvan_library_warnings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_warnings@@GALVAN_0.1'>
       <parameter type-id='e160a674' name='library'/>
       <return type-id='80f4b756'/>
@@ -2473,7 +3032,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/kernels/kernel.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/kernels/kernel.c' language='LANG_C11'>
     <class-decl name='galvan_kernel_options_t' size-in-bits='192' is-struct='yes' visibility='default' id='1ca6e39a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2491,7 +3050,7 @@
     <qualified-type-def type-id='0ec49290' const='yes' id='7f4a3de0'/>
     <pointer-type-def type-id='7f4a3de0' size-in-bits='64' id='2bdf44fe'/>
     <pointer-type-def type-id='bd73c1cf' size-in-bits='64' id='223a3b7f'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
     <class-decl name='gv_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ce413c1'/>
     <function-decl name='galvan_kernel_create_at' mangled-name='galvan_kernel_create_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_kernel_create_at@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
@@ -2536,7 +3095,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/kernels/library.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/kernels/library.c' language='LANG_C11'>
     <class-decl name='galvan_executable_entry_t' size-in-bits='512' is-struct='yes' visibility='default' id='d1d16f29'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2624,7 +3183,7 @@
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
     <pointer-type-def type-id='3b3cca27' size-in-bits='64' id='4db21277'/>
     <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
     <function-decl name='galvan_library_create' mangled-name='galvan_library_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='eaa32e2f' name='source'/>
@@ -2678,7 +3237,7 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/memory/buffer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/memory/buffer.c' language='LANG_C11'>
     <class-decl name='galvan_buffer_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='cf8047b5'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2730,7 +3289,7 @@
     <pointer-type-def type-id='a22a6bef' size-in-bits='64' id='0dc7a71f'/>
     <pointer-type-def type-id='eee530da' size-in-bits='64' id='02cc09d0'/>
     <pointer-type-def type-id='0ae0bb02' size-in-bits='64' id='fe9d3997'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
     <function-decl name='galvan_buffer_create' mangled-name='galvan_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='9c313c2d' name='size'/>
@@ -2795,8 +3354,8 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/open/open.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
+  <abi-instr address-size='64' path='/work/main/src/hal/open/open.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
     <function-decl name='galvan_driver_open_path' mangled-name='galvan_driver_open_path' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_path@@GALVAN_0.1'>
       <parameter type-id='ec625b5e' name='driver'/>
       <parameter type-id='80f4b756' name='path'/>
@@ -2826,9 +3385,9 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/open/registry.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/open/registry.c' language='LANG_C11'>
     <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
     <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
       <parameter type-id='a8fd38c9' name='out_registry'/>
       <return type-id='3f56c0ff'/>
@@ -2859,7 +3418,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/schedule/queue.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/schedule/queue.c' language='LANG_C11'>
     <class-decl name='galvan_callback_t' size-in-bits='192' is-struct='yes' visibility='default' id='d6355a21'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='call' type-id='203d4707' visibility='default'/>
@@ -2997,7 +3556,18 @@
         <var-decl name='is_stopping' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_submission_t' size-in-bits='832' is-struct='yes' visibility='default' id='f4e176d6'>
+    <class-decl name='galvan_sampler_t' size-in-bits='768' is-struct='yes' visibility='default' id='c13ac880'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='base' type-id='318a600a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='device' type-id='cc18a022' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_submission_t' size-in-bits='1088' is-struct='yes' visibility='default' id='f4e176d6'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -3031,6 +3601,18 @@
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='signal_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='textures' type-id='da940d96' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='texture_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='samplers' type-id='53f5a7f9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='sampler_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='galvan_timepoint_t' size-in-bits='128' is-struct='yes' visibility='default' id='458f059d'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -3051,6 +3633,7 @@
     <typedef-decl name='galvan_callback_t' type-id='d6355a21' id='e308bd86'/>
     <typedef-decl name='galvan_order_t' type-id='b6e566b8' id='2b3bcbc9'/>
     <typedef-decl name='galvan_queue_options_t' type-id='37270762' id='f40b6713'/>
+    <typedef-decl name='galvan_sampler_t' type-id='c13ac880' id='ded494cd'/>
     <typedef-decl name='galvan_semaphore_t' type-id='7bc68d22' id='4106cf5f'/>
     <typedef-decl name='galvan_submission_t' type-id='f4e176d6' id='33e784dd'/>
     <typedef-decl name='galvan_timepoint_t' type-id='458f059d' id='b8fe5b30'/>
@@ -3069,10 +3652,18 @@
     <qualified-type-def type-id='b8fe5b30' const='yes' id='8245e320'/>
     <pointer-type-def type-id='8245e320' size-in-bits='64' id='1e0468be'/>
     <pointer-type-def type-id='86f98547' size-in-bits='64' id='e7cd0a97'/>
+    <pointer-type-def type-id='ded494cd' size-in-bits='64' id='8b2a6376'/>
+    <qualified-type-def type-id='8b2a6376' const='yes' id='ff16d7e9'/>
+    <pointer-type-def type-id='ff16d7e9' size-in-bits='64' id='53f5a7f9'/>
     <pointer-type-def type-id='4106cf5f' size-in-bits='64' id='68d08ae0'/>
+    <qualified-type-def type-id='a5e2e263' const='yes' id='00a811f8'/>
+    <pointer-type-def type-id='00a811f8' size-in-bits='64' id='da940d96'/>
     <pointer-type-def type-id='129a2291' size-in-bits='64' id='627317f0'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228408'/>
+    <class-decl name='gv_submission_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='cbf2f8a2'/>
+    <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
+    <class-decl name='galvan_semaphore_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bc68d22'/>
     <function-decl name='galvan_queue_create' mangled-name='galvan_queue_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='a9cc97cb' name='options'/>
@@ -3120,13 +3711,10 @@
       <parameter type-id='16cfa489' name='order'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
-    <class-decl name='gv_submission_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='cbf2f8a2'/>
-    <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
-    <class-decl name='galvan_semaphore_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='7bc68d22'/>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/schedule/semaphore.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/schedule/semaphore.c' language='LANG_C11'>
     <pointer-type-def type-id='68d08ae0' size-in-bits='64' id='ca4a7bfe'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
     <function-decl name='galvan_semaphore_create' mangled-name='galvan_semaphore_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_semaphore_create@@GALVAN_0.1'>
       <parameter type-id='9c313c2d' name='initial_value'/>
       <parameter type-id='ca4a7bfe' name='out_semaphore'/>
@@ -3175,8 +3763,8 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/schedule/settle.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+  <abi-instr address-size='64' path='/work/main/src/hal/schedule/settle.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
     <function-decl name='galvan_queue_finish' mangled-name='galvan_queue_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_finish@@GALVAN_0.1'>
       <parameter type-id='86f98547' name='queue'/>
       <parameter type-id='9c313c2d' name='timeout_ns'/>
@@ -3188,8 +3776,62 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/hal/schedule/transfer.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
+  <abi-instr address-size='64' path='/work/main/src/hal/schedule/texture_transfer.c' language='LANG_C11'>
+    <class-decl name='galvan_texture_options_t' size-in-bits='704' is-struct='yes' visibility='default' id='189d891e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='type' type-id='335fc22d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='format' type-id='a263d7c2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='size' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='level_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='contents' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='range' type-id='c66052e4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='row_pitch' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='read_only' type-id='c894953d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_texture_options_t' type-id='189d891e' id='dc656873'/>
+    <qualified-type-def type-id='dc656873' const='yes' id='c746cba3'/>
+    <pointer-type-def type-id='c746cba3' size-in-bits='64' id='3d7268ab'/>
+    <pointer-type-def type-id='a5e2e263' size-in-bits='64' id='6d2a38eb'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
+    <function-decl name='galvan_texture_read' mangled-name='galvan_texture_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_read@@GALVAN_0.2'>
+      <parameter type-id='9063f86d' name='region'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9c313c2d' name='row_pitch'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_texture_write' mangled-name='galvan_texture_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_write@@GALVAN_0.2'>
+      <parameter type-id='9063f86d' name='region'/>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9c313c2d' name='row_pitch'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_texture_create' mangled-name='galvan_texture_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_create@@GALVAN_0.2'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='3d7268ab' name='options'/>
+      <parameter type-id='6d2a38eb' name='out_texture'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/hal/schedule/transfer.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
     <function-decl name='galvan_buffer_wait' mangled-name='galvan_buffer_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wait@@GALVAN_0.2'>
       <parameter type-id='eee530da' name='buffer'/>
       <parameter type-id='9c313c2d' name='offset'/>
@@ -3211,7 +3853,121 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/library/cache/folder.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/hal/textures/sampler.c' language='LANG_C11'>
+    <qualified-type-def type-id='5b11b5cc' const='yes' id='bd69dc7c'/>
+    <pointer-type-def type-id='bd69dc7c' size-in-bits='64' id='83a5db62'/>
+    <pointer-type-def type-id='5b11b5cc' size-in-bits='64' id='38b745f9'/>
+    <pointer-type-def type-id='8b2a6376' size-in-bits='64' id='6fba69d4'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
+    <function-decl name='galvan_sampler_options_set' mangled-name='galvan_sampler_options_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_options_set@@GALVAN_0.2'>
+      <parameter type-id='38b745f9' name='options'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='80f4b756' name='value'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_sampler_create' mangled-name='galvan_sampler_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_create@@GALVAN_0.2'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='83a5db62' name='options'/>
+      <parameter type-id='6fba69d4' name='out_sampler'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_sampler_retain' mangled-name='galvan_sampler_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_retain@@GALVAN_0.2'>
+      <parameter type-id='8b2a6376' name='sampler'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_sampler_release' mangled-name='galvan_sampler_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_release@@GALVAN_0.2'>
+      <parameter type-id='8b2a6376' name='sampler'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_sampler_id' mangled-name='galvan_sampler_id' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_id@@GALVAN_0.2'>
+      <parameter type-id='8b2a6376' name='sampler'/>
+      <parameter type-id='5d6479ae' name='out_id'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/hal/textures/shape.c' language='LANG_C11'>
+    <qualified-type-def type-id='b0eb2e36' const='yes' id='3b837366'/>
+    <pointer-type-def type-id='3b837366' size-in-bits='64' id='fbee80a4'/>
+    <function-decl name='galvan_texture_level_size' mangled-name='galvan_texture_level_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_level_size@@GALVAN_0.2'>
+      <parameter type-id='fbee80a4' name='texture'/>
+      <parameter type-id='8f92235e' name='level'/>
+      <return type-id='12c63f10'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/hal/textures/texture.c' language='LANG_C11'>
+    <class-decl name='galvan_view_options_t' size-in-bits='320' is-struct='yes' visibility='default' id='ba5ec172'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='type' type-id='335fc22d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='format' type-id='a263d7c2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='first_level' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='level_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='first_slice' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='slice_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='swizzle' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='galvan_view_options_t' type-id='ba5ec172' id='a9520f61'/>
+    <qualified-type-def type-id='6836cf6d' const='yes' id='b19a4bdd'/>
+    <pointer-type-def type-id='b19a4bdd' size-in-bits='64' id='8ce595d5'/>
+    <qualified-type-def type-id='a9520f61' const='yes' id='fb84e591'/>
+    <pointer-type-def type-id='fb84e591' size-in-bits='64' id='ad35a561'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
+    <function-decl name='galvan_texture_create_view' mangled-name='galvan_texture_create_view' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_create_view@@GALVAN_0.2'>
+      <parameter type-id='a5e2e263' name='texture'/>
+      <parameter type-id='ad35a561' name='options'/>
+      <parameter type-id='6d2a38eb' name='out_view'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_texture_import' mangled-name='galvan_texture_import' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_import@@GALVAN_0.2'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='c15d929e' name='native'/>
+      <parameter type-id='6d2a38eb' name='out_texture'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_texture_retain' mangled-name='galvan_texture_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_retain@@GALVAN_0.2'>
+      <parameter type-id='a5e2e263' name='texture'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_texture_release' mangled-name='galvan_texture_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_release@@GALVAN_0.2'>
+      <parameter type-id='a5e2e263' name='texture'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_texture_device' mangled-name='galvan_texture_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_device@@GALVAN_0.2'>
+      <parameter type-id='fbee80a4' name='texture'/>
+      <return type-id='cc18a022'/>
+    </function-decl>
+    <function-decl name='galvan_texture_info' mangled-name='galvan_texture_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_info@@GALVAN_0.2'>
+      <parameter type-id='fbee80a4' name='texture'/>
+      <return type-id='8ce595d5'/>
+    </function-decl>
+    <function-decl name='galvan_texture_native' mangled-name='galvan_texture_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_native@@GALVAN_0.2'>
+      <parameter type-id='a5e2e263' name='texture'/>
+      <parameter type-id='45825b4b' name='kind'/>
+      <parameter type-id='63e171df' name='out_handle'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_texture_id' mangled-name='galvan_texture_id' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_id@@GALVAN_0.2'>
+      <parameter type-id='a5e2e263' name='texture'/>
+      <parameter type-id='5d6479ae' name='out_id'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/library/cache/folder.c' language='LANG_C11'>
     <class-decl name='galvan_cache_statistics_t' size-in-bits='256' is-struct='yes' visibility='default' id='6be273ae'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3228,7 +3984,7 @@
     </class-decl>
     <typedef-decl name='galvan_cache_statistics_t' type-id='6be273ae' id='dac47151'/>
     <pointer-type-def type-id='dac47151' size-in-bits='64' id='f253d0d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
     <function-decl name='galvan_cache_directory' mangled-name='galvan_cache_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_directory@@GALVAN_0.1'>
       <parameter type-id='099619e5' name='out_path'/>
       <return type-id='3f56c0ff'/>
@@ -3241,7 +3997,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/ops/indexing.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/ops/indexing.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3b3cca27' size-in-bits='128' id='b8599dfd'>
       <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
     </array-type-def>
@@ -3307,7 +4063,7 @@
     <pointer-type-def type-id='342573c1' size-in-bits='64' id='01f57af1'/>
     <pointer-type-def type-id='0f2a8d41' size-in-bits='64' id='9a77d8ea'/>
     <pointer-type-def type-id='ce8f3980' size-in-bits='64' id='a248ef23'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d974'/>
     <function-decl name='galvan_ops_copy' mangled-name='galvan_ops_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_copy@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -3342,8 +4098,8 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/ops/matmul.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
+  <abi-instr address-size='64' path='/work/main/src/ops/matmul.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d975'/>
     <function-decl name='galvan_ops_matmul' mangled-name='galvan_ops_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_matmul@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -3355,7 +4111,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/ops/ops.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/ops/ops.c' language='LANG_C11'>
     <class-decl name='galvan_ops_options_t' size-in-bits='128' is-struct='yes' visibility='default' id='3bac0d25'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3368,7 +4124,7 @@
     <qualified-type-def type-id='810b5bd8' const='yes' id='a6e5f7e8'/>
     <pointer-type-def type-id='a6e5f7e8' size-in-bits='64' id='7e050666'/>
     <pointer-type-def type-id='9a77d8ea' size-in-bits='64' id='eaaa3640'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d976'/>
     <function-decl name='galvan_ops_create' mangled-name='galvan_ops_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='7e050666' name='options'/>
@@ -3384,7 +4140,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/sanitizer/findings.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/sanitizer/findings.c' language='LANG_C11'>
     <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_WRITE' value='0'/>
@@ -3399,6 +4155,7 @@
       <enumerator name='GALVAN_FINDING_OVERFLOW' value='9'/>
       <enumerator name='GALVAN_FINDING_WRAP' value='10'/>
       <enumerator name='GALVAN_FINDING_PROFILE' value='11'/>
+      <enumerator name='GALVAN_FINDING_TEXTURE_TYPE' value='12'/>
     </enum-decl>
     <enum-decl name='galvan_finding_level_t' id='71181d65'>
       <underlying-type type-id='9cac1fee'/>
@@ -3493,10 +4250,10 @@
       <return type-id='7af33e1e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/sanitizer/sarif.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/sanitizer/sarif.c' language='LANG_C11'>
     <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
     <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d977'/>
     <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
     <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
       <parameter type-id='7f624771' name='lists'/>
@@ -3505,7 +4262,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='../src/spirv/target_env.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='/work/main/src/spirv/target_env.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='80f4b756' size-in-bits='2048' id='610ed245'>
       <subrange length='32' type-id='f0981eeb' id='ae5bde82'/>
     </array-type-def>
@@ -3566,7 +4323,7 @@
     <qualified-type-def type-id='37af5bc8' const='yes' id='5a8d9318'/>
     <pointer-type-def type-id='5a8d9318' size-in-bits='64' id='bedeb7b6'/>
     <pointer-type-def type-id='37af5bc8' size-in-bits='64' id='45e94fd3'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d978'/>
     <function-decl name='galvan_target_env_of_device' mangled-name='galvan_target_env_of_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_target_env_of_device@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='45e94fd3' name='env'/>

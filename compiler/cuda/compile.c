@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cuda/mend_ptx.h"
 #include "cuda/passes.h"
 #include "passes/passes.h"
 
@@ -47,19 +48,6 @@ static galvan_status_t lower(gv_ir_kernel_t* kernel, const gv_cuda_target_t* tar
   return kernel->error;
 }
 
-// LLVM cannot flush subnormal floats without also marking the instructions on half and bfloat,
-// which must keep theirs. This takes the mark off those.
-static void copy_ptx(gv_text_t* out, const char* ptx, const char* end) {
-  static const char mark[] = ".ftz";
-  for (const char* found; (found = memmem(ptx, (size_t)(end - ptx), mark, strlen(mark)));) {
-    const char* rest = found + strlen(mark);
-    bool is_narrow = memmem(rest, strcspn(rest, " \t\n"), "f16", strlen("f16"));
-    gv_text_append(out, ptx, (size_t)((is_narrow ? found : rest) - ptx));
-    ptx = rest;
-  }
-  gv_text_append(out, ptx, (size_t)(end - ptx));
-}
-
 static galvan_status_t write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
   char* message;
   LLVMMemoryBufferRef ptx;
@@ -67,7 +55,7 @@ static galvan_status_t write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
                                           &message, &ptx)) {
     return galvan_status_create(GALVAN_INTERNAL, "%s", message);
   }
-  copy_ptx(out, LLVMGetBufferStart(ptx), LLVMGetBufferStart(ptx) + LLVMGetBufferSize(ptx));
+  gv_cuda_mend_ptx(out, LLVMGetBufferStart(ptx), LLVMGetBufferStart(ptx) + LLVMGetBufferSize(ptx));
   return NULL;
 }
 

@@ -7,13 +7,13 @@
 //
 // A texel is up to four fields, from its lowest bits on. No field spans two 32-bit words.
 enum {
-  GV_TRAIT_WIDTHS = 0,      // Each field's bits, in 6 bits.
-  GV_TRAIT_ENCODING = 24,   // A GV_ENCODING_, in 4 bits.
-  GV_TRAIT_SIZE = 28,       // The logarithm of a texel's bytes, in 3 bits.
-  GV_TRAIT_HAS_LEVELS = 31, // It has more than one.
-  GV_TRAIT_SOURCES = 32,    // Each channel's field or GV_SOURCE_, in 3 bits.
-  GV_TRAIT_CHANNELS = 44,   // The channel that is written to each field, in 2 bits.
-  GV_TRAIT_TYPE = 52,       // A GV_TYPE_, in 4 bits.
+  GV_TRAIT_WIDTHS = 0,       // Each field's bits, in 6 bits.
+  GV_TRAIT_ENCODING = 24,    // A GV_ENCODING_, in 4 bits.
+  GV_TRAIT_SIZE = 28,        // The logarithm of a texel's bytes, in 3 bits.
+  GV_TRAIT_HAS_LEVELS = 31,  // It has more than one.
+  GV_TRAIT_SOURCES = 32,     // Each channel's field or GV_SOURCE_, in 3 bits.
+  GV_TRAIT_CHANNELS = 44,    // The channel that is written to each field, in 2 bits.
+  GV_TRAIT_TYPE = 52,        // A GV_TYPE_, in 4 bits.
   GV_TRAIT_IS_DEPTH = 56,
   GV_TRAIT_HAS_UNITS = 57,  // The device's texture units can read it.
 };
@@ -45,7 +45,13 @@ enum {
 };
 
 // The ways in which texture units are asked. All take coordinates in texels.
-enum { GV_UNIT_READ, GV_UNIT_FILTER_TO_EDGE, GV_UNIT_FILTER_TO_ZERO, GV_UNIT_COUNT };
+enum {
+  GV_UNIT_READ,
+  GV_UNIT_READ_TO_EDGE,
+  GV_UNIT_FILTER_TO_EDGE,
+  GV_UNIT_FILTER_TO_ZERO,
+  GV_UNIT_COUNT
+};
 
 enum { GV_MAX_LEVELS = 15, GV_LEVEL_ALIGNMENT = 512 };
 

@@ -185,7 +185,8 @@ struct sampling {
       const bool3 has_color = uint3(x.mode, y.mode, z.mode) == address_clamp_to_border;
       const bool is_idle = (use & GV_USE_CHECKED) && !(use & GV_USE_GATHER) && weight * share == 0;
       float4 value = border(any(is_border && has_color));
-      if (!any(is_border) && !is_idle) value = decode(format, load_fields(format, level.address(at)));
+      if (!any(is_border) && !is_idle)
+        value = decode(format, load_fields(format, level.address(at)));
       if (use & GV_USE_GATHER) {
         keep(tap, compared(value), component);
       } else {
@@ -206,7 +207,8 @@ struct sampling {
                                    : sampler.mag_filter();
     const bool has_levels =
         format.part(GV_TRAIT_HAS_LEVELS, 1) && sampler.mip_filter() != metal::mip_filter::none;
-    const bool blends = has_levels && can_blend && sampler.mip_filter() == metal::mip_filter::linear;
+    const bool blends =
+        has_levels && can_blend && sampler.mip_filter() == metal::mip_filter::linear;
     const uint last = layout->level_count - 1;
     const uint fixed = has_levels ? min(uint(rint(lod * 256)), last * 256) : 0;
     const float fraction = blends ? float(fixed & 255) / 256 : 0;
@@ -219,13 +221,15 @@ struct sampling {
   }
 
   // Hardware weighs texels in 256ths too, but is less exact with normalized coordinates. So it
-  // gets pixels, and with those it cannot repeat.
+  // gets pixels, and with those it cannot repeat. A float that needs no filter loads faster.
   bool suits_units() const {
-    const uint mode = sampler.address(0);
+    const uint mode = sampler.address(0), filter = sampler.mag_filter();
     const bool is_zero = mode == address_clamp_to_zero ||
                          (mode == address_clamp_to_border && !sampler.part(GV_SAMPLER_BORDER, 2));
-    return can_ask_units(format, use) && !(use & (GV_USE_COMPARE | GV_USE_GATHER | GV_USE_GRADIENTS)) &&
-           sampler.mag_filter() == filter_linear && sampler.min_filter() == filter_linear &&
+    return can_ask_units(format, use) &&
+           !(use & (GV_USE_COMPARE | GV_USE_GATHER | GV_USE_GRADIENTS)) &&
+           (filter == filter_linear || (filter == filter_nearest && format.is_normalized())) &&
+           filter == sampler.min_filter() &&
            sampler.reduction() == metal::reduction::weighted_average &&
            mode == sampler.address(1) && (mode == address_clamp_to_edge || is_zero);
   }
@@ -234,15 +238,18 @@ struct sampling {
     if (!is_pixel()) coord *= float2(layout->width, layout->height);
     coord = select(coord + float2(offset.xy), coord, offset.xy == 0);
     const bool is_edge = sampler.address(0) == address_clamp_to_edge;
-    const ulong unit = layout->units[is_edge ? GV_UNIT_FILTER_TO_EDGE : GV_UNIT_FILTER_TO_ZERO];
-    return channels_of(format, as_type<uint4>(ask_unit(unit, coord.x, coord.y)));
+    const uint way = sampler.mag_filter() == filter_linear
+                         ? (is_edge ? GV_UNIT_FILTER_TO_EDGE : GV_UNIT_FILTER_TO_ZERO)
+                         : (is_edge ? GV_UNIT_READ_TO_EDGE : GV_UNIT_READ);
+    return channels_of(format, as_type<uint4>(ask_unit(layout->units[way], coord.x, coord.y)));
   }
 
   color_bits result() const {
     const bool may_overshoot = max(sampler.mag_filter(), sampler.min_filter()) == filter_bicubic &&
                                format.encoding() <= GV_ENCODING_SRGB;
     const float4 most = format.unit();
-    return color_of(format, may_overshoot ? clamp(total, format.is_signed() ? -most : 0, most) : total);
+    return color_of(format,
+                    may_overshoot ? clamp(total, format.is_signed() ? -most : 0, most) : total);
   }
 };
 

@@ -134,3 +134,12 @@ def test_an_array_that_is_no_image_is_named(copy, tmp_path, array, text):
 def test_what_a_png_cannot_hold_is_refused(copy, tmp_path):
     error = copy("2x2", "--save", "out=out.png", out="rgb10a2Unorm:2x2", status=1).stderr
     assert "use a .npy file" in error and not (tmp_path / "out.png").exists()
+
+
+def test_a_bundle_takes_any_format_without_a_compiler(galvan, tmp_path):
+    Image.fromarray(RGBA).save(tmp_path / "in.png")
+    galvan("compile", KERNELS, "-o", "images.gvb", cwd=tmp_path)
+    bare = {"GALVAN_COMPILER": tmp_path / "absent", "GALVAN_CACHE_DIR": tmp_path}
+    for name in "bgra8Unorm", "rgba16Float":
+        words = "copy", f"in={name}:in.png", "out=13x11", "--expect", "out=in.png"
+        galvan("run", "images.gvb", *words, "--device", "cpu", cwd=tmp_path, env=bare)

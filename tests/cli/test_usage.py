@@ -34,7 +34,6 @@ def test_help(galvan, command):
         ("compiel", "did you mean 'compile'?"),
         ("run", "an operand is missing"),
         ("run f x=1 --threads 1", "the kernel's name must come before 'x=1'"),
-        ("run f k", "give either --threads or --groups"),
         ("run f k --threads 1 --groups 1", "give either --threads or --groups"),
         ("run f k --thread 1", "did you mean '--threads'?"),
         ("run f k --threads", "--threads needs X[,Y[,Z]]"),

@@ -43,6 +43,23 @@ def test_saxpy(run, rng, n):
     np.testing.assert_array_equal(result[n:], y[n:])
 
 
+def test_blur_and_edges(run, rng):
+    picture = rng.random((21, 34, 4), np.float32)
+
+    def filtered(down, across):
+        padded = np.pad(picture, [(len(down) // 2,) * 2] * 2 + [(0, 0)], "edge")
+        windows = np.lib.stride_tricks.sliding_window_view(padded, (len(down),) * 2, (0, 1))
+        return windows @ across @ down
+
+    values = {"in": picture, "out": "like:in"}
+    binomial = np.array([1, 4, 6, 4, 1]) / 16
+    soft = run("edges.metal", "blur", "out", "", **values)
+    np.testing.assert_allclose(soft, filtered(binomial, binomial), atol=1 / 256)
+    sobel = np.hypot(filtered([1, 2, 1], [-1, 0, 1]), filtered([-1, 0, 1], [1, 2, 1]))
+    edges = run("edges.metal", "edges", "out", "", **values)
+    np.testing.assert_allclose(edges[..., :3], sobel[..., :3], atol=1e-5)
+
+
 @pytest.mark.parametrize(("threads", "group"), [(7, 256), (1000, 96), (5000, 1024)])
 def test_reduction(run, rng, threads, group):
     # Sums of small integers are exact in any order, so one lost element shows.

@@ -42,3 +42,15 @@ def test_arrays_and_texel_buffers(galvan, tools, device):
         *("table=r32Uint:3:5,6,7", "counts=r32Uint:1x1:10", "--groups", 1),
         *("--expect", "corners=3,4,2,1", "--expect", "counts=17"),
     )
+
+
+def test_each_kind_of_image(galvan, tools, device):
+    faces = "r32Float:1x1x12:" + ",".join(map(str, range(12)))
+    galvan(
+        *("run", tools.build("images.comp"), "main", "--device", device, "--groups", "1"),
+        *("line=r32Float:2:3,4", "table=r32Float:3:1,2,5", f"cubes={faces}"),
+        *("plane=r32Float:4x2:0,1,2,3,4,5,6,7", "stored_line=rg16Float:2:1,2,3,6"),
+        *("stored_table=r32Float:2:0,10", f"stored_cubes={faces}", "found=zeros:1"),
+        *(f"{name}Smplr=default" for name in ("line", "cubes", "plane")),
+        *("--expect", "found=4,5,8,2,4,6,10,7", "--expect", "stored_table=9,10"),
+    )

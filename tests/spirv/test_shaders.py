@@ -130,7 +130,7 @@ def test_variable_pointers_and_entry_points(tools, replay, tmp_path, byte_order)
 
 def test_each_advertised_capability_has_a_shader(galvan, tools):
     declared = ""
-    for name in ("types.comp", "subgroups.comp", "pointers.spvasm"):
+    for name in ("types.comp", "subgroups.comp", "pointers.spvasm", "images.comp"):
         command = ["spirv-dis", "module.spv", "-o", "text"]
         folder = tools.generate(command, {"module.spv": tools.build(name).read_bytes()})
         declared += (folder / "text").read_text()

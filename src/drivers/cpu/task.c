@@ -47,7 +47,9 @@ static uint64_t set_group_size(gv_cpu_task_t* task, galvan_size_t size) {
 // narrow enough for the cache, and there stay enough threadgroups to share out.
 static void regroup(gv_cpu_task_t* task, float ns_per_thread) {
   enum { TILE_ROW = 64, ENOUGH_GROUPS = 1024, FEWEST_GROUPS = 16, CHEAP_NS = 1000 };
-  bool is_tiled = task->group_size.y > 1 || task->group_size.z > 1;
+  // A texture is mostly read along its rows, whatever tiles suit a GPU.
+  bool is_tiled =
+      (task->group_size.y > 1 || task->group_size.z > 1) && !task->command->dispatch->texture_count;
   galvan_size_t size = {1, 1, 1}, threads = task->threads;
   for (uint32_t count = 1; count < GV_CPU_MAX_THREADS; count *= 2) {
     bool is_cheap = (float)count * ns_per_thread < CHEAP_NS;

@@ -8,6 +8,7 @@
 #include "stdlib/texture/layout.h"
 
 enum { ADDRESS_ALIGNMENT = 512, PITCH_ALIGNMENT = 32, LARGEST_PITCH = 1 << 20 };
+enum { LARGEST_TEXEL = 8 };  // Plain loads of a wider one are faster.
 
 static const struct {
   galvan_scalar_t stored;
@@ -23,6 +24,8 @@ static const struct {
 static const gv_cu_texture_t ways[GV_UNIT_COUNT] = {
     [GV_UNIT_READ] = {{GV_CU_TR_ADDRESS_MODE_BORDER, GV_CU_TR_ADDRESS_MODE_BORDER},
                       GV_CU_TR_FILTER_MODE_POINT},
+    [GV_UNIT_READ_TO_EDGE] = {{GV_CU_TR_ADDRESS_MODE_CLAMP, GV_CU_TR_ADDRESS_MODE_CLAMP},
+                              GV_CU_TR_FILTER_MODE_POINT},
     [GV_UNIT_FILTER_TO_EDGE] = {{GV_CU_TR_ADDRESS_MODE_CLAMP, GV_CU_TR_ADDRESS_MODE_CLAMP},
                                 GV_CU_TR_FILTER_MODE_LINEAR},
     [GV_UNIT_FILTER_TO_ZERO] = {{GV_CU_TR_ADDRESS_MODE_BORDER, GV_CU_TR_ADDRESS_MODE_BORDER},
@@ -35,7 +38,8 @@ static int find_format(const galvan_backend_texture_t* texture,
   const gv_texture_layout_t* layout = texture->layout;
   if (texture->info.type != GALVAN_TEXTURE_2D || layout->level_count > 1 ||
       layout->texels % ADDRESS_ALIGNMENT || layout->row_pitch % PITCH_ALIGNMENT ||
-      layout->row_pitch > LARGEST_PITCH || strlen(format->channels) != format->stored_count) {
+      layout->row_pitch > LARGEST_PITCH || format->size > LARGEST_TEXEL ||
+      strlen(format->channels) != format->stored_count) {
     return 0;
   }
   for (size_t i = 0; i < GV_COUNT(formats); i++) {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { DEFAULT_GROUP_THREADS = 256, FALLBACK_THREAD_LIMIT = 1024 };
+enum { DEFAULT_GROUP_THREADS = 256, TILE_WIDTH = 32, FALLBACK_THREAD_LIMIT = 1024 };
 
 static bool is_unset(galvan_size_t size) { return !size.x && !size.y && !size.z; }
 
@@ -23,13 +23,22 @@ static uint32_t choose_extent(uint32_t threads, uint32_t room, bool must_divide)
   return extent;
 }
 
+// Such a kernel mostly reads round its own texel, so a tile shares more of that than a row does.
+static bool has_texture(const galvan_kernel_info_t* info) {
+  for (uint32_t i = 0; i < info->parameter_count; i++) {
+    if (info->parameters[i]->space == GALVAN_SPACE_TEXTURE) return true;
+  }
+  return false;
+}
+
 static galvan_size_t choose_group(const galvan_limits_t* limits, const galvan_kernel_info_t* info,
                                   galvan_size_t threads) {
   uint32_t room = GV_MIN(DEFAULT_GROUP_THREADS, device_limit(limits));
   if (info->max_threads_per_threadgroup) room = GV_MIN(room, info->max_threads_per_threadgroup);
   bool must_divide = !(limits->features & GALVAN_FEATURE_NONUNIFORM_THREADGROUPS);
   galvan_size_t group;
-  group.x = choose_extent(threads.x, room, must_divide);
+  bool is_tile = threads.y >= room / TILE_WIDTH && has_texture(info);
+  group.x = choose_extent(threads.x, is_tile ? GV_MIN(room, TILE_WIDTH) : room, must_divide);
   group.y = choose_extent(threads.y, room / group.x, must_divide);
   group.z = choose_extent(threads.z, room / group.x / group.y, must_divide);
   return group;

@@ -43,3 +43,12 @@ kernel void traps(device uint* casts, device uint* puns, device uint* unaligned,
   t11(puns, k);
   t37(unaligned, b);
 }
+
+// RUN: low_bytes x=1.00393855572 h=1.0048828125 bytes=zeros:2 shorts=0 --threads 1 \
+//      --expect bytes=15,5 --expect shorts=33039
+kernel void low_bytes(constant float& x, constant half& h, device uchar* bytes,
+                      device ushort* shorts) {
+  bytes[0] = as_type<uint>(x + x);
+  bytes[1] = as_type<ushort>(h + h);
+  shorts[0] = as_type<uint>(x * 4);
+}

@@ -35,7 +35,7 @@ kernel void unwritten(texture2d<float, access::read_write> t, device float4* o) 
   t.write(1, uint2(1, 2));
   t.fence();
   *o = t.read(uint2(1, 2));
-  *o += t.read(uint2(2, 1));  // finds: unwritten uninitialized-read
+  *o += t.read(uint2(2, 1));  // finds: unwritten uninitialized
 }
 
 struct Held {
