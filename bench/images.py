@@ -53,7 +53,8 @@ def bilinear(colors: Array, u: Array, v: Array) -> Array:
 def make(name: str, dtype: type, width: int, height: int) -> Filter:
     random = np.random.default_rng(0)
     shape = (height // 2, width // 2, 4) if name == "enlarge" else (height, width, 4)
-    source = (random.random(shape, np.float32) * (256 if dtype == np.uint8 else 1)).astype(dtype)
+    scale = 256 if dtype == np.uint8 else 1
+    source: Array = (random.random(shape, np.float32) * scale).astype(dtype)
     colors, numbers = colors_of(source), random.random((9, 4), np.float32) / 4
     if name == "shrink":
         width, height = width * 2 // 3, height * 2 // 3

@@ -31,7 +31,9 @@ struct pixel_format {
   uint size() const { return 1u << part(GV_TRAIT_SIZE, 3); }
   uint encoding() const { return part(GV_TRAIT_ENCODING, 4); }
   bool is_integer() const { return encoding() >= GV_ENCODING_UINT; }
-  bool is_signed() const { return encoding() == GV_ENCODING_SNORM || encoding() == GV_ENCODING_SINT; }
+  bool is_signed() const {
+    return encoding() == GV_ENCODING_SNORM || encoding() == GV_ENCODING_SINT;
+  }
   bool is_normalized() const { return encoding() <= GV_ENCODING_SNORM; }
   uint4 widths() const { return parts(GV_TRAIT_WIDTHS, 6); }
   uint4 masks() const { return select(~0u >> (32 - widths()), uint4(0), widths() == 0); }
@@ -118,9 +120,9 @@ inline float4 over_unit(pixel_format format, float4 x) {
 // A filter converts each tap, so these are cheaper than the functions of pack.h. Their powers are
 // polynomials in a root of x, within 2e-6 up to 1.7 in linear light and 1.26 in sRGB.
 inline float srgb_of(float x) {
-  const float power = polynomial(fast_sqrt(fast_sqrt(fmin(fmax(x, 0.003f), 1.7f))), -0.002621745f, 0.1065799f,
-                                 1.4578143f, -1.3688558f, 1.7654797f, -1.7183205f, 1.1073916f,
-                                 -0.4160955f, 0.06862864f);
+  const float power = polynomial(fast_sqrt(fast_sqrt(fmin(fmax(x, 0.003f), 1.7f))), -0.002621745f,
+                                 0.1065799f, 1.4578143f, -1.3688558f, 1.7654797f, -1.7183205f,
+                                 1.1073916f, -0.4160955f, 0.06862864f);
   return x > 0.0031308f ? 1.055f * power - 0.055f : 12.92f * x;
 }
 inline float linear_of(float x) {

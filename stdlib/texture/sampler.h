@@ -31,20 +31,20 @@ __GALVAN_ADDRESS(s_address)
 __GALVAN_ADDRESS(t_address)
 __GALVAN_ADDRESS(r_address)
 
-#define __GALVAN_OPTION(name, T)                        \
-  struct name {                                         \
-    T value;                                            \
-    constexpr name(T given) : value(given) {}           \
+#define __GALVAN_OPTION(name, T)              \
+  struct name {                               \
+    T value;                                  \
+    constexpr name(T given) : value(given) {} \
   };
 __GALVAN_OPTION(bias, float)
 __GALVAN_OPTION(level, float)
 __GALVAN_OPTION(min_lod_clamp, float)
 __GALVAN_OPTION(max_anisotropy, int)
 
-#define __GALVAN_GRADIENT(name, T)                      \
-  struct name {                                         \
-    T dPdx, dPdy;                                       \
-    constexpr name(T x, T y) : dPdx(x), dPdy(y) {}      \
+#define __GALVAN_GRADIENT(name, T)                 \
+  struct name {                                    \
+    T dPdx, dPdy;                                  \
+    constexpr name(T x, T y) : dPdx(x), dPdy(y) {} \
   };
 __GALVAN_GRADIENT(gradient2d, float2)
 __GALVAN_GRADIENT(gradient3d, float3)
@@ -94,13 +94,16 @@ __GALVAN_SETS_PART(min_filter, GV_SAMPLER_MIN_FILTER, 2)
 __GALVAN_SETS_PART(mip_filter, GV_SAMPLER_MIP_FILTER, 2)
 __GALVAN_SETS_PART(border_color, GV_SAMPLER_BORDER, 2)
 __GALVAN_SETS_PART(reduction, GV_SAMPLER_REDUCTION, 2)
-__GALVAN_SETS(filter, with_option(with_option(word, metal::mag_filter(option)), metal::min_filter(option)))
+__GALVAN_SETS(filter,
+              with_option(with_option(word, metal::mag_filter(option)), metal::min_filter(option)))
 __GALVAN_SETS(s_address, with_address(word, 0, metal::address(option)))
 __GALVAN_SETS(t_address, with_address(word, 1, metal::address(option)))
 __GALVAN_SETS(r_address, with_address(word, 2, metal::address(option)))
-__GALVAN_SETS(address, with_address(with_address(with_address(word, 0, option), 1, option), 2, option))
-__GALVAN_SETS(max_anisotropy, with_part(word, GV_SAMPLER_ANISOTROPY, 4,
-                                        option.value < 1 ? 0 : option.value > 16 ? 15 : option.value - 1))
+__GALVAN_SETS(address,
+              with_address(with_address(with_address(word, 0, option), 1, option), 2, option))
+__GALVAN_SETS(max_anisotropy,
+              with_part(word, GV_SAMPLER_ANISOTROPY, 4,
+                        option.value<1 ? 0 : option.value> 16 ? 15 : option.value - 1))
 __GALVAN_SETS(lod_clamp, with_part(with_part(word, GV_SAMPLER_LOD_MIN, 16, in_256ths(option.min)),
                                    GV_SAMPLER_LOD_MAX, 16, 0xffff - in_256ths(option.max)))
 
@@ -157,10 +160,11 @@ struct level_choice {
 
 namespace metal {
 
-#define __GALVAN_SAMPLER_CONSTRUCTOR(space)                                                \
-  template <class... Options, __galvan::require<(__galvan::textures::is_sampler_option<Options> && ...)> = 0> \
-  constexpr sampler(Options... options) space                                              \
-      : __traits(uint(__galvan::textures::sampler_word(options...))),                                \
+#define __GALVAN_SAMPLER_CONSTRUCTOR(space)                                                 \
+  template <class... Options,                                                               \
+            __galvan::require<(__galvan::textures::is_sampler_option<Options> && ...)> = 0> \
+  constexpr sampler(Options... options) space                                               \
+      : __traits(uint(__galvan::textures::sampler_word(options...))),                       \
         __lods(uint(__galvan::textures::sampler_word(options...) >> 32)) {}
 
 struct alignas(8) sampler {

@@ -58,7 +58,8 @@ struct texture_level {
 
   // A place is x, y, z and a slice.
   device uchar* address(uint4 at) const {
-    return texels + at.w * slice_pitch + ulong(at.z * size.y + at.y) * row_pitch + at.x * texel_size;
+    return texels + at.w * slice_pitch + ulong(at.z * size.y + at.y) * row_pitch +
+           at.x * texel_size;
   }
 };
 
@@ -90,7 +91,8 @@ inline color_bits read_texel(texture_handle layout, ulong traits, uint use, uint
   return color_of(format, decode(format, load_fields(format, texel)));
 }
 
-inline void write_texel(texture_handle, ulong, uint, uint, uint4, color_bits) __asm("metal.texture.write");
+inline void write_texel(texture_handle, ulong, uint, uint, uint4,
+                        color_bits) __asm("metal.texture.write");
 inline void write_texel(texture_handle layout, ulong traits, uint use, uint level, uint4 at,
                         color_bits color) {
   const pixel_format format = {traits};

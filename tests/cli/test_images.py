@@ -143,3 +143,8 @@ def test_a_bundle_takes_any_format_without_a_compiler(galvan, tmp_path):
     for name in "bgra8Unorm", "rgba16Float":
         words = "copy", f"in={name}:in.png", "out=13x11", "--expect", "out=in.png"
         galvan("run", "images.gvb", *words, "--device", "cpu", cwd=tmp_path, env=bare)
+
+
+def test_a_kernel_that_writes_no_texture_needs_a_grid(galvan):
+    words = "run", KERNELS.parents[2] / "examples/saxpy.metal", "saxpy", "x=1", "y=1", "a=1"
+    assert "give either --threads or --groups" in galvan(*words, status=1).stderr

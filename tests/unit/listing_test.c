@@ -107,7 +107,7 @@ static void reach_finds_constants_and_features(void** state) {
              "kernel void k(device atomic<float>* o) { int c = twice; sum(c); }"
              "kernel void other(device bfloat* o) { o[c] = 0; }",
              &library));
-  galvan_binary_t* binary;
+  galvan_binary_t* binary = NULL;
   assert_ok(reach(library, "k", &binary));
   const galvan_kernel_info_t* info = galvan_binary_info(binary);
   const galvan_constant_info_t* const* constants = info->constants;

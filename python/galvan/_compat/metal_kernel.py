@@ -328,7 +328,7 @@ def _fill_and_run(
     launch: Launch, dispatch: _core.Dispatch, results: list[Result], value: float
 ) -> None:
     commands = _core.commands_create(launch.kernel.device._handle)
-    arguments = dict(dispatch[1])
+    arguments = {argument[0]: argument[1] for argument in dispatch[1] if len(argument) == 2}
     for parameter, result in zip(launch.kernel.parameters[-len(results) :], results, strict=True):
         target = arguments[parameter.index]
         assert isinstance(target, tuple)

@@ -182,7 +182,7 @@ static void describe_sampler(gv_id_t descriptor, const galvan_sampler_options_t*
   gv_send_set_border_color(descriptor, options->border_color);
   gv_send_set_compare(descriptor, options->compare);
   gv_send_set_anisotropy(descriptor, GV_MAX(options->max_anisotropy, 1));
-  gv_send_set_normalized(descriptor, !options->is_pixel);
+  gv_send_set_normalized(descriptor, (gv_bool_t)!options->is_pixel);
   gv_send_set_lod_min(descriptor, options->clamps_lod ? options->lod_min : 0);
   gv_send_set_lod_max(descriptor, options->clamps_lod ? options->lod_max : FLT_MAX);
   if (options->reduction) gv_send_set_reduction(descriptor, options->reduction);
@@ -197,7 +197,7 @@ static galvan_status_t make_sampler(const gv_metal_device_t* device, gv_id_t des
                                 "a sampler's reduction needs macOS 26 and the family apple10");
   }
   describe_sampler(descriptor, &sampler->options);
-  gv_send_set_supports_ids(descriptor, has_ids(device));
+  gv_send_set_supports_ids(descriptor, (gv_bool_t)has_ids(device));
   if (descriptor) sampler->state = gv_send_new_sampler(device->gpu->handle, descriptor);
   if (!sampler->state)
     return galvan_status_create(GALVAN_RESOURCE_EXHAUSTED, "Metal could not make a sampler");

@@ -24,7 +24,7 @@ static galvan_status_t refuse(const gv_command_t* command, const galvan_paramete
 // A new array of `capacity` items that starts with `count` old ones.
 static void* grown(gv_arena_t* arena, const void* old, size_t count, size_t capacity, size_t size) {
   void* items = gv_arena_allocate_array(arena, GV_MAX(capacity, 1), size);
-  if (items && count) memcpy(items, old, count * size);
+  if (items && old) memcpy(items, old, count * size);
   return items;
 }
 
