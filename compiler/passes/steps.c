@@ -15,6 +15,7 @@ const gv_step_t gv_sanitize_steps[] = {
     {"check-subscripts", gv_sanitize_subscripts},
     {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
     {"function(sccp,adce),globaldce"},
+    {"find-unused", gv_pass_find_unused},
     {"lower-textures", gv_pass_lower_textures},
     {"check-locals", gv_sanitize_locals},
     {"check-meetings", gv_sanitize_meetings},

@@ -231,6 +231,7 @@ typedef struct galvan_backend_command_t {
   size_t data_size;
   const galvan_backend_matmul_t* matmul;
   const galvan_backend_texel_copy_t* texels;
+  bool is_concurrent;  // The caller says that it needs no barrier before it.
 } galvan_backend_command_t;
 
 // One submission. All that it points to stays valid until it has ended.

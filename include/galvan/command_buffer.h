@@ -1,8 +1,9 @@
 // Command buffers: lists of commands, recorded once and submitted any number of times.
 //
 // Commands take effect in recorded order, with no barriers to write. Neighbours may overlap only
-// where every access of both is declared and none conflicts. A command is checked when it is
-// recorded; one that is refused leaves the list as it was. The first submission ends recording.
+// where every access of both is declared and none conflicts, or by `is_concurrent`. A command is
+// checked when it is recorded; one that is refused leaves the list as it was. The first submission
+// ends recording.
 //
 // Record from one thread at a time. After that, any threads can submit it to any of the device's
 // queues, even while it runs.

@@ -156,6 +156,9 @@ typedef struct galvan_dispatch_t {
   size_t use_count;
   const galvan_texture_use_t* texture_uses;
   size_t texture_use_count;
+  // In a command buffer, it needs no barrier: it may run beside the commands back to, and
+  // including, the last that is not concurrent. The sanitizer checks this promise.
+  bool is_concurrent;
 } galvan_dispatch_t;
 
 #endif  // GALVAN_DISPATCH_H

@@ -129,6 +129,7 @@ typedef struct galvan_parameter_t {
   // A function constant decides whether it exists; once compiled, `is_absent` has the answer.
   bool is_conditional;
   bool is_absent;
+  bool is_unused;  // The compiled kernel is known not to need it. It must still be bound.
 } galvan_parameter_t;
 
 typedef struct galvan_constant_info_t {

@@ -75,6 +75,7 @@ static void follow_marks(gv_checker_t* checker, const gv_accesses_t* accesses) {
 static void remember(gv_checker_t* checker, const gv_accesses_t* accesses) {
   const gv_site_t* site = accesses->call->site;
   if (accesses->binding->texture) follow_marks(checker, accesses);
+  if (accesses->binding->footprints) gv_footprints_check(checker, accesses);
   if (!accesses->binding->shadow->is_written) return;
   // All that an update's read adds to its write is that it needs a value.
   bool needs_value =

@@ -1,34 +1,14 @@
 // Setting a checker up for a dispatch, and taking it down.
 #include "sanitizer/checker.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/status.h"
 #include "sanitizer/explain.h"
+#include "sanitizer/pages.h"
 #include "sanitizer/profile.h"
 #include "stdlib/texture/layout.h"
-
-// Zeroed address space, which costs memory only where it is touched.
-static void* reserve(size_t size) {
-  void* pages =
-      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) return NULL;
-#ifdef MADV_NOHUGEPAGE
-  if (size > 2 << 20) madvise(pages, size, MADV_NOHUGEPAGE);
-#endif
-  return pages;
-}
-
-static galvan_status_t out_of_space(void) {
-  return gv_status_from_errno(ENOMEM, "the sanitizer cannot map its memory");
-}
-
-static void release(void* pages, size_t size) {
-  if (pages) munmap(pages, size);
-}
 
 static size_t group_count(const gv_checker_t* checker) {
   return GV_MIN(checker->subject.group_count, SIZE_MAX / sizeof(gv_cover_t));
@@ -36,12 +16,12 @@ static size_t group_count(const gv_checker_t* checker) {
 
 static void destroy(gv_checker_t* checker) {
   for (size_t i = 0; i < checker->shadow_count; i++) {
-    release(checker->shadows[i].stamps, gv_shadow_extent(checker->shadows[i].size));
+    gv_pages_release(checker->shadows[i].stamps, gv_shadow_extent(checker->shadows[i].size));
   }
-  release(checker->clocks.groups, group_count(checker) * sizeof(gv_group_times_t));
-  release(checker->clocks.published_to_device, group_count(checker) * sizeof(gv_cover_t));
+  gv_pages_release(checker->clocks.groups, group_count(checker) * sizeof(gv_group_times_t));
+  gv_pages_release(checker->clocks.published_to_device, group_count(checker) * sizeof(gv_cover_t));
   gv_arena_free(&checker->arena);
-  release(checker, sizeof *checker);
+  gv_pages_release(checker, sizeof *checker);
 }
 
 static gv_permission_t permission_of(const galvan_parameter_t* parameter,
@@ -149,8 +129,8 @@ static galvan_status_t map_shadows(gv_checker_t* checker) {
   for (size_t i = 0; i < checker->shadow_count; i++) {
     gv_shadow_t* shadow = &checker->shadows[i];
     if (!shadow->size) continue;
-    shadow->stamps = reserve(gv_shadow_extent(shadow->size));
-    if (!shadow->stamps) return out_of_space();
+    shadow->stamps = gv_pages_reserve(gv_shadow_extent(shadow->size));
+    if (!shadow->stamps) return gv_pages_exhausted();
   }
   return NULL;
 }
@@ -166,9 +146,9 @@ static galvan_status_t prepare(gv_checker_t* checker, void* const* arguments) {
   for (size_t cause = 0; cause < GV_CAUSE_COUNT; cause++) {
     checker->levels[cause] = gv_sanitizer_level(checker->sanitizer, name, gv_cause_kind(cause));
   }
-  checker->clocks.groups = reserve(group_count(checker) * sizeof(gv_group_times_t));
-  checker->clocks.published_to_device = reserve(group_count(checker) * sizeof(gv_cover_t));
-  if (!checker->clocks.groups || !checker->clocks.published_to_device) return out_of_space();
+  checker->clocks.groups = gv_pages_reserve(group_count(checker) * sizeof(gv_group_times_t));
+  checker->clocks.published_to_device = gv_pages_reserve(group_count(checker) * sizeof(gv_cover_t));
+  if (!checker->clocks.groups || !checker->clocks.published_to_device) return gv_pages_exhausted();
 
   const galvan_backend_dispatch_t* dispatch = checker->subject.dispatch;
   size_t count = dispatch->argument_count + checker->table->variable_count + dispatch->use_count +
@@ -179,13 +159,18 @@ static galvan_status_t prepare(gv_checker_t* checker, void* const* arguments) {
   list_variables(checker);
   list_uses(checker);
   list_textures(checker);
+  for (size_t i = 0; checker->subject.footprints && i < checker->binding_count; i++) {
+    gv_binding_t* binding = &checker->bindings[i];
+    if (!binding->start || binding->scope == GV_SCOPE_THREADGROUP) continue;
+    GALVAN_TRY(gv_footprints_cover(checker->subject.footprints, binding));
+  }
   return map_shadows(checker);
 }
 
 galvan_status_t gv_checker_create(gv_sanitizer_t* sanitizer, const gv_subject_t* subject,
                                   void* const* arguments, gv_checker_t** out_checker) {
-  gv_checker_t* checker = reserve(sizeof *checker);
-  if (!checker) return out_of_space();
+  gv_checker_t* checker = gv_pages_reserve(sizeof *checker);
+  if (!checker) return gv_pages_exhausted();
   checker->subject = *subject;
   checker->table = subject->sites;
   checker->sanitizer = sanitizer;

@@ -28,6 +28,7 @@ typedef struct gv_binding_t {
   gv_scope_t scope;
   gv_shadow_t* shadow;                      // Shared by bindings that overlap.
   const galvan_backend_texture_t* texture;  // If these are its texels.
+  struct gv_footprint_t** footprints;       // If other dispatches run beside this one.
 } gv_binding_t;
 
 // What has happened at a site.
@@ -45,6 +46,8 @@ typedef enum gv_cause_t {
   GV_CAUSE_LOCAL_WRITE,
   GV_CAUSE_LOCAL_READ,
   GV_CAUSE_RACE,
+  GV_CAUSE_WRITTEN_BESIDE,
+  GV_CAUSE_READ_BESIDE,
   GV_CAUSE_NO_FLAG,
   GV_CAUSE_LOCK_STEP,
   GV_CAUSE_EARLY_LOAD,

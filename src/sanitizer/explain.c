@@ -7,7 +7,8 @@
 #include "sanitizer/textures.h"
 
 // In the words, '@' stands for the place in memory, '%' and '#' for the two operands, '*' for the
-// site's subject, '$' for its size, '&' for its variable if that has a name, and '^' for a texture.
+// site's subject, '$' for its size, '&' for its variable if that has a name, '^' for a texture,
+// and '!' for the kernel of another dispatch.
 static const struct {
   galvan_finding_kind_t kind;
   const char* words;
@@ -23,6 +24,10 @@ static const struct {
     [GV_CAUSE_LOCAL_READ] = {GALVAN_FINDING_OUT_OF_BOUNDS_READ,
                              " of $ bytes at offset % of the # bytes&"},
     [GV_CAUSE_RACE] = {GALVAN_FINDING_DATA_RACE, " at @"},
+    [GV_CAUSE_WRITTEN_BESIDE] = {GALVAN_FINDING_DATA_RACE,
+                                 " at @: a dispatch of '!' writes it, with no barrier between"},
+    [GV_CAUSE_READ_BESIDE] = {GALVAN_FINDING_DATA_RACE,
+                              " at @: a dispatch of '!' reads it, with no barrier between"},
     [GV_CAUSE_NO_FLAG] = {GALVAN_FINDING_NON_PORTABLE,
                           " sharing at @: the barrier between the accesses lacks the mem_flags for "
                           "this memory"},
@@ -155,6 +160,7 @@ static void write_message(gv_text_t* text, const gv_checker_t* checker, const gv
       case '#': gv_text_format(text, "%" PRIu64, note->b); break;
       case '$': gv_text_format(text, "%" PRIu32, site->size); break;
       case '^': write_texture(text, note->binding); break;
+      case '!': gv_text_string(text, checker->subject.footprints->kernels[note->b - 1]); break;
       case '*': gv_text_string(text, subject); break;
       case '&':
         if (*subject) gv_text_format(text, " in '%s'", subject);

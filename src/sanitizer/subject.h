@@ -2,7 +2,7 @@
 #ifndef GALVAN_SANITIZER_SUBJECT_H
 #define GALVAN_SANITIZER_SUBJECT_H
 
-#include "galvan/backend.h"
+#include "sanitizer/footprints.h"
 #include "sanitizer/sites.h"
 
 typedef struct gv_subject_t {
@@ -14,6 +14,7 @@ typedef struct gv_subject_t {
   galvan_size_t groups;
   galvan_size_t group_size;
   uint64_t group_count;
+  gv_footprints_t* footprints;  // Of the dispatches that run beside it, or NULL.
 } gv_subject_t;
 
 #endif  // GALVAN_SANITIZER_SUBJECT_H

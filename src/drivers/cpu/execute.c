@@ -7,6 +7,7 @@
 #include "base/thread.h"
 #include "drivers/cpu/faults.h"
 #include "drivers/cpu/run.h"
+#include "sanitizer/footprints.h"
 
 enum { MAX_BATCH_TASKS = 32 };
 
@@ -145,10 +146,10 @@ static galvan_status_t run_batch(batch_t* batch, gv_cpu_queue_t* queue) {
   return atomic_load(&batch->failure);
 }
 
-// Takes commands from `*command` on. Timed commands run one at a time.
+// Takes commands from `*command` on. Timed and checked commands run one at a time.
 static galvan_status_t gather_batch(batch_t* batch, const galvan_backend_work_t* work,
                                     const galvan_backend_command_t** command, size_t left) {
-  size_t limit = work->timings ? 1 : GV_MIN(left, MAX_BATCH_TASKS);
+  size_t limit = work->timings || batch->device->sanitizer ? 1 : GV_MIN(left, MAX_BATCH_TASKS);
   batch->task_count = 0;
   batch->unit_count = 0;
   batch->expected_ns = 0;
@@ -170,7 +171,8 @@ static void refresh_handlers(gv_cpu_queue_t* queue) {
   gv_cpu_faults_refresh();
 }
 
-galvan_status_t gv_cpu_execute(gv_cpu_queue_t* queue, const galvan_backend_work_t* work) {
+static galvan_status_t run_commands(gv_cpu_queue_t* queue, const galvan_backend_work_t* work,
+                                    gv_footprints_t* footprints) {
   batch_t batch;
   batch.job.help = help;
   batch.device = queue->device;
@@ -181,8 +183,18 @@ galvan_status_t gv_cpu_execute(gv_cpu_queue_t* queue, const galvan_backend_work_
     if (atomic_load(&queue->cancelled_serial) == work->serial) break;
     if (work->timings) work->timings[index].begin_ns = gv_now_ns();
     GALVAN_TRY(gather_batch(&batch, work, &command, work->command_count - index));
+    gv_cpu_task_t* task = batch.tasks;
+    if (footprints) GALVAN_TRY(gv_footprints_begin(footprints, task->command, &task->footprints));
     GALVAN_TRY(run_batch(&batch, queue));
     if (work->timings) work->timings[index].end_ns = gv_now_ns();
   }
   return NULL;
+}
+
+galvan_status_t gv_cpu_execute(gv_cpu_queue_t* queue, const galvan_backend_work_t* work) {
+  if (!queue->device->sanitizer) return run_commands(queue, work, NULL);
+  gv_footprints_t footprints = {0};
+  galvan_status_t status = run_commands(queue, work, &footprints);
+  gv_footprints_clear(&footprints);
+  return status;
 }

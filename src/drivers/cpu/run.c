@@ -88,7 +88,8 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
                             .threads = task->threads,
                             .groups = task->groups,
                             .group_size = task->group_size,
-                            .group_count = task->unit_count};
+                            .group_count = task->unit_count,
+                            .footprints = task->footprints};
     status = gv_checker_create(device->sanitizer, &subject, shared->arguments, &run->checker);
   }
   scheduler->checker = run->checker;

@@ -18,6 +18,7 @@ typedef struct gv_cpu_task_t {
   galvan_size_t threads;
   galvan_size_t groups;
   galvan_size_t group_size;
+  struct gv_footprints_t* footprints;  // The sanitizer's.
 
   // Of a transfer.
   const char* source;

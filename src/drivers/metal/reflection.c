@@ -212,6 +212,7 @@ static galvan_status_t list_declared(reflector_t* reflector, const galvan_parame
     parameter->type = gv_metal_opaque_type(arena, 0, 1);
     parameter->is_absent = declared->is_conditional || is_slot_taken(reflector, declared);
   }
+  parameter->is_unused = !binding || !binding->is_used;
   reflector->parameters[reflector->info->parameter_count++] = parameter;
   return parameter->name && parameter->declared_type && parameter->type ? NULL : gv_out_of_memory();
 }

@@ -69,6 +69,7 @@ galvan_status_t gv_command_buffer_begin(galvan_command_buffer_t* commands,
 
 galvan_status_t gv_command_buffer_append(galvan_command_buffer_t* commands, gv_command_t* command) {
   gv_command_retain(command);
+  command->base.is_concurrent &= commands->last != NULL;
   command->base.may_overlap = gv_overlap_add(&commands->overlap, command);
   if (commands->last) commands->last->base.next = &command->base;
   if (!commands->last) commands->list.first = command;
@@ -165,7 +166,7 @@ static galvan_status_t make_serial_list(galvan_command_buffer_t* commands) {
   gv_command_t* copy = copies;
   for (const gv_command_t* it = commands->list.first; it; it = gv_command_next(it), copy++) {
     *copy = *it;
-    copy->base.may_overlap = false;
+    copy->base.may_overlap = copy->base.is_concurrent = false;
     if (it->base.next) copy->base.next = &copy[1].base;
   }
   commands->serial_list.first = copies;

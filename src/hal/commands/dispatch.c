@@ -416,6 +416,7 @@ galvan_status_t gv_command_dispatch(gv_recorder_t recorder, const galvan_dispatc
   gv_command_t* command = builder.command = *out_command;
   command->kernel = request.kernel;
   command->base.dispatch = &command->dispatch;
+  command->base.is_concurrent = request.is_concurrent;
   command->dispatch.info = builder.info;
   GALVAN_TRY(bind_arguments(&builder, &request));
   GALVAN_TRY(check_threadgroup_memory(&builder));

@@ -59,6 +59,12 @@ static bool assume_group(gv_overlap_t* overlap, const gv_command_t* command) {
 }
 
 bool gv_overlap_add(gv_overlap_t* overlap, const gv_command_t* command) {
+  // The caller's word covers only the command before, and not a group that this had joined.
+  if (command->base.is_concurrent) {
+    bool is_covered = !overlap->has_joined;
+    overlap->is_open = overlap->has_joined = false;
+    return is_covered;
+  }
   bool can_share = is_declared(command) && command->operand_count <= GV_OVERLAP_CAPACITY;
   bool joins = can_share && overlap->is_open && fits_group(&overlap->group, command);
   if (joins && (overlap->has_slots || command->has_slots)) joins = assume_group(overlap, command);
@@ -67,6 +73,7 @@ bool gv_overlap_add(gv_overlap_t* overlap, const gv_command_t* command) {
     overlap->has_slots = false;
   }
   overlap->is_open = can_share;
+  overlap->has_joined = joins;
   overlap->has_slots |= command->has_slots;
   for (size_t i = 0; can_share && i < command->operand_count; i++) {
     overlap->group.items[overlap->group.count++] = extent_of(&command->operands[i]);

@@ -26,7 +26,8 @@ typedef struct gv_extents_t {
 
 // All zeros is the state before the first command.
 typedef struct gv_overlap_t {
-  bool is_open;  // The next command can join `group`.
+  bool is_open;     // The next command can join `group`.
+  bool has_joined;  // The last command did.
   bool has_slots;
   size_t assumed_count;  // How many of `group` are covered by `assumed`.
   gv_extents_t group;

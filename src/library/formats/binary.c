@@ -85,6 +85,7 @@ static void write_parameter(gv_text_t* out, types_t* types, const galvan_paramet
   gv_write_number(out, parameter->is_const);
   gv_write_number(out, parameter->is_conditional);
   gv_write_number(out, parameter->is_absent);
+  gv_write_number(out, parameter->is_unused);
 }
 
 static void write_info(gv_text_t* out, types_t* types, const galvan_kernel_info_t* info) {
@@ -209,6 +210,7 @@ static const galvan_parameter_t* read_parameter(gv_reader_t* reader, known_t kno
   parameter->is_const = gv_read_number(reader, 1);
   parameter->is_conditional = gv_read_number(reader, 1);
   parameter->is_absent = gv_read_number(reader, 1);
+  parameter->is_unused = gv_read_number(reader, 1);
   return parameter;
 }
 
