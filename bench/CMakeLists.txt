@@ -19,3 +19,8 @@ if(GALVAN_CUDA_HEADERS)
   galvan_overhead(cuda_overhead ${CMAKE_DL_LIBS})
   target_include_directories(cuda_overhead SYSTEM PRIVATE "${GALVAN_CUDA_HEADERS}")
 endif()
+
+if(TARGET galvan_metal)
+  galvan_overhead(sdk_overhead galvan_metal)
+  target_include_directories(sdk_overhead SYSTEM PRIVATE "${PROJECT_SOURCE_DIR}/sdk/include")
+endif()

@@ -90,8 +90,8 @@ class Benchmark:
             ours = checked(runner, work, f"Galvan's {name}")
             yield from against_fastest(group, name, work, ours, self.filter_peers(work))
 
-    def overhead_rows(self) -> Iterator[Row]:
-        program = BUILD / "bench" / f"{self.device.driver}_overhead"
+    def overhead_rows(self, subject: str) -> Iterator[Row]:
+        program = BUILD / "bench" / f"{subject}_overhead"
         if not program.exists():
             print(f"skipped the overheads: {program} was not built", file=sys.stderr)
             return
@@ -112,7 +112,9 @@ class Benchmark:
         rows = list(self.kernel_rows(lambda maker: not names or maker.__name__ in names))
         rows += self.filter_rows(names)
         if not names or "overheads" in names:
-            rows += self.overhead_rows()
+            rows += self.overhead_rows(self.device.driver)
+        if not names or "sdk" in names:
+            rows += self.overhead_rows("sdk")
         return report.Results(self.hardware, self.versions, rows)
 
 
@@ -181,7 +183,7 @@ class OnCpu(Benchmark):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "names", nargs="*", metavar="KERNEL", help='"images" or "overheads"; all by default'
+        "names", nargs="*", metavar="KERNEL", help='"images", "overheads" or "sdk"; all by default'
     )
     parser.add_argument("--device", action="append", help="every device by default")
     parser.add_argument("--output", type=Path, default=BUILD, help="the folder for DRIVER.json")

@@ -76,6 +76,12 @@ static const command_t commands[] = {
      "Writes the SPIR-V capabilities, extensions and limits of a device or a GPU family,\n"
      "as an MLIR #spirv.target_env attribute or as JSON.\n",
      "--profile metal3 --format json"},
+    {"sdk", CLI_SDK, 0, SIZE_MAX, cli_sdk_check, cli_sdk, "[COMMAND [ARGUMENT]...]",
+     "build or run a program that calls Metal, on Linux",
+     "Tells a build where Galvan's Metal, Foundation and Objective-C runtime are.\n"
+     "With COMMAND, runs it with the SDK's compilers, xcrun and libraries in its\n"
+     "environment.\n",
+     "clang -fobjc-arc examples/metal/add.m -framework Metal -o add"},
     {"cache", CLI_CACHE, 1, 1, cli_cache_check, cli_cache, "info|clear",
      "show or empty the cache of compiled kernels",
      "Shows the cache's folder and size, or removes its entries.\n", "info"},
@@ -164,7 +170,8 @@ static int dispatch(char** words, size_t count) {
   }
   const command_t* command = find_command(words[is_help]);
   if (!command) return EXIT_USAGE;
-  cli_options_t options = {.help = is_help, .trace = cli_trace_take_variable()};
+  cli_options_t options = {.help = is_help};
+  if (command->id != CLI_SDK) options.trace = cli_trace_take_variable();
   if (finish(parse(command, words + 1, count - 1, &options))) {
     fprintf(stderr, "usage: galvan %s %s\nSee 'galvan %s --help'.\n", command->name, command->usage,
             command->name);

@@ -33,6 +33,12 @@ ALLOWED = {
     "examples": [],
     "bench": [],
     "stdlib": [],
+    "sdk/include": [],
+    "sdk/files": [],
+    "sdk/tools": ["sdk/runtime/support.h"],
+    **stack(
+        [], "sdk/runtime", "sdk/dispatch", "sdk/foundation", "sdk/metal", "sdk/implementation.h"
+    ),
     **stack([LAYOUT], "src/base", "src/facts"),
     **stack(BASE, "src/msl/preprocess", "src/msl/scan"),
     "src/spirv": BASE,

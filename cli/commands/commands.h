@@ -23,6 +23,8 @@ galvan_status_t cli_run(const cli_options_t* options);
 galvan_status_t cli_bench(const cli_options_t* options);
 galvan_status_t cli_target_env_check(const cli_options_t* options);
 galvan_status_t cli_target_env(const cli_options_t* options);
+galvan_status_t cli_sdk_check(const cli_options_t* options);
+galvan_status_t cli_sdk(const cli_options_t* options);
 galvan_status_t cli_cache_check(const cli_options_t* options);
 galvan_status_t cli_cache(const cli_options_t* options);
 

@@ -197,6 +197,10 @@ static const option_t table[] = {
     {"--debug", NULL, READING, read_flag, AT(debug), "let a debugger step through the source"},
     {"--format", "mlir|json", CLI_TARGET_ENV, read_text, AT(format),
      "how to write it (default: mlir)"},
+    {"--cflags", NULL, CLI_SDK, read_flag, AT(sdk_cflags), "write clang's flags for compiling"},
+    {"--libs", NULL, CLI_SDK, read_flag, AT(sdk_libs), "write clang's flags for linking"},
+    {"--cmake", NULL, CLI_SDK, read_flag, AT(sdk_cmake), "write the path of a toolchain file"},
+    {"--path", NULL, CLI_SDK, read_flag, AT(sdk_path), "write the SDK's folder"},
     {"--help", NULL, ~0U, read_flag, AT(help), "show this text"},
 };
 
@@ -227,6 +231,10 @@ static galvan_status_t unknown_option(cli_command_id_t command, const char* word
 
 static galvan_status_t read_operand(cli_command_id_t command, const char* word,
                                     cli_options_t* options) {
+  if (command == CLI_SDK && options->operands.count) {
+    cli_words_add(&options->operands, word);
+    return NULL;
+  }
   if (!(command & RUNNING) || options->operands.count < 2) {
     return read_word(word, &options->operands) ? NULL : cli_invalid("an operand is empty");
   }
@@ -241,6 +249,7 @@ galvan_status_t cli_options_parse(cli_command_id_t command, char** words, size_t
     const char *word = words[i], *value;
     if (!has_options || word[0] != '-' || !word[1]) {
       GALVAN_TRY(read_operand(command, word, out_options));
+      if (command == CLI_SDK) has_options = false;  // The rest are its command's.
       continue;
     }
     has_options = strcmp(word, "--") != 0;

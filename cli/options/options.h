@@ -15,6 +15,7 @@ typedef enum cli_command_id_t {
   CLI_BENCH = 1 << 5,
   CLI_CACHE = 1 << 6,
   CLI_TARGET_ENV = 1 << 7,
+  CLI_SDK = 1 << 8,
 } cli_command_id_t;
 
 enum { CLI_TARGET_COUNT = 3 };
@@ -80,6 +81,8 @@ typedef struct cli_options_t {
   bool sanitize;
   cli_words_t sanitize_levels;
   const char* sarif;
+
+  bool sdk_cflags, sdk_libs, sdk_cmake, sdk_path;
 } cli_options_t;
 
 // Parses the words after the command's name. It checks each alone.

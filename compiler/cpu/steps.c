@@ -16,6 +16,7 @@ const gv_step_t gv_cpu_steps[] = {
      ",loop-mssa(licm),speculative-execution,simplifycfg<bonus-inst-threshold=4>,adce)",
      NULL, GV_UNLESS_DEBUG},
     {"find-unused", gv_pass_find_unused},
+    {"contain-stores", gv_pass_contain_stores},
     {"relax-spins", gv_cpu_relax_spins},
     {"keep-pace", gv_cpu_keep_pace},
     {"expand-intrinsics", gv_cpu_expand_intrinsics},

@@ -19,6 +19,7 @@ const gv_step_t gv_cuda_steps[] = {
     {"keep-prefetches", gv_cuda_keep_prefetches},
     {"default<O3>", NULL, GV_UNLESS_DEBUG},
     {"find-unused", gv_pass_find_unused},
+    {"contain-stores", gv_pass_contain_stores},
     {"expand-copies", gv_pass_expand_copies},
     {"function(separate-const-offset-from-gep,early-cse)", NULL, GV_UNLESS_DEBUG},
     {"choose-numbering", gv_cuda_choose_numbering},

@@ -30,6 +30,7 @@ typedef struct gv_ir_kernel_t {
   // there are none they can be any.
   const uint64_t* promised;
   size_t promised_count;
+  bool has_lowered_textures;
 
   LLVMTargetMachineRef machine;  // A back end sets this before it runs any pass.
   bool has_cheap_calls;          // It sets these too.

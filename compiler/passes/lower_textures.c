@@ -128,6 +128,7 @@ void gv_pass_lower_textures(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   gv_values_t handles = gv_ir_calls(ir->module, "metal.texture_layout");
   if (!handles.count) return;
+  kernel->has_lowered_textures = true;
   GV_EACH (call, handles) find_layout(ir, call);
   promise_traits(kernel);
   if (!kernel->options.debug) gv_ir_run_llvm(kernel, "function(instsimplify)");

@@ -34,6 +34,7 @@ void gv_pass_keep_turns(gv_ir_kernel_t* kernel);
 void gv_pass_offer_shuffles(gv_ir_kernel_t* kernel);
 void gv_pass_expand_copies(gv_ir_kernel_t* kernel);
 void gv_pass_keep_lock_step(gv_ir_kernel_t* kernel);
+void gv_pass_contain_stores(gv_ir_kernel_t* kernel);
 void gv_pass_find_unused(gv_ir_kernel_t* kernel);
 void gv_pass_keep_joins(gv_ir_kernel_t* kernel);
 void gv_pass_describe_operations(gv_ir_kernel_t* kernel);

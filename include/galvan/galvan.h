@@ -26,6 +26,7 @@
 #include "galvan/registry.h"
 #include "galvan/sampler.h"
 #include "galvan/sanitizer.h"
+#include "galvan/sdk.h"
 #include "galvan/semaphore.h"
 #include "galvan/status.h"
 #include "galvan/target_env.h"

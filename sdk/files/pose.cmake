@@ -1,0 +1,10 @@
+# Answers a project's checks for Apple's systems. toolchain.cmake says when this runs.
+if(NOT GALVAN_SDK_SYSTEM STREQUAL "Linux")
+  set(APPLE 1)
+  if(GALVAN_SDK_SYSTEM)
+    set(CMAKE_SYSTEM_NAME "${GALVAN_SDK_SYSTEM}")
+  endif()
+endif()
+if(galvan_sdk_own_include)
+  include("${galvan_sdk_own_include}")
+endif()

@@ -1,0 +1,1 @@
+"""Writes the SDK's Objective-C headers and its classes' C code from the tables in sdk/api."""

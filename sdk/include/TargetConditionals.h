@@ -1,0 +1,29 @@
+// The SDK presents itself as macOS.
+#ifndef GALVAN_SDK_TARGET_CONDITIONALS_H
+#define GALVAN_SDK_TARGET_CONDITIONALS_H
+
+#define TARGET_OS_MAC 1
+#define TARGET_OS_OSX 1
+#define TARGET_OS_IPHONE 0
+#define TARGET_OS_IOS 0
+#define TARGET_OS_TV 0
+#define TARGET_OS_WATCH 0
+#define TARGET_OS_VISION 0
+#define TARGET_OS_MACCATALYST 0
+#define TARGET_OS_SIMULATOR 0
+#define TARGET_IPHONE_SIMULATOR 0
+#define TARGET_RT_64_BIT 1
+#define TARGET_RT_LITTLE_ENDIAN 1
+
+#ifdef __aarch64__
+#define TARGET_CPU_ARM64 1
+#define TARGET_CPU_X86_64 0
+#ifndef __arm64__
+#define __arm64__ 1
+#endif
+#else
+#define TARGET_CPU_ARM64 0
+#define TARGET_CPU_X86_64 1
+#endif
+
+#endif  // GALVAN_SDK_TARGET_CONDITIONALS_H

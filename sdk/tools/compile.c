@@ -1,0 +1,122 @@
+// `galvan-cc` and `galvan-c++`: clang, with the SDK's flags, and with Apple's own flags translated.
+#include <unistd.h>
+
+#include "tools/tools.h"
+
+enum { OLDEST_CLANG = 14, NEWEST_CLANG = 40 };
+
+static char* find_program(const char* name) {
+  const char* path = getenv("PATH");
+  for (char *rest = sdk_format("%s", path ? path : ""), *folder; (folder = strsep(&rest, ":"));) {
+    char* program = sdk_format("%s/%s", *folder ? folder : ".", name);
+    if (access(program, X_OK) == 0) return program;
+  }
+  return NULL;
+}
+
+const char* tool_find_clang(void) {
+  const char* clang = getenv("GALVAN_SDK_CLANG");
+  if (clang && *clang) return clang;
+  for (int version = NEWEST_CLANG; version >= OLDEST_CLANG; version--) {
+    if ((clang = find_program(sdk_format("clang-%d", version)))) return clang;
+  }
+  if ((clang = find_program("clang"))) return clang;
+  tool_fail(
+      "the SDK needs clang %d or later; install the package clang, or name one in GALVAN_SDK_CLANG",
+      OLDEST_CLANG);
+}
+
+// Its headers lie beside clang's own folder, or with the system's.
+static void require_libcxx(const char* clang) {
+  const char* program = strchr(clang, '/') ? clang : find_program(clang);
+  char* real = program ? realpath(program, NULL) : NULL;
+  if (!real || !tool_is(strrchr(real, '/') + 1, "clang*")) return;
+  *strrchr(real, '/') = '\0';
+  if (access(sdk_format("%s/../include/c++/v1/vector", real), F_OK) == 0 ||
+      access("/usr/include/c++/v1/vector", F_OK) == 0)
+    return;
+  const char* version = strrchr(clang, '-');
+  version = version && !strchr(version, '/') ? version : "";
+  tool_fail(
+      "C++ for Apple's systems needs libc++; install the packages libc++%s-dev and libc++abi%s-dev",
+      version, version);
+}
+
+void tool_add_compile_flags(tool_words_t* words) {
+  TOOL_ADD(words, "-fblocks", "-fobjc-runtime=macosx-" SDK_MACOS_VERSION, "-isystem",
+           sdk_format("%s/include", tool_root));
+}
+
+void tool_add_link_flags(tool_words_t* words) {
+  const char* folder = sdk_format("%s/lib", tool_root);
+  TOOL_ADD(words, sdk_format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder,
+           "-lgalvan-metal", "-pthread", "-ldl", "-lm");
+}
+
+// Every framework that the SDK has is in its one library.
+static void check_framework(const char* name) {
+  if (access(sdk_format("%s/lib/lib%s.so", tool_root, name), F_OK) != 0)
+    tool_fail("the SDK does not have the framework '%s'", name);
+}
+
+static void add_linker_words(tool_words_t* words, char* list) {
+  for (char* word; (word = strsep(&list, ","));) {
+    if (list && tool_is(word, "-framework -weak_framework")) {
+      check_framework(strsep(&list, ","));
+    } else if (list && tool_is(word, "-force_load")) {
+      TOOL_ADD(words, "-Wl,--whole-archive", strsep(&list, ","), "-Wl,--no-whole-archive");
+    } else if (list &&
+               tool_is(word, "-undefined -install_name -current_version -compatibility_version")) {
+      strsep(&list, ",");
+    } else if (tool_is(word, "@loader_path* @executable_path*")) {
+      TOOL_ADD(words, "-Xlinker", sdk_format("$ORIGIN%s", word + strcspn(word, "/")));
+    } else if (!tool_is(word,
+                        "-dead_strip -ObjC -search_paths_first -headerpad_max_install_names "
+                        "-no_warn_duplicate_libraries")) {
+      TOOL_ADD(words, "-Xlinker", word);
+    }
+  }
+}
+
+int tool_compile(char** arguments, bool is_cxx) {
+  tool_words_t words = {0}, copies = {0};
+  TOOL_ADD(&words, tool_find_clang(), "-Qunused-arguments");
+  if (is_cxx) require_libcxx(words.items[0]);
+  if (is_cxx) TOOL_ADD(&words, "--driver-mode=g++", "-stdlib=libc++");
+  tool_add_compile_flags(&words);
+  bool links = true, has_input = false;
+  for (char** next = arguments; *next; next++) {
+    const char* word = *next;
+    const char* copy = NULL;
+    links &= !tool_is(word, "-c -S -E -M -MM -fsyntax-only -r");
+    has_input |= word[0] != '-' || !word[1];
+    if (tool_is(word, "-framework -weak_framework")) {
+      check_framework(tool_value(&next));
+    } else if (tool_is(word,
+                       "-arch -isysroot -undefined -install_name -current_version "
+                       "-compatibility_version")) {
+      tool_value(&next);
+    } else if (tool_is(word, "-o -MF -MT -MQ -include -Xlinker -Xclang")) {
+      TOOL_ADD(&words, word, tool_value(&next));
+    } else if (tool_is(word, "-dynamiclib -bundle")) {
+      TOOL_ADD(&words, "-shared");
+    } else if (tool_is(word, "-Wl,*")) {
+      add_linker_words(&words, sdk_format("%s", word + strlen("-Wl,")));
+    } else if (word[0] != '-' && (tool_has_suffix(word, ".s") || tool_has_suffix(word, ".S")) &&
+               (copy = tool_translate_assembly(word))) {
+      TOOL_ADD(&words, copy);
+      TOOL_ADD(&copies, copy);
+    } else if (!tool_is(word, "-mmacosx-version-min=* -mmacos-version-min=* -mtargetos=* -ObjC")) {
+      TOOL_ADD(&words, word);
+    }
+  }
+  if (links && has_input) tool_add_link_flags(&words);
+  if (!copies.count) tool_become(words);
+  int status = tool_run(words);
+  SDK_EACH (copy, copies) {
+    unlink(*copy);
+    *strrchr(*copy, '/') = '\0';
+    rmdir(*copy);
+  }
+  return status;
+}
