@@ -108,6 +108,11 @@ static void complete_through(MTLCommandBuffer* self) {
   pthread_mutex_unlock(&queue->mutex);
 }
 
+static bool has_ended(MTLCommandBuffer* self) {
+  uint64_t value;
+  return !mtl_succeeded(galvan_semaphore_query(self->has_ended, &value), nil, 0, NULL) || value;
+}
+
 static void wait_for_work(MTLCommandBuffer* self) {
   galvan_status_free(galvan_semaphore_wait(self->has_ended, 1, GALVAN_FOREVER));
   complete_through(self);
@@ -136,12 +141,7 @@ static void follow(void* given) {
 }
 
 MTLCommandBufferStatus mtl_status(MTLCommandBuffer* self) {
-  MTLCommandBufferStatus status = self->status;
-  if (status != MTLCommandBufferStatusScheduled) return status;
-  uint64_t value;
-  if (mtl_succeeded(galvan_semaphore_query(self->has_ended, &value), nil, 0, NULL) && !value)
-    return status;
-  complete_through(self);
+  if (self->status == MTLCommandBufferStatusScheduled && has_ended(self)) complete_through(self);
   return self->status;
 }
 
@@ -183,8 +183,9 @@ void mtl_enqueue(MTLCommandBuffer* self) {
   pthread_mutex_unlock(&self->command_queue->mutex);
 }
 
-// Needs both mutexes, and lets go of the second meanwhile.
-static void send(MTLCommandBuffer* self) {
+// Needs both mutexes, and lets go of the second meanwhile. Returns true if the caller must complete
+// it: small work on a CPU has ended by then, and need not wake a thread.
+static bool send(MTLCommandBuffer* self) {
   MTLCommandQueue* queue = self->command_queue;
   queue->first_unsent = self->next;
   pthread_mutex_unlock(&queue->mutex);
@@ -197,7 +198,10 @@ static void send(MTLCommandBuffer* self) {
   self->awaited_handlers = queue->last_with_handlers;
   self->has_run_scheduled_handlers = !ns_count(&self->scheduled_handlers);
   self->status = MTLCommandBufferStatusScheduled;
+  bool has_handlers = ns_count(&self->scheduled_handlers) || ns_count(&self->completed_handlers);
+  if (!has_handlers && has_ended(self)) return true;
   dispatch_async_f(queue->handlers, objc_retain(self), follow);
+  return false;
 }
 
 void mtl_commit(MTLCommandBuffer* self) {
@@ -207,9 +211,13 @@ void mtl_commit(MTLCommandBuffer* self) {
   pthread_mutex_lock(&queue->mutex);
   if (self->status == MTLCommandBufferStatusNotEnqueued) add_to_queue(self);
   self->status = MTLCommandBufferStatusCommitted;
-  while (queue->first_unsent && queue->first_unsent->status == MTLCommandBufferStatusCommitted)
-    send(queue->first_unsent);
+  MTLCommandBuffer *next, *ended = nil;
+  while ((next = queue->first_unsent) && next->status == MTLCommandBufferStatusCommitted) {
+    if (send(next)) rt_replace(&ended, objc_retain(next));
+  }
   announce_and_unlock(queue);
   pthread_mutex_unlock(&queue->sending_mutex);
+  if (ended) complete_through(ended);
+  objc_release(ended);
   objc_release(queue);
 }
