@@ -24,6 +24,7 @@ BASE = ["src/base", "src/facts", LAYOUT]
 LIBRARY = [*BASE, "src/msl", "src/library"]
 IR = ["src/base", "compiler/llvm", "compiler/ir"]
 SHARED_PASSES = [*IR, "compiler/passes", "compiler/sanitize"]
+SDK = ["sdk/runtime", "sdk/dispatch", "sdk/foundation", "sdk/metal"]
 BACK_ENDS = ["compiler/cpu", "compiler/cuda"]
 
 # What each part may include besides itself and the public headers: folders, or single files.

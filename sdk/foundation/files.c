@@ -46,6 +46,16 @@ bool ns_file_write(NSData* data, NSString* path, id* out_error) {
   return is_written;
 }
 
+bool ns_file_replace(NSData* data, NSString* path, id* out_error) {
+  static atomic_uint count;
+  NSString* draft = ns_string_taking(sdk_format("%s.%d-%u", ns_text(path), getpid(), count++));
+  bool is_written = path && ns_file_write(data, draft, out_error);
+  if (is_written && rename(ns_text(draft), ns_text(path)) == 0) return true;
+  if (is_written) fail_on(path, true, out_error);
+  unlink(ns_text(draft));
+  return false;
+}
+
 bool ns_file_exists(NSString* path, BOOL* out_is_directory) {
   struct stat facts;
   if (stat(ns_text(path), &facts) != 0) return false;

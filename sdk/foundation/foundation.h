@@ -219,6 +219,7 @@ static inline NSString* ns_url_path(NSURL* url) { return url ? url->path : nil; 
 NSData* ns_file_read(NSString* path, id* out_error);
 NSString* ns_file_read_text(NSString* path, NSStringEncoding encoding, id* out_error);
 bool ns_file_write(NSData* data, NSString* path, id* out_error);
+bool ns_file_replace(NSData* data, NSString* path, id* out_error);  // All of it, or none.
 bool ns_file_exists(NSString* path, BOOL* out_is_directory);
 NSDictionary* ns_file_attributes(NSString* path, id* out_error);
 NSString* ns_file_link(NSString* path, id* out_error);

@@ -7,7 +7,17 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["devices", "reflect", "compile", "translate", "run", "bench", "target-env", "cache"]
+COMMANDS = [
+    "devices",
+    "reflect",
+    "compile",
+    "translate",
+    "run",
+    "bench",
+    "target-env",
+    "sdk",
+    "cache",
+]
 
 
 def test_version_is_the_headers(galvan):
@@ -61,6 +71,8 @@ def test_help(galvan, command):
         ("translate f k", "give one --target"),
         ("reflect f k extra", "unexpected operand 'extra'"),
         ("devices --json=yes", "--json takes no value"),
+        ("sdk", "give --cflags, --libs or both"),
+        ("sdk --cmake --libs", "give --cflags, --libs or both"),
         ("cache empty", "'info' or 'clear'"),
     ],
 )

@@ -35,6 +35,12 @@ def write_spirv(folder):
     return folder / "triple.spv"
 
 
+def assert_builds_with_the_sdk(program, folder):
+    source = ROOT / "examples/metal/add.m"
+    run(program, "sdk", "clang", "-fobjc-arc", source, "-framework", "Metal", cwd=folder)
+    assert run(folder / "a.out", GALVAN_CACHE_DIR=folder / "cold") == "11 22 33 44\n"
+
+
 def assert_runs_spirv(program, module, **variables):
     arguments = "main", "x=iota:4", "--groups", "1", "--print", "x"
     assert run(program, "run", module, *arguments, **variables).split() == ["0", "3", "6", "9"]

@@ -6,7 +6,14 @@ import subprocess
 import sys
 
 import pytest
-from package.building import BUILD, ROOT, assert_runs_spirv, run, write_spirv
+from package.building import (
+    BUILD,
+    ROOT,
+    assert_builds_with_the_sdk,
+    assert_runs_spirv,
+    run,
+    write_spirv,
+)
 
 
 @pytest.fixture(
@@ -36,7 +43,7 @@ def assert_runs_a_kernel(program, is_shared):
 @pytest.mark.skipif(not shutil.which("pkg-config"), reason="pkg-config is not installed")
 @pytest.mark.parametrize("name", ["galvan", "galvan-static"])
 def test_a_program_builds_through_pkg_config(prefix, project, name):
-    folder = next(prefix.rglob("pkgconfig"))
+    folder = next(prefix.rglob("galvan.pc")).parent
     flags = shlex.split(run("pkg-config", "--cflags", "--libs", name, PKG_CONFIG_PATH=folder))
     flags += [f"-Wl,-rpath,{folder.parent}"] if name == "galvan" else []
     run("cc", "first.c", *flags, "-o", "first", cwd=project)
@@ -61,6 +68,13 @@ def build_project(folder, import_galvan, *definitions, **variables):
 
 def test_programs_build_through_find_package(prefix, project):
     build_project(project, "find_package(galvan 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the SDK is for Linux")
+def test_the_sdk_is_installed(prefix, tmp_path):
+    assert_builds_with_the_sdk(prefix / "bin/galvan", tmp_path)
+    folder = next(prefix.rglob("galvan.pc")).parent
+    assert "-lgalvan-metal" in run("pkg-config", "--libs", "galvan-metal", PKG_CONFIG_PATH=folder)
 
 
 def test_the_program_finds_the_spirv_module_through_a_link(prefix, tmp_path):

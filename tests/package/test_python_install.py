@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from package.building import ROOT, assert_runs_spirv, run, write_spirv
+from package.building import ROOT, assert_builds_with_the_sdk, assert_runs_spirv, run, write_spirv
 
 pytestmark = pytest.mark.full
 
@@ -48,6 +48,8 @@ def test_the_wheel_with_an_empty_path(release, wheel, tmp_path):
     alone = {"PATH": "", "GALVAN_CACHE_DIR": tmp_path / "cache"}
     assert_runs_the_readme(programs, tmp_path, **alone)
     assert_runs_spirv(programs / "galvan", write_spirv(tmp_path), **alone)
+    if sys.platform == "linux":
+        assert_builds_with_the_sdk(programs / "galvan", tmp_path)
     assert run(programs / "python", "-c", SPIRV, cwd=tmp_path, **alone).split() == list("0369")
     assert "--galvan-sanitize" in run(programs / "pytest", "--help", cwd=tmp_path)
 

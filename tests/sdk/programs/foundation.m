@@ -61,7 +61,7 @@ CASE(paths) {
 CASE(files) {
   NSError* error = nil;
   CHECK([@"\ufeffé\r\n" writeToFile:@"a.txt"
-                         atomically:NO
+                         atomically:YES
                            encoding:NSUTF8StringEncoding
                               error:NULL]);
   SAME([NSString stringWithContentsOfFile:@"a.txt" encoding:NSUTF8StringEncoding error:NULL],
