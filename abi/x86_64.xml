@@ -136,6 +136,7 @@
     <elf-symbol name='galvan_scalar_name' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_size' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_scalar_store' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_sdk_directory' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_semaphore_create' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_semaphore_fail' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_semaphore_query' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -251,6 +252,13 @@
       <return type-id='eaa32e2f'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='/work/main/src/base/sdk.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d958'/>
+    <function-decl name='galvan_sdk_directory' mangled-name='galvan_sdk_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sdk_directory@@GALVAN_0.2'>
+      <parameter type-id='099619e5' name='out_path'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/base/status.c' language='LANG_C11'>
     <enum-decl name='galvan_code_t' id='3913bae0'>
       <underlying-type type-id='9cac1fee'/>
@@ -311,7 +319,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/base/trace.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d958'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d959'/>
     <function-decl name='galvan_trace_begin' mangled-name='galvan_trace_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_trace_begin@@GALVAN_0.1'>
       <parameter type-id='80f4b756' name='path'/>
       <return type-id='3f56c0ff'/>
@@ -562,7 +570,7 @@
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_command_t' size-in-bits='960' is-struct='yes' visibility='default' id='dace7c46'>
+    <class-decl name='galvan_backend_command_t' size-in-bits='1024' is-struct='yes' visibility='default' id='dace7c46'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='next' type-id='46ada933' visibility='default'/>
       </data-member>
@@ -592,6 +600,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='texels' type-id='6755268a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='is_concurrent' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_constant_t' size-in-bits='320' is-struct='yes' visibility='default' id='1e6d922b'>
@@ -1275,6 +1286,9 @@
       <data-member access='public' layout-offset-in-bits='280'>
         <var-decl name='is_absent' type-id='c894953d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='is_unused' type-id='c894953d' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='galvan_sampler_options_t' size-in-bits='512' is-struct='yes' visibility='default' id='17b92441'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1628,7 +1642,7 @@
         <var-decl name='failure_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d959'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95a'/>
     <class-decl name='galvan_registry_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='59b6c4e1'/>
     <function-decl name='galvan_backend_find' mangled-name='galvan_backend_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_backend_find@@GALVAN_0.1'>
       <parameter type-id='80f4b756' name='name'/>
@@ -1916,7 +1930,7 @@
         <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95b'/>
     <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc08'/>
     <class-decl name='galvan_queue_t' size-in-bits='3136' is-struct='yes' visibility='default' id='200b101f'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2055,7 +2069,7 @@
     </class-decl>
     <typedef-decl name='galvan_os_version_t' type-id='89ea90f3' id='34f42198'/>
     <pointer-type-def type-id='34f42198' size-in-bits='64' id='d0d1ce93'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95c'/>
     <function-decl name='galvan_macos_version' mangled-name='galvan_macos_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_macos_version@@GALVAN_0.1'>
       <parameter type-id='d0d1ce93' name='out_version'/>
       <return type-id='3f56c0ff'/>
@@ -2085,7 +2099,7 @@
     <qualified-type-def type-id='3b62aae5' const='yes' id='dc321ef5'/>
     <pointer-type-def type-id='dc321ef5' size-in-bits='64' id='81e6990d'/>
     <pointer-type-def type-id='81e6990d' size-in-bits='64' id='a5031865'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
     <function-decl name='galvan_feature_name' mangled-name='galvan_feature_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_feature_name@@GALVAN_0.1'>
       <parameter type-id='d2d97126' name='feature'/>
       <return type-id='80f4b756'/>
@@ -2140,7 +2154,7 @@
     <qualified-type-def type-id='8b061491' const='yes' id='8d88dd81'/>
     <pointer-type-def type-id='8d88dd81' size-in-bits='64' id='7974f431'/>
     <pointer-type-def type-id='a263d7c2' size-in-bits='64' id='c215cc6d'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
     <function-decl name='galvan_format_at' mangled-name='galvan_format_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_format_at@@GALVAN_0.2'>
       <parameter type-id='b59d7dce' name='index'/>
       <return type-id='7974f431'/>
@@ -2193,7 +2207,7 @@
     <typedef-decl name='galvan_scalar_info_t' type-id='9df88e91' id='6f83be58'/>
     <qualified-type-def type-id='6f83be58' const='yes' id='38ba1148'/>
     <pointer-type-def type-id='38ba1148' size-in-bits='64' id='aee95d46'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
     <function-decl name='galvan_scalar_info' mangled-name='galvan_scalar_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_scalar_info@@GALVAN_0.2'>
       <parameter type-id='35bbf031' name='scalar'/>
       <return type-id='aee95d46'/>
@@ -2364,7 +2378,7 @@
         <var-decl name='checked_free_count' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_dispatch_t' size-in-bits='1024' is-struct='yes' visibility='default' id='4261a3cc'>
+    <class-decl name='galvan_dispatch_t' size-in-bits='1088' is-struct='yes' visibility='default' id='4261a3cc'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -2394,6 +2408,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='texture_use_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='is_concurrent' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_grid_t' size-in-bits='384' is-struct='yes' visibility='default' id='49a3784e'>
@@ -2542,7 +2559,7 @@
     <pointer-type-def type-id='53348418' size-in-bits='64' id='649ae321'/>
     <pointer-type-def type-id='2a11079c' size-in-bits='64' id='2d955181'/>
     <pointer-type-def type-id='8e4cff9e' size-in-bits='64' id='7cd9a813'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d95f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228407'/>
     <class-decl name='gv_arena_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d86b7613'/>
     <class-decl name='gv_checks_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7c0f997'/>
@@ -2618,7 +2635,7 @@
       </data-member>
     </class-decl>
     <typedef-decl name='galvan_region_t' type-id='55a5618a' id='9063f86d'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
     <function-decl name='galvan_command_buffer_copy_to_texture' mangled-name='galvan_command_buffer_copy_to_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_copy_to_texture@@GALVAN_0.2'>
       <parameter type-id='061e6bb8' name='commands'/>
       <parameter type-id='c66052e4' name='source'/>
@@ -2646,7 +2663,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/devices/describe.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
     <function-decl name='galvan_device_info_describe' mangled-name='galvan_device_info_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info_describe@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='099619e5' name='out_text'/>
@@ -2656,7 +2673,7 @@
   <abi-instr address-size='64' path='/work/main/src/hal/devices/device.c' language='LANG_C11'>
     <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
     <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
     <function-decl name='galvan_device_retain' mangled-name='galvan_device_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_retain@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <return type-id='48b5725f'/>
@@ -2743,7 +2760,7 @@
     <pointer-type-def type-id='31eb42ef' size-in-bits='64' id='5a5a1c1f'/>
     <pointer-type-def type-id='6c24554a' size-in-bits='64' id='42666ec7'/>
     <pointer-type-def type-id='ec625b5e' size-in-bits='64' id='92d5f79c'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
     <class-decl name='gv_settings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='fef67d73'/>
     <function-decl name='galvan_driver_create' mangled-name='galvan_driver_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_create@@GALVAN_0.1'>
       <parameter type-id='12e48a0d' name='backend'/>
@@ -2955,7 +2972,7 @@
     <pointer-type-def type-id='09457314' size-in-bits='64' id='d6546a9a'/>
     <pointer-type-def type-id='d0ea112d' size-in-bits='64' id='b3bb6e86'/>
     <pointer-type-def type-id='a911e863' size-in-bits='64' id='030225a2'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
     <class-decl name='gv_map_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e81a10da'/>
     <class-decl name='gv_text_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4f036525'/>
     <class-decl name='gv_unit_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='277fb114'/>
@@ -2997,7 +3014,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/kernels/check.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
     <function-decl name='galvan_library_check' mangled-name='galvan_library_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_check@@GALVAN_0.2'>
       <parameter type-id='3b3cca27' name='library'/>
       <return type-id='3f56c0ff'/>
@@ -3006,7 +3023,7 @@
   <abi-instr address-size='64' path='/work/main/src/hal/kernels/index.c' language='LANG_C11'>
     <qualified-type-def type-id='e4ff7da6' const='yes' id='946b9816'/>
     <pointer-type-def type-id='946b9816' size-in-bits='64' id='e160a674'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
     <function-decl name='galvan_library_warnings' mangled-name='galvan_library_warnings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_warnings@@GALVAN_0.1'>
       <parameter type-id='e160a674' name='library'/>
       <return type-id='80f4b756'/>
@@ -3050,7 +3067,7 @@
     <qualified-type-def type-id='0ec49290' const='yes' id='7f4a3de0'/>
     <pointer-type-def type-id='7f4a3de0' size-in-bits='64' id='2bdf44fe'/>
     <pointer-type-def type-id='bd73c1cf' size-in-bits='64' id='223a3b7f'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
     <class-decl name='gv_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ce413c1'/>
     <function-decl name='galvan_kernel_create_at' mangled-name='galvan_kernel_create_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_kernel_create_at@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
@@ -3183,7 +3200,7 @@
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
     <pointer-type-def type-id='3b3cca27' size-in-bits='64' id='4db21277'/>
     <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
     <function-decl name='galvan_library_create' mangled-name='galvan_library_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='eaa32e2f' name='source'/>
@@ -3289,7 +3306,7 @@
     <pointer-type-def type-id='a22a6bef' size-in-bits='64' id='0dc7a71f'/>
     <pointer-type-def type-id='eee530da' size-in-bits='64' id='02cc09d0'/>
     <pointer-type-def type-id='0ae0bb02' size-in-bits='64' id='fe9d3997'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
     <function-decl name='galvan_buffer_create' mangled-name='galvan_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='9c313c2d' name='size'/>
@@ -3355,7 +3372,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/open/open.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
     <function-decl name='galvan_driver_open_path' mangled-name='galvan_driver_open_path' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_path@@GALVAN_0.1'>
       <parameter type-id='ec625b5e' name='driver'/>
       <parameter type-id='80f4b756' name='path'/>
@@ -3387,7 +3404,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/open/registry.c' language='LANG_C11'>
     <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
     <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
       <parameter type-id='a8fd38c9' name='out_registry'/>
       <return type-id='3f56c0ff'/>
@@ -3659,7 +3676,7 @@
     <qualified-type-def type-id='a5e2e263' const='yes' id='00a811f8'/>
     <pointer-type-def type-id='00a811f8' size-in-bits='64' id='da940d96'/>
     <pointer-type-def type-id='129a2291' size-in-bits='64' id='627317f0'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228408'/>
     <class-decl name='gv_submission_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='cbf2f8a2'/>
     <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
@@ -3714,7 +3731,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/schedule/semaphore.c' language='LANG_C11'>
     <pointer-type-def type-id='68d08ae0' size-in-bits='64' id='ca4a7bfe'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
     <function-decl name='galvan_semaphore_create' mangled-name='galvan_semaphore_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_semaphore_create@@GALVAN_0.1'>
       <parameter type-id='9c313c2d' name='initial_value'/>
       <parameter type-id='ca4a7bfe' name='out_semaphore'/>
@@ -3764,7 +3781,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/schedule/settle.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
     <function-decl name='galvan_queue_finish' mangled-name='galvan_queue_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_finish@@GALVAN_0.1'>
       <parameter type-id='86f98547' name='queue'/>
       <parameter type-id='9c313c2d' name='timeout_ns'/>
@@ -3810,7 +3827,7 @@
     <qualified-type-def type-id='dc656873' const='yes' id='c746cba3'/>
     <pointer-type-def type-id='c746cba3' size-in-bits='64' id='3d7268ab'/>
     <pointer-type-def type-id='a5e2e263' size-in-bits='64' id='6d2a38eb'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
     <function-decl name='galvan_texture_read' mangled-name='galvan_texture_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_read@@GALVAN_0.2'>
       <parameter type-id='9063f86d' name='region'/>
       <parameter type-id='eaa32e2f' name='data'/>
@@ -3831,7 +3848,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/hal/schedule/transfer.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
     <function-decl name='galvan_buffer_wait' mangled-name='galvan_buffer_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wait@@GALVAN_0.2'>
       <parameter type-id='eee530da' name='buffer'/>
       <parameter type-id='9c313c2d' name='offset'/>
@@ -3858,7 +3875,7 @@
     <pointer-type-def type-id='bd69dc7c' size-in-bits='64' id='83a5db62'/>
     <pointer-type-def type-id='5b11b5cc' size-in-bits='64' id='38b745f9'/>
     <pointer-type-def type-id='8b2a6376' size-in-bits='64' id='6fba69d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
     <function-decl name='galvan_sampler_options_set' mangled-name='galvan_sampler_options_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_options_set@@GALVAN_0.2'>
       <parameter type-id='38b745f9' name='options'/>
       <parameter type-id='80f4b756' name='name'/>
@@ -3926,7 +3943,7 @@
     <pointer-type-def type-id='b19a4bdd' size-in-bits='64' id='8ce595d5'/>
     <qualified-type-def type-id='a9520f61' const='yes' id='fb84e591'/>
     <pointer-type-def type-id='fb84e591' size-in-bits='64' id='ad35a561'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
     <function-decl name='galvan_texture_create_view' mangled-name='galvan_texture_create_view' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_create_view@@GALVAN_0.2'>
       <parameter type-id='a5e2e263' name='texture'/>
       <parameter type-id='ad35a561' name='options'/>
@@ -3984,7 +4001,7 @@
     </class-decl>
     <typedef-decl name='galvan_cache_statistics_t' type-id='6be273ae' id='dac47151'/>
     <pointer-type-def type-id='dac47151' size-in-bits='64' id='f253d0d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d974'/>
     <function-decl name='galvan_cache_directory' mangled-name='galvan_cache_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_directory@@GALVAN_0.1'>
       <parameter type-id='099619e5' name='out_path'/>
       <return type-id='3f56c0ff'/>
@@ -4063,7 +4080,7 @@
     <pointer-type-def type-id='342573c1' size-in-bits='64' id='01f57af1'/>
     <pointer-type-def type-id='0f2a8d41' size-in-bits='64' id='9a77d8ea'/>
     <pointer-type-def type-id='ce8f3980' size-in-bits='64' id='a248ef23'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d974'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d975'/>
     <function-decl name='galvan_ops_copy' mangled-name='galvan_ops_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_copy@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -4099,7 +4116,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='/work/main/src/ops/matmul.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d975'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d976'/>
     <function-decl name='galvan_ops_matmul' mangled-name='galvan_ops_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_matmul@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -4124,7 +4141,7 @@
     <qualified-type-def type-id='810b5bd8' const='yes' id='a6e5f7e8'/>
     <pointer-type-def type-id='a6e5f7e8' size-in-bits='64' id='7e050666'/>
     <pointer-type-def type-id='9a77d8ea' size-in-bits='64' id='eaaa3640'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d976'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d977'/>
     <function-decl name='galvan_ops_create' mangled-name='galvan_ops_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='7e050666' name='options'/>
@@ -4253,7 +4270,7 @@
   <abi-instr address-size='64' path='/work/main/src/sanitizer/sarif.c' language='LANG_C11'>
     <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
     <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d977'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d978'/>
     <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
     <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
       <parameter type-id='7f624771' name='lists'/>
@@ -4323,7 +4340,7 @@
     <qualified-type-def type-id='37af5bc8' const='yes' id='5a8d9318'/>
     <pointer-type-def type-id='5a8d9318' size-in-bits='64' id='bedeb7b6'/>
     <pointer-type-def type-id='37af5bc8' size-in-bits='64' id='45e94fd3'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d978'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d979'/>
     <function-decl name='galvan_target_env_of_device' mangled-name='galvan_target_env_of_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_target_env_of_device@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='45e94fd3' name='env'/>

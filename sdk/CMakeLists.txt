@@ -28,6 +28,16 @@ alias_header(mach/mach mach/mach_time mach/mach_init mach/vm_map mach/vm_page_si
 alias_header(CoreFoundation/CoreFoundation CoreGraphics/CoreGraphics CoreGraphics/CGGeometry
              CoreGraphics/CGColorSpace IOSurface/IOSurfaceRef QuartzCore/QuartzCore QuartzCore/CABase)
 alias_header(Metal/Metal MetalKit/MetalKit)
+foreach(name Argument ArgumentEncoder BlitCommandEncoder Buffer CaptureManager CommandBuffer
+        CommandEncoder CommandQueue ComputeCommandEncoder ComputePass ComputePipeline Counters Device
+        Event Fence FunctionConstantValues Heap IndirectCommandBuffer Library PixelFormat Resource
+        Sampler Texture Types)
+  alias_header(Metal/Metal Metal/MTL${name})
+endforeach()
+foreach(name Array AutoreleasePool Bundle Data Date Dictionary Error Exception FileManager Lock Object
+        ProcessInfo Range Set String URL Value)
+  alias_header(Foundation/Foundation Foundation/NS${name})
+endforeach()
 alias_header(simd/simd simd/types simd/vector_types simd/matrix_types)
 
 set(tables objects foundation metal_types metal_descriptors metal)
@@ -83,7 +93,7 @@ set_target_properties(galvan_sdk PROPERTIES OUTPUT_NAME galvan-sdk-tool
 add_dependencies(galvan_sdk galvan_framework)
 add_dependencies(galvan_cli galvan_sdk)
 
-foreach(name galvan-cc galvan-c++ xcrun metal metallib sw_vers)
+foreach(name galvan-cc galvan-c++ cc c++ clang clang++ xcrun metal metallib sw_vers)
   configure_file(files/command.sh "${root}/bin/${name}" @ONLY)
 endforeach()
 configure_file(files/toolchain.cmake "${root}" COPYONLY)

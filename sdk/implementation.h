@@ -2,8 +2,6 @@
 #ifndef GALVAN_SDK_IMPLEMENTATION_H
 #define GALVAN_SDK_IMPLEMENTATION_H
 
-#include <sys/syscall.h>
-
 #include "dispatch/objects.h"
 #include "metal/encoders.h"
 

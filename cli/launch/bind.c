@@ -140,7 +140,7 @@ static galvan_status_t check_none_missing(const cli_launch_t* launch) {
       [GALVAN_SPACE_DEVICE] = "VALUE",
       [GALVAN_SPACE_CONSTANT] = "VALUE",
       [GALVAN_SPACE_THREADGROUP] = "BYTES",
-      [GALVAN_SPACE_TEXTURE] = "FILE.png, a size such as 640x480, or like:OTHER",
+      [GALVAN_SPACE_TEXTURE] = "like:OTHER, a size such as 640x480, or FILE.png to read",
       [GALVAN_SPACE_SAMPLER] = "default, or options such as filter::linear"};
   const char* missing = "";
   for (uint32_t i = 0; i < launch->info->parameter_count; ++i) {

@@ -117,8 +117,26 @@ galvan_status_t cli_texels_encode_png(const cli_value_t* value, unsigned char** 
 
 // NumPy -------------------------------------------------------------------------------------------
 
+static bool holds_doubles(const cli_npy_t* array) {
+  return !array->is_structured && array->fields->kind == 'f' && array->item_size == sizeof(double);
+}
+
+static galvan_status_t copy_as_floats(const cli_npy_t* array, unsigned char* floats) {
+  unsigned char* doubles;
+  GALVAN_TRY(cli_try_allocate(array->item_count, sizeof(double), &doubles));
+  cli_npy_copy(array, doubles);
+  for (uint64_t i = 0; i < array->item_count; ++i) {
+    double number;
+    memcpy(&number, doubles + i * sizeof number, sizeof number);
+    memcpy(floats + i * sizeof(float), &(float){(float)number}, sizeof(float));
+  }
+  cli_free(doubles);
+  return NULL;
+}
+
 static galvan_status_t choose_format(cli_value_t* value, const cli_npy_t* array, uint64_t count) {
   galvan_scalar_t held = array->is_structured ? GALVAN_SCALAR_NONE : cli_npy_scalar(array->fields);
+  if (holds_doubles(array)) held = GALVAN_SCALAR_FLOAT32;
   const galvan_format_info_t* format = value->format;
   char name[32];
   const char* type = array->is_structured ? "records" : cli_npy_field_name(array->fields, name);
@@ -171,7 +189,11 @@ galvan_status_t cli_texels_read_npy(cli_value_t* value, const char* path) {
   GALVAN_TRY(choose_format(value, &array, count == 3 ? 4 : count));
   GALVAN_TRY(cli_texels_lay_out(value));
   GALVAN_TRY(cli_value_allocate(value, value->size / value->format->size));
-  cli_npy_copy(&array, value->bytes);
+  if (holds_doubles(&array)) {
+    GALVAN_TRY(copy_as_floats(&array, value->bytes));
+  } else {
+    cli_npy_copy(&array, value->bytes);
+  }
   cli_free(file);
   return count == 3 ? add_alpha(value) : NULL;
 }

@@ -11,6 +11,8 @@ import numpy as np
 from galvan._dtypes import NDArray
 from galvan._formats import Format, channel_order
 
+_BANDS = {"L": 0, "R": 0, "G": 1, "B": 2, "A": 3}
+
 
 def is_picture(value: object) -> bool:
     pillow = sys.modules.get("PIL.Image")
@@ -34,7 +36,9 @@ def read_picture(picture: Any, format_: Format | None, label: str) -> NDArray:
         pixels = pixels.astype(np.uint16)
     one = 1 if pixels.dtype.kind == "f" else np.iinfo(pixels.dtype).max
     if pixels.ndim == 2:
-        pixels = np.stack([pixels, pixels, pixels, np.full_like(pixels, one)], axis=-1)
+        alpha = np.full_like(pixels, one)
+        alpha[pixels == picture.info.get("transparency", np.nan)] = 0
+        pixels = np.stack([pixels, pixels, pixels, alpha], axis=-1)
     if format_ is None:
         return pixels
     _check_plain(format_)
@@ -68,10 +72,18 @@ def make_picture(texels: NDArray, format_: Format) -> Any:
     return importlib.import_module("PIL.Image").fromarray(texels)
 
 
+def check_writable(picture: Any, label: str) -> None:
+    if not _is_wide(picture) and picture.mode not in ("L", "LA", "RGB", "RGBA"):
+        raise ValueError(
+            f"{label} is written, but the image's mode is {picture.mode}; convert it to RGBA"
+        )
+
+
 def write_picture(picture: Any, texels: NDArray) -> None:
-    """Puts back what `read_picture` gave as RGBA."""
+    """Puts back what `read_picture` gave as RGBA. Grey is the red channel, as in a texture."""
     pillow = importlib.import_module("PIL.Image")
     if _is_wide(picture):
         picture.paste(pillow.fromarray(texels[..., 0].astype(np.asarray(picture).dtype)))
     else:
-        picture.paste(pillow.fromarray(texels).convert(picture.mode))
+        bands = [pillow.fromarray(texels[..., _BANDS[band]]) for band in picture.getbands()]
+        picture.paste(pillow.merge(picture.mode, bands))

@@ -15,7 +15,7 @@ from galvan._interop.exchange import Exchange
 from galvan._interop.peers import is_array
 from galvan._interop.protocols import view_of_numpy
 from galvan._interop.view import View
-from galvan._pictures import is_picture, read_picture, write_picture
+from galvan._pictures import check_writable, is_picture, read_picture, write_picture
 from galvan._places import METAL
 from galvan._reflection import Type
 from galvan._texture import Sampler, Texture
@@ -72,6 +72,10 @@ class Resources:
     def __init__(self, exchange: Exchange, afterwards: list[Callable[[], None]]) -> None:
         self._exchange = exchange
         self._afterwards = afterwards
+        # What is passed twice is copied once, so that the kernel sees one texture.
+        self._pixels: dict[int, _dtypes.NDArray] = {}
+        self._texels: dict[tuple[int, int], _dtypes.NDArray] = {}
+        self._copies: dict[tuple[Any, ...], _core.Handle] = {}
         self.copies_in: list[tuple[_core.Range, _core.Handle]] = []
         self.copies_out: list[tuple[_core.Handle, _core.Range]] = []
 
@@ -92,19 +96,20 @@ class Resources:
             raise ValueError(f"{label} is '{type_.name}', but the array is read-only; copy it")
         stand_in = StandIn(view, type_, label)
         if not stand_in.takes(view):
-            view = self._convert(view, stand_in)
+            view = self._convert(view, stand_in, id(value))
         stand_in.position = exchange.add(view, label, type_.is_written)
         return stand_in
 
     def _read_picture(self, picture: Any, type_: Type, label: str) -> Any:
-        if type_.is_written and picture.mode in ("P", "PA", "1"):
-            raise ValueError(f"{label} is written, but the image has a palette; convert it to RGBA")
-        pixels = read_picture(picture, None, label)
+        if id(picture) not in self._pixels:
+            self._pixels[id(picture)] = read_picture(picture, None, label)
+        pixels = self._pixels[id(picture)]
         if type_.is_written:
+            check_writable(picture, label)
             self._afterwards.append(lambda: write_picture(picture, pixels))
         return pixels
 
-    def _convert(self, view: View, stand_in: StandIn) -> View:
+    def _convert(self, view: View, stand_in: StandIn, identity: int) -> View:
         """A copy that holds the texels. What a kernel writes there goes back afterwards."""
         label, format_, channels = stand_in.label, stand_in.format, stand_in.channels
         if not view.is_foreign_host:
@@ -118,6 +123,7 @@ class Resources:
         array = view.numpy()
         texels = _formats.to_texels(array, channels, format_, label)
         texels = texels.copy() if np.may_share_memory(texels, array) else texels
+        texels = self._texels.setdefault((identity, format_.code), texels)
         self._exchange.uses.add(view, label, stand_in.type.is_written)
         if stand_in.type.is_written:
             written = texels[..., :3] if channels == 3 else texels
@@ -134,10 +140,13 @@ class Resources:
         try:
             if texture.can_lie_over(range_, device):
                 return _core.texture_create(*shape, range_)
-            handle = _core.texture_create(*shape)
+            key = (_core.buffer_address(range_[0]) + range_[1], *shape[1:])  # type: ignore[arg-type]
+            if key not in self._copies:
+                self._copies[key] = _core.texture_create(*shape)
+                self.copies_in.append((range_, self._copies[key]))
         except ValueError as error:
             raise type(error)(f"{texture.label}: {error}") from None
-        self.copies_in.append((range_, handle))
+        handle = self._copies[key]
         if texture.type.is_written:
             self.copies_out.append((handle, range_))
         return handle

@@ -37,7 +37,9 @@ def _host_array(data: Any, format_: Format | None) -> NDArray:
         return data if isinstance(data, np.ndarray) else to_host(data)
     if not isinstance(data, list | tuple):
         raise TypeError(f"a texture takes an array or a Pillow image, not {type(data).__name__}")
-    return np.array(data, format_.dtype if format_ else np.float32)
+    if format_ is None or np.array(data).dtype.kind == "f":
+        return np.array(data, np.float32)  # A format of integers then refuses it.
+    return np.array(data, format_.dtype)
 
 
 def _usual_type(shape: tuple[int, ...]) -> str:

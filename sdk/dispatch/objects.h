@@ -2,6 +2,8 @@
 #ifndef GALVAN_SDK_DISPATCH_OBJECTS_H
 #define GALVAN_SDK_DISPATCH_OBJECTS_H
 
+#include <sys/syscall.h>
+
 #include "runtime/runtime.h"
 
 typedef struct dispatch_item_t {
@@ -58,6 +60,8 @@ struct DispatchSemaphore {
 struct DispatchGroup {
   struct dispatch_group_s group;
 };
+
+static inline bool dispatch_is_main_thread(void) { return syscall(SYS_gettid) == getpid(); }
 
 // Runs the main queue's work on this thread until the deadline.
 void dispatch_run_main_queue(uint64_t deadline_ns);

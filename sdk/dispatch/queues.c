@@ -60,11 +60,17 @@ static void start_items(dispatch_queue_t queue) {
   }
 }
 
+static void require_return(const bool* has_returned) {
+  SDK_REQUIRE(*has_returned, "an exception left the work of a dispatch queue");
+}
+
 // Calls `function` without the lock, for an item that has started.
 static void call(dispatch_queue_t queue, dispatch_function_t function, void* context) {
   if (queue->runs_barrier) queue->runner = pthread_self();
   pthread_mutex_unlock(&mutex);
+  bool has_returned __attribute__((cleanup(require_return))) = false;
   function(context);
+  has_returned = true;
   pthread_mutex_lock(&mutex);
 }
 
@@ -139,8 +145,24 @@ static void run_later(dispatch_item_t given) {
   pthread_mutex_unlock(&mutex);
 }
 
+static void signal_semaphore(void* semaphore) { dispatch_semaphore_signal(semaphore); }
+
+static void run_on_main_thread(dispatch_function_t function, void* context) {
+  SDK_REQUIRE(!dispatch_is_main_thread(),
+              "dispatch_sync was called on the main queue by the main thread");
+  dispatch_semaphore_t has_run = dispatch_semaphore_create(0);
+  dispatch_async_f(&main_queue, context, function);
+  dispatch_async_f(&main_queue, has_run, signal_semaphore);
+  dispatch_semaphore_wait(has_run, DISPATCH_TIME_FOREVER);
+  objc_release(has_run);
+}
+
 static void run_now(dispatch_queue_t queue, bool is_barrier, dispatch_function_t function,
                     void* context) {
+  if (queue == &main_queue) {
+    run_on_main_thread(function, context);
+    return;
+  }
   dispatch_item_t item = {.queue = queue, .is_barrier = is_barrier};
   pthread_mutex_lock(&mutex);
   add_item(&item);

@@ -161,27 +161,53 @@ typedef struct delay_t {
   dispatch_notice_t notice;
 } delay_t;
 
-static void deliver_later(void* given) {
-  delay_t* delay = given;
-  struct timespec until = {(time_t)(delay->when / NSEC_PER_SEC),
-                           (long)(delay->when % NSEC_PER_SEC)};
-  while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR) continue;
-  deliver(delay->notice);
-  free(delay);
+static pthread_mutex_t delay_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t has_new_delay = PTHREAD_COND_INITIALIZER;
+static SDK_LIST(delay_t) delays;  // The soonest is last.
+static bool has_timer;
+
+// One item of the pool serves all delays, for as long as there is one.
+static void keep_time(void* unused) {
+  (void)unused;
+  pthread_mutex_lock(&delay_mutex);
+  while (delays.count) {
+    delay_t soonest = delays.items[delays.count - 1];
+    if (sdk_now_ns() < soonest.when) {
+      sdk_wait(&has_new_delay, &delay_mutex, soonest.when);
+      continue;
+    }
+    delays.count--;
+    pthread_mutex_unlock(&delay_mutex);
+    deliver(soonest.notice);
+    pthread_mutex_lock(&delay_mutex);
+  }
+  has_timer = false;
+  pthread_mutex_unlock(&delay_mutex);
 }
 
 void dispatch_after(dispatch_time_t when, dispatch_queue_t queue, dispatch_block_t block) {
-  delay_t* delay = sdk_allocate(sizeof *delay);
-  *delay = (delay_t){when, keep(queue, block)};
-  dispatch_async_f(dispatch_get_global_queue(0, 0), delay, deliver_later);
+  delay_t delay = {when, keep(queue, block)};
+  pthread_mutex_lock(&delay_mutex);
+  SDK_APPEND(delays, delay);
+  size_t i = delays.count - 1;
+  for (; i && delays.items[i - 1].when <= when; i--) delays.items[i] = delays.items[i - 1];
+  delays.items[i] = delay;
+  if (!has_timer) dispatch_async_f(dispatch_get_global_queue(0, 0), NULL, keep_time);
+  has_timer = true;
+  pthread_cond_signal(&has_new_delay);
+  pthread_mutex_unlock(&delay_mutex);
 }
 
-static _Thread_local dispatch_block_t once_block;
+static _Thread_local dispatch_item_t once_item;
 
-static void run_once_block(void) { rt_run_block(once_block); }
+static void run_once_item(void) { once_item.function(once_item.context); }
+
+void dispatch_once_f(dispatch_once_t* once, void* context, dispatch_function_t function) {
+  _Static_assert(sizeof(pthread_once_t) <= sizeof *once, "one is kept in the other");
+  once_item = (dispatch_item_t){.function = function, .context = context};
+  pthread_once((pthread_once_t*)once, run_once_item);
+}
 
 void dispatch_once(dispatch_once_t* once, dispatch_block_t block) {
-  _Static_assert(sizeof(pthread_once_t) <= sizeof *once, "one is kept in the other");
-  once_block = block;
-  pthread_once((pthread_once_t*)once, run_once_block);
+  dispatch_once_f(once, block, rt_run_block);
 }

@@ -95,6 +95,12 @@ NSUInteger ns_enumerate(id collection, NSFastEnumerationState* state) {
   return array->objects.count;
 }
 
+void ns_array_visit(NSArray* self, id block) {
+  BOOL stops = NO;
+  for (size_t i = 0; !stops && i < ns_count(self); i++)
+    RT_BLOCK(block, id, NSUInteger, BOOL*)(block, self->objects.items[i], i, &stops);
+}
+
 NSEnumerator* ns_enumerator(id collection) {
   NSEnumerator* enumerator = ns_temporary(&NSEnumerator_class);
   enumerator->array = ns_array_add_all(RT_NEW(NSArray), collection);

@@ -101,7 +101,9 @@ void ns_dictionary_remove(NSDictionary* self, id key) {
   key = self->objects.items[index];
   *link = entry.next;
   if (index != last) {
-    *find(self, self->objects.items[last]) = index + 1;
+    link = bucket_of(self, self->entries.items[last].hash);
+    while (*link != last + 1) link = &self->entries.items[*link - 1].next;
+    *link = index + 1;
     self->entries.items[index] = self->entries.items[last];
     self->objects.items[index] = self->objects.items[last];
   }
@@ -135,6 +137,13 @@ NSArray* ns_dictionary_values(NSDictionary* self) {
   NSArray* values = ns_array();
   SDK_EACH (entry, self->entries) ns_array_add(values, &entry->value, 1);
   return values;
+}
+
+void ns_dictionary_visit(NSDictionary* self, id block) {
+  BOOL stops = NO;
+  for (size_t i = 0; !stops && i < ns_count(self); i++)
+    RT_BLOCK(block, id, id, BOOL*)
+    (block, self->objects.items[i], self->entries.items[i].value, &stops);
 }
 
 NSString* ns_dictionary_description(NSDictionary* self) {

@@ -12,6 +12,11 @@ static locale_t enter_plain_locale(void) {
 
 static void leave_plain_locale(locale_t earlier) { freelocale(uselocale(earlier)); }
 
+static const char* text_of_unit(unichar unit) {
+  return ns_text(objc_autorelease(
+      ns_string_init(RT_NEW(NSString), &unit, sizeof unit, NSUTF16LittleEndianStringEncoding)));
+}
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
@@ -26,17 +31,17 @@ static char* format_one(const char* head, const char* length, char kind, va_list
                    : sdk_format(format, va_arg(*arguments, int));
   }
   if (strchr("aAeEfFgG", kind)) {
-    snprintf(format, sizeof format, "%sL%c", head, kind);
-    long double value =
-        *length == 'L' ? va_arg(*arguments, long double) : va_arg(*arguments, double);
+    snprintf(format, sizeof format, "%s%s%c", head, *length == 'L' ? "L" : "", kind);
     locale_t earlier = enter_plain_locale();
-    char* text = sdk_format(format, value);
+    char* text = *length == 'L' ? sdk_format(format, va_arg(*arguments, long double))
+                                : sdk_format(format, va_arg(*arguments, double));
     leave_plain_locale(earlier);
     return text;
   }
-  snprintf(format, sizeof format, "%s%c", head, kind == '@' ? 's' : kind);
+  snprintf(format, sizeof format, "%s%c", head, strchr("@C", kind) ? 's' : kind);
   switch (kind) {
     case 'c': return sdk_format(format, va_arg(*arguments, int));
+    case 'C': return sdk_format(format, text_of_unit((unichar)va_arg(*arguments, int)));
     case 's': return sdk_format(format, va_arg(*arguments, char*));
     case '@': return sdk_format(format, ns_text(ns_describe(va_arg(*arguments, id))));
     case 'p': return sdk_format("0x%lx", va_arg(*arguments, unsigned long));
@@ -50,12 +55,13 @@ static char* format_one(const char* head, const char* length, char kind, va_list
 // Returns what follows the conversion.
 static const char* add_conversion(NSString* self, const char* next, va_list* arguments) {
   char head[80] = "%";
-  for (size_t size = 1; *next && strchr("-+ #0123456789.*", *next) && size < 64; next++) {
+  for (size_t size = 1; *next && strchr("-+ #'0123456789.*", *next) && size < 64; next++) {
     if (*next == '*') size += (size_t)sprintf(head + size, "%d", va_arg(*arguments, int));
     if (*next != '*') head[size++] = *next;
   }
   const char* kind = next + strspn(next, "hlqztjL");
-  char* text = *kind ? format_one(head, next, *kind, arguments) : NULL;
+  if (!*kind) return kind;
+  char* text = format_one(head, next, *kind, arguments);
   SDK_REQUIRE(text, "Galvan's SDK does not have the format '%s%.*s'", head, (int)(kind - next + 1),
               next);
   ns_string_append(self, text, strlen(text));

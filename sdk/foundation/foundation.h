@@ -146,6 +146,7 @@ NSUInteger ns_array_find(NSArray* self, id object);
 bool ns_array_equals(NSArray* self, id other);
 NSString* ns_array_description(NSArray* self);
 NSUInteger ns_enumerate(id collection, NSFastEnumerationState* state);
+void ns_array_visit(NSArray* self, id block);
 NSEnumerator* ns_enumerator(id collection);
 id ns_enumerator_next(NSEnumerator* self);
 
@@ -165,6 +166,7 @@ void ns_dictionary_remove(NSDictionary* self, id key);
 void ns_dictionary_clear(NSDictionary* self);
 bool ns_dictionary_equals(NSDictionary* self, id other);
 NSArray* ns_dictionary_values(NSDictionary* self);
+void ns_dictionary_visit(NSDictionary* self, id block);
 NSString* ns_dictionary_description(NSDictionary* self);
 
 // Values ------------------------------------------------------------------------------------------
@@ -185,9 +187,11 @@ NSNumber* ns_number_init(NSNumber* self, char type, long double value);
 uint64_t ns_number_bits(NSNumber* self);
 NSString* ns_number_description(NSNumber* self);
 NSData* ns_data_append(NSData* self, const void* bytes, size_t length);  // NULL gives zeros.
+NSData* ns_data_moved(Class cls, NSData* data);  // Takes the bytes, unless `data` is nil.
 void ns_data_resize(NSData* self, size_t length);
 bool ns_data_equals(NSData* self, id other);
 NSError* ns_error_init(NSError* self, NSString* domain, NSInteger code, NSDictionary* info);
+bool ns_error_equals(NSError* self, NSError* other);
 NSString* ns_error_text(NSError* self);
 NSString* ns_error_description(NSError* self);
 NSDate* ns_date(NSTimeInterval since_1970);

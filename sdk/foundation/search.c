@@ -69,7 +69,7 @@ NSArray* ns_string_split(NSString* self, NSString* separator) {
 NSString* ns_array_join(NSArray* self, NSString* separator) {
   NSString* result = ns_string("");
   SDK_EACH (object, self->objects) {
-    if (object_index) ns_string_add(result, separator);
+    if (object_index && separator) ns_string_add(result, separator);
     ns_string_add(result, ns_describe(*object));
   }
   return result;

@@ -149,7 +149,9 @@ NSUInteger ns_string_length(NSString* self) {
 }
 
 static const unichar* units_of(NSString* self) {
-  return (const unichar*)ns_string_encoded_text(self, NSUTF16LittleEndianStringEncoding);
+  const char* units = ns_string_encoded_text(self, NSUTF16LittleEndianStringEncoding);
+  SDK_REQUIRE(units, "a string was made from bytes that are not UTF-8: '%s'", ns_text(self));
+  return (const unichar*)units;
 }
 
 unichar ns_string_character(NSString* self, NSUInteger index) {

@@ -27,6 +27,15 @@ NSData* ns_data_append(NSData* self, const void* bytes, size_t length) {
   return self;
 }
 
+NSData* ns_data_moved(Class cls, NSData* data) {
+  if (!data) return nil;
+  NSData* result = ns_temporary(cls);
+  result->bytes = data->bytes;
+  result->length = data->length;
+  data->bytes = NULL;
+  return result;
+}
+
 bool ns_data_equals(NSData* self, id other) {
   const NSData* data = other;
   return rt_is(other, &NSData_class) && data->length == self->length &&
@@ -67,6 +76,11 @@ id ns_fail(id* out_error, NSString* domain, NSInteger code, const char* format, 
   NSError* error = *out_error = ns_error_init(ns_temporary(&NSError_class), domain, code, nil);
   ns_dictionary_add(error->user_info, &text, &(id){NSLocalizedDescriptionKey}, 1);
   return nil;
+}
+
+bool ns_error_equals(NSError* self, NSError* other) {
+  return rt_is(other, &NSError_class) && self->code == other->code &&
+         ns_equal(self->domain, other->domain) && ns_equal(self->user_info, other->user_info);
 }
 
 NSString* ns_error_text(NSError* self) {

@@ -83,7 +83,10 @@ def life_cycle(api: Api, entry: Entry) -> Iterator[Method]:
     if destroy:
         yield Method("-", "void", ".cxx_destruct", [], ", ".join(destroy))
     if entry.kind == "record":
-        body = ", ".join([*(f"objc_retain({member})" for member in objects), "rt_clone(self)"])
+        retains = [f"objc_retain({member})" for member in objects]
+        body = ", ".join([*retains, "rt_clone(self, sizeof *self)"])
+        if not any(item.is_settable for item in entry.fields):
+            body = "objc_retain(self)"
         yield Method("-", "id", "copyWithZone:", [("NSZone*", "zone")], body)
 
 

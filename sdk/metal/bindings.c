@@ -9,11 +9,23 @@ static mtl_slot_t* slot_at(mtl_bindings_t* bindings, NSUInteger index) {
   return &bindings->buffers[index];
 }
 
+static void replace(mtl_bindings_t* bindings, void* place, id object) {
+  id old;
+  memcpy(&old, place, sizeof old);
+  if (old == object) return;
+  memcpy(place, &(id){objc_retain(object)}, sizeof object);
+  if (old && bindings->keeper) {
+    SDK_APPEND(bindings->keeper->objects, old);
+  } else {
+    objc_release(old);
+  }
+}
+
 void mtl_bind_buffer(mtl_bindings_t* bindings, MTLBuffer* buffer, NSUInteger offset,
                      NSUInteger index) {
   mtl_slot_t* slot = slot_at(bindings, index);
   if (buffer && offset > buffer->length) mtl_buffer_check(buffer, offset, 0, "setBuffer");
-  if (slot->buffer != buffer) rt_replace(&slot->buffer, objc_retain(buffer));
+  replace(bindings, &slot->buffer, buffer);
   slot->offset = offset;
   slot->is_set = true;
   slot->has_bytes = false;
@@ -31,7 +43,7 @@ void mtl_bind_bytes(mtl_bindings_t* bindings, const void* bytes, NSUInteger size
   SDK_REQUIRE(size <= MTL_MAX_BYTES, "setBytes: %lu bytes are more than %d; put them in a buffer",
               size, MTL_MAX_BYTES);
   SDK_REQUIRE(bytes || !size, "setBytes: the bytes are NULL");
-  if (slot->buffer) rt_replace(&slot->buffer, nil);
+  replace(bindings, &slot->buffer, nil);
   if (size > slot->capacity) {
     slot->capacity = (uint32_t)size;
     slot->bytes = sdk_resize(slot->bytes, size, 1);
@@ -48,6 +60,7 @@ void mtl_bind_threadgroup(mtl_bindings_t* bindings, NSUInteger size, NSUInteger 
   SDK_REQUIRE(size % 16 == 0 && size <= limit,
               "setThreadgroupMemoryLength: %lu is not a multiple of 16 up to %u", size, limit);
   bindings->threadgroup_memory[index] = (uint32_t)size;
+  bindings->threadgroup_indices |= 1U << index;
 }
 
 static size_t first_slot(galvan_space_t space) {
@@ -60,10 +73,8 @@ void mtl_bind_resources(mtl_bindings_t* bindings, galvan_space_t space, const id
   SDK_REQUIRE(sdk_fits(range.location, range.length, limit), "the %s index %lu is not below %d",
               galvan_space_attribute(space), NSMaxRange(range) - 1, limit);
   if (!bindings->resources) bindings->resources = sdk_allocate(RESOURCE_SLOTS * sizeof(id));
-  for (size_t i = 0; i < range.length; i++) {
-    rt_replace(&bindings->resources[first_slot(space) + range.location + i],
-               objc_retain(objects[i]));
-  }
+  for (size_t i = 0; i < range.length; i++)
+    replace(bindings, &bindings->resources[first_slot(space) + range.location + i], objects[i]);
 }
 
 void mtl_bind_clamped(mtl_bindings_t* bindings, const id* samplers, const float* lows,
@@ -83,15 +94,16 @@ void mtl_bindings_copy(mtl_bindings_t* target, const mtl_bindings_t* source) {
     if (slot->has_bytes) mtl_bind_bytes(target, slot->bytes, slot->size, i);
     target->threadgroup_memory[i] = source->threadgroup_memory[i];
   }
+  target->threadgroup_indices = source->threadgroup_indices;
 }
 
 void mtl_bindings_clear(mtl_bindings_t* bindings) {
   for (size_t i = 0; i < MTL_BUFFER_SLOTS; i++) {
-    objc_release(bindings->buffers[i].buffer);
+    replace(bindings, &bindings->buffers[i].buffer, nil);
     free(bindings->buffers[i].bytes);
   }
   for (size_t i = 0; bindings->resources && i < RESOURCE_SLOTS; i++)
-    objc_release(bindings->resources[i]);
+    replace(bindings, &bindings->resources[i], nil);
   free(bindings->resources);
   *bindings = (mtl_bindings_t){0};
 }
@@ -186,6 +198,8 @@ static void bind(binder_t* binder, const galvan_parameter_t* parameter,
   *argument = (galvan_argument_t){GALVAN_ARGUMENT_BUFFER, parameter->index};
   switch (parameter->space) {
     case GALVAN_SPACE_THREADGROUP:
+      if (!parameter->is_unused && !(binder->bindings->threadgroup_indices >> parameter->index & 1))
+        refuse(binder, parameter, "needs setThreadgroupMemoryLength:atIndex:");
       argument->kind = GALVAN_ARGUMENT_THREADGROUP;
       argument->size = binder->bindings->threadgroup_memory[parameter->index];
       if (parameter->is_unused && parameter->is_reference)

@@ -1,11 +1,17 @@
 // MTLBlitCommandEncoder.
 #include "metal/encoders.h"
 
-static galvan_command_buffer_t* commands_of(id encoder) { return mtl_commands(mtl_owner(encoder)); }
+// Where a command that uses these resources goes. One can be nil.
+static galvan_command_buffer_t* commands_for(id encoder, id source, id target) {
+  MTLCommandBuffer* owner = mtl_owner(encoder);
+  if (owner->retained_references) mtl_keep(owner, source), mtl_keep(owner, target);
+  return mtl_commands(owner);
+}
 
 void mtl_fill(id encoder, MTLBuffer* buffer, NSRange range, uint8_t value) {
   galvan_range_t target = mtl_buffer_range(buffer, range.location, range.length, "fillBuffer");
-  mtl_check(galvan_command_buffer_fill(commands_of(encoder), target, &value, 1), "fillBuffer");
+  mtl_check(galvan_command_buffer_fill(commands_for(encoder, nil, buffer), target, &value, 1),
+            "fillBuffer");
 }
 
 static void copy_on_host(mtl_step_t* step) {
@@ -35,7 +41,7 @@ void mtl_copy_bytes(id encoder, MTLBuffer* source, NSUInteger source_offset, MTL
     objc_release(staging);
     return;
   }
-  mtl_check(galvan_command_buffer_copy(commands_of(encoder),
+  mtl_check(galvan_command_buffer_copy(commands_for(encoder, source, target),
                                        mtl_buffer_range(source, source_offset, size, method),
                                        mtl_buffer_range(target, target_offset, size, method)),
             method);
@@ -48,11 +54,12 @@ void mtl_copy_rows(id encoder, mtl_texels_t texels, MTLBuffer* buffer, NSUIntege
     mtl_buffer_check(buffer, offset + z * texels.image_pitch, 0, method);
     galvan_range_t rows = mtl_buffer_tail(buffer, offset + z * texels.image_pitch);
     galvan_region_t plane = mtl_texels_plane(&texels, z, method);
-    mtl_check(is_to_texture ? galvan_command_buffer_copy_to_texture(commands_of(encoder), rows,
-                                                                    texels.row_pitch, plane)
-                            : galvan_command_buffer_copy_from_texture(commands_of(encoder), plane,
-                                                                      rows, texels.row_pitch),
-              method);
+    galvan_command_buffer_t* commands = commands_for(encoder, buffer, texels.texture);
+    mtl_check(
+        is_to_texture
+            ? galvan_command_buffer_copy_to_texture(commands, rows, texels.row_pitch, plane)
+            : galvan_command_buffer_copy_from_texture(commands, plane, rows, texels.row_pitch),
+        method);
   }
 }
 
@@ -60,9 +67,9 @@ void mtl_copy_texels(id encoder, mtl_texels_t source, mtl_texels_t target) {
   const char* method = "copyFromTexture";
   target.region.size = source.region.size;
   for (NSUInteger z = 0; !mtl_is_empty(source.region.size) && z < source.region.size.depth; z++) {
-    mtl_check(galvan_command_buffer_copy_texture(commands_of(encoder),
-                                                 mtl_texels_plane(&source, z, method),
-                                                 mtl_texels_plane(&target, z, method)),
+    mtl_check(galvan_command_buffer_copy_texture(
+                  commands_for(encoder, source.texture, target.texture),
+                  mtl_texels_plane(&source, z, method), mtl_texels_plane(&target, z, method)),
               method);
   }
 }
@@ -114,8 +121,9 @@ void mtl_copy_texture(id encoder, MTLTexture* source, MTLTexture* target) {
 void mtl_generate_mipmaps(id encoder, MTLTexture* texture) {
   SDK_REQUIRE(texture && texture->descriptor->mipmap_level_count > 1,
               "generateMipmapsForTexture: the texture is nil, or has one level");
-  mtl_check(galvan_command_buffer_generate_mipmaps(commands_of(encoder), texture->texture),
-            "generateMipmapsForTexture");
+  mtl_check(
+      galvan_command_buffer_generate_mipmaps(commands_for(encoder, nil, texture), texture->texture),
+      "generateMipmapsForTexture");
 }
 
 void mtl_synchronize(id encoder, MTLResource* resource) {

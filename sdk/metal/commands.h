@@ -60,7 +60,8 @@ struct MTLCommandQueue {
   NSString* label;
   MTLLogState* log_state;
   galvan_queue_t* queue;
-  dispatch_queue_t handlers;  // Which waits for each command buffer in turn.
+  dispatch_queue_t watcher;  // Which waits for each command buffer in turn.
+  dispatch_queue_t handlers;
 
   pthread_mutex_t sending_mutex;  // Held while sending, and taken before the other.
   pthread_mutex_t mutex;          // Guards what follows, and each command buffer's status.

@@ -39,12 +39,13 @@ MTLComputeCommandEncoder* mtl_compute_encoder(MTLCommandBuffer* owner, MTLDispat
   MTLComputeCommandEncoder* self =
       mtl_begin_encoder(owner, &MTLComputeCommandEncoder_class, sample_attachments);
   self->dispatch_type = type;
+  if (owner->retained_references) self->bindings.keeper = &owner->kept;
   return self;
 }
 
 void mtl_end_compute(MTLComputeCommandEncoder* self) {
+  mtl_bindings_clear(mtl_bindings(self));
   mtl_end_encoder(&self->encoder);
-  mtl_bindings_clear(&self->bindings);
   rt_replace(&self->pipeline, nil);
   free(self->used.items);
 }

@@ -26,7 +26,9 @@ typedef struct mtl_slot_t {
 typedef struct mtl_bindings_t {
   mtl_slot_t buffers[MTL_BUFFER_SLOTS];
   uint32_t threadgroup_memory[MTL_BUFFER_SLOTS];
-  id* resources;  // The textures and then the samplers, once there is one.
+  uint32_t threadgroup_indices;  // A bit for each whose length was set.
+  id* resources;                 // The textures and then the samplers, once there is one.
+  NSArray* keeper;  // If there is one, it takes over each object that is no longer bound.
 } mtl_bindings_t;
 
 void mtl_bind_buffer(mtl_bindings_t* bindings, MTLBuffer* buffer, NSUInteger offset,

@@ -55,7 +55,7 @@ MTLComputePipelineState* mtl_new_described_pipeline(MTLComputePipelineDescriptor
 // It trades contents with a new one.
 void mtl_reset_descriptor(id descriptor) {
   size_t size = class_getInstanceSize(rt_class_of(descriptor));
-  id earlier = rt_clone(descriptor), fresh = rt_create(rt_class_of(descriptor));
+  id earlier = rt_clone(descriptor, size), fresh = rt_create(rt_class_of(descriptor));
   memcpy(descriptor, fresh, size);
   free(rt_header(fresh));
   objc_release(earlier);

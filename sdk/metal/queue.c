@@ -1,13 +1,14 @@
 // MTLCommandQueue, and a command buffer's way through it.
 //
 // Whichever thread first sees that a command buffer's work has ended completes it, so a wait needs
-// no other thread. Handlers run in order on the queue's dispatch queue.
+// no other thread. Handlers run one at a time, on a dispatch queue that waits for no work.
 #include "metal/commands.h"
 
 MTLCommandQueue* mtl_new_queue(NSUInteger capacity) {
   SDK_REQUIRE(capacity, "newCommandQueue: the count of command buffers is zero");
   MTLCommandQueue* self = RT_NEW(MTLCommandQueue);
   self->free_count = capacity;
+  self->watcher = dispatch_queue_create("command buffers", DISPATCH_QUEUE_SERIAL);
   self->handlers = dispatch_queue_create("command buffers' handlers", DISPATCH_QUEUE_SERIAL);
   self->residency_sets = RT_NEW(NSSet);
   return mtl_found_memory(galvan_queue_create(mtl_device->device, NULL, &self->queue),
@@ -26,6 +27,7 @@ MTLCommandQueue* mtl_new_described_queue(MTLCommandQueueDescriptor* descriptor) 
 void mtl_queue_destroy(MTLCommandQueue* self) {
   objc_release(self->log_state);
   galvan_queue_release(self->queue);
+  objc_release(self->watcher);
   objc_release(self->handlers);
   objc_release(self->residency_sets);
 }
@@ -123,20 +125,29 @@ static void call_handlers(MTLCommandBuffer* self, NSArray* handlers) {
   ns_array_clear(handlers);
 }
 
-static void follow(void* given) {
+static void run_scheduled_handlers(void* given) {
   MTLCommandBuffer* self = given;
-  MTLCommandQueue* queue = self->command_queue;
-  if (!self->has_run_scheduled_handlers) {
-    call_handlers(self, &self->scheduled_handlers);
-    pthread_mutex_lock(&queue->mutex);
-    self->has_run_scheduled_handlers = true;
-    announce_and_unlock(queue);
-  }
-  wait_for_work(self);
+  call_handlers(self, &self->scheduled_handlers);
+  pthread_mutex_lock(&self->command_queue->mutex);
+  self->has_run_scheduled_handlers = true;
+  announce_and_unlock(self->command_queue);
+  objc_release(self);
+}
+
+static void run_completed_handlers(void* given) {
+  MTLCommandBuffer* self = given;
   call_handlers(self, &self->completed_handlers);
-  pthread_mutex_lock(&queue->mutex);
-  queue->last_handled = self->number;
-  announce_and_unlock(queue);
+  pthread_mutex_lock(&self->command_queue->mutex);
+  self->command_queue->last_handled = self->number;
+  announce_and_unlock(self->command_queue);
+  objc_release(self);
+}
+
+static void watch(void* given) {
+  MTLCommandBuffer* self = given;
+  wait_for_work(self);
+  if (ns_count(&self->completed_handlers))
+    dispatch_async_f(self->command_queue->handlers, objc_retain(self), run_completed_handlers);
   objc_release(self);
 }
 
@@ -198,9 +209,10 @@ static bool send(MTLCommandBuffer* self) {
   self->awaited_handlers = queue->last_with_handlers;
   self->has_run_scheduled_handlers = !ns_count(&self->scheduled_handlers);
   self->status = MTLCommandBufferStatusScheduled;
-  bool has_handlers = ns_count(&self->scheduled_handlers) || ns_count(&self->completed_handlers);
-  if (!has_handlers && has_ended(self)) return true;
-  dispatch_async_f(queue->handlers, objc_retain(self), follow);
+  if (!self->has_run_scheduled_handlers)
+    dispatch_async_f(queue->handlers, objc_retain(self), run_scheduled_handlers);
+  if (!ns_count(&self->completed_handlers) && has_ended(self)) return true;
+  dispatch_async_f(queue->watcher, objc_retain(self), watch);
   return false;
 }
 

@@ -89,7 +89,7 @@ NSUInteger mtl_texture_size(MTLTextureDescriptor* descriptor) {
 static MTLTexture* adopt(galvan_texture_t* texture, MTLTextureDescriptor* descriptor) {
   MTLTexture* self = RT_NEW(MTLTexture);
   self->texture = texture;
-  self->descriptor = rt_clone(descriptor);
+  self->descriptor = rt_clone(descriptor, sizeof *descriptor);
   self->resource.resource_options = descriptor->resource_options;
   return self;
 }

@@ -23,9 +23,8 @@ id rt_create(Class cls) {
   return object;
 }
 
-id rt_clone(id object) {
-  size_t size = rt_state(rt_class_of(object))->size;
-  return memcpy(rt_create_sized(Nil, size), object, size);
+id rt_clone(id object, size_t size) {
+  return memcpy(rt_create_sized(Nil, rt_state(rt_class_of(object))->size), object, size);
 }
 
 void rt_dispose(id object) {

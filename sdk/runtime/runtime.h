@@ -78,7 +78,7 @@ static inline rt_header_t* rt_header(id object) { return (rt_header_t*)object - 
 // An instance with one reference, zeros and the defaults of its tables. It needs no `init`.
 id rt_create(Class cls) __attribute__((returns_nonnull));
 id rt_create_sized(Class cls, size_t size) __attribute__((returns_nonnull));
-id rt_clone(id object);  // A copy of the bytes.
+id rt_clone(id object, size_t size);  // A copy of the first bytes. A subclass's own are zeros.
 void rt_dispose(id object);
 
 #define RT_NEW(name) ((name*)rt_create(&name##_class))

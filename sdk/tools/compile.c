@@ -5,18 +5,24 @@
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 40 };
 
+// It passes over the commands of any SDK, which stand in for these.
 static char* find_program(const char* name) {
   const char* path = getenv("PATH");
   for (char *rest = sdk_format("%s", path ? path : ""), *folder; (folder = strsep(&rest, ":"));) {
     char* program = sdk_format("%s/%s", *folder ? folder : ".", name);
-    if (access(program, X_OK) == 0) return program;
+    if (access(program, X_OK) == 0 && access(sdk_format("%s/galvan-cc", folder), F_OK) != 0)
+      return program;
   }
   return NULL;
 }
 
 const char* tool_find_clang(void) {
   const char* clang = getenv("GALVAN_SDK_CLANG");
-  if (clang && *clang) return clang;
+  if (clang && *clang) {
+    const char* program = strchr(clang, '/') ? clang : find_program(clang);
+    if (!program) tool_fail("GALVAN_SDK_CLANG names '%s', which is not on the PATH", clang);
+    return program;
+  }
   for (int version = NEWEST_CLANG; version >= OLDEST_CLANG; version--) {
     if ((clang = find_program(sdk_format("clang-%d", version)))) return clang;
   }
@@ -28,8 +34,7 @@ const char* tool_find_clang(void) {
 
 // Its headers lie beside clang's own folder, or with the system's.
 static void require_libcxx(const char* clang) {
-  const char* program = strchr(clang, '/') ? clang : find_program(clang);
-  char* real = program ? realpath(program, NULL) : NULL;
+  char* real = realpath(clang, NULL);
   if (!real || !tool_is(strrchr(real, '/') + 1, "clang*")) return;
   *strrchr(real, '/') = '\0';
   if (access(sdk_format("%s/../include/c++/v1/vector", real), F_OK) == 0 ||
@@ -59,15 +64,31 @@ static void check_framework(const char* name) {
     tool_fail("the SDK does not have the framework '%s'", name);
 }
 
-static void add_linker_words(tool_words_t* words, char* list) {
-  for (char* word; (word = strsep(&list, ","));) {
-    if (list && tool_is(word, "-framework -weak_framework")) {
-      check_framework(strsep(&list, ","));
-    } else if (list && tool_is(word, "-force_load")) {
-      TOOL_ADD(words, "-Wl,--whole-archive", strsep(&list, ","), "-Wl,--no-whole-archive");
-    } else if (list &&
-               tool_is(word, "-undefined -install_name -current_version -compatibility_version")) {
-      strsep(&list, ",");
+// Takes the linker's words from a run of -Wl and -Xlinker flags, and moves to the last of those.
+static tool_words_t take_linker_words(char*** next) {
+  tool_words_t words = {0};
+  for (;; ++*next) {
+    if (tool_is(**next, "-Xlinker")) {
+      TOOL_ADD(&words, tool_value(next));
+    } else {
+      char* list = sdk_format("%s", **next + strlen("-Wl,"));
+      while (list) TOOL_ADD(&words, strsep(&list, ","));
+    }
+    if (!(*next)[1] || !tool_is((*next)[1], "-Wl,* -Xlinker")) break;
+  }
+  SDK_APPEND(words, NULL);
+  return words;
+}
+
+static void add_linker_words(tool_words_t* words, tool_words_t given) {
+  for (char** next = (char**)given.items; *next; next++) {
+    const char* word = *next;
+    if (tool_is(word, "-framework -weak_framework")) {
+      check_framework(tool_value(&next));
+    } else if (tool_is(word, "-force_load")) {
+      TOOL_ADD(words, "-Wl,--whole-archive", tool_value(&next), "-Wl,--no-whole-archive");
+    } else if (tool_is(word, "-undefined -install_name -current_version -compatibility_version")) {
+      tool_value(&next);
     } else if (tool_is(word, "@loader_path* @executable_path*")) {
       TOOL_ADD(words, "-Xlinker", sdk_format("$ORIGIN%s", word + strcspn(word, "/")));
     } else if (!tool_is(word,
@@ -82,7 +103,8 @@ int tool_compile(char** arguments, bool is_cxx) {
   tool_words_t words = {0}, copies = {0};
   TOOL_ADD(&words, tool_find_clang(), "-Qunused-arguments");
   if (is_cxx) require_libcxx(words.items[0]);
-  if (is_cxx) TOOL_ADD(&words, "--driver-mode=g++", "-stdlib=libc++");
+  if (is_cxx) TOOL_ADD(&words, "--driver-mode=g++");
+  TOOL_ADD(&words, "-stdlib=libc++");
   tool_add_compile_flags(&words);
   bool links = true, has_input = false;
   for (char** next = arguments; *next; next++) {
@@ -96,17 +118,21 @@ int tool_compile(char** arguments, bool is_cxx) {
                        "-arch -isysroot -undefined -install_name -current_version "
                        "-compatibility_version")) {
       tool_value(&next);
-    } else if (tool_is(word, "-o -MF -MT -MQ -include -Xlinker -Xclang")) {
+    } else if (tool_is(word, "-o -MF -MT -MQ -include -Xclang")) {
       TOOL_ADD(&words, word, tool_value(&next));
     } else if (tool_is(word, "-dynamiclib -bundle")) {
       TOOL_ADD(&words, "-shared");
-    } else if (tool_is(word, "-Wl,*")) {
-      add_linker_words(&words, sdk_format("%s", word + strlen("-Wl,")));
+    } else if (tool_is(word, "-Wl,* -Xlinker")) {
+      add_linker_words(&words, take_linker_words(&next));
+    } else if (tool_is(word, "-target") && next[1] && strstr(next[1], "-apple-")) {
+      next++;
+    } else if (tool_is(word, "--target=*") && strstr(word, "-apple-")) {
+      continue;
     } else if (word[0] != '-' && (tool_has_suffix(word, ".s") || tool_has_suffix(word, ".S")) &&
                (copy = tool_translate_assembly(word))) {
       TOOL_ADD(&words, copy);
       TOOL_ADD(&copies, copy);
-    } else if (!tool_is(word, "-mmacosx-version-min=* -mmacos-version-min=* -mtargetos=* -ObjC")) {
+    } else if (!tool_is(word, "-mmacosx-version-min=* -mmacos-version-min=* -mtargetos=*")) {
       TOOL_ADD(&words, word);
     }
   }

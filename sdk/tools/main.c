@@ -7,8 +7,6 @@
 const char* tool_root;
 
 static const char* command_path(const char* name) {
-  if (tool_is(name, "clang cc")) name = "galvan-cc";
-  if (tool_is(name, "clang++ c++")) name = "galvan-c++";
   const char* path = sdk_format("%s/bin/%s", tool_root, name);
   return access(path, X_OK) == 0 ? path : name;
 }
@@ -83,8 +81,8 @@ int main(int count, char** arguments) {
   tool_root = root;
   const char* name = arguments[1];
   arguments += 2;
-  if (tool_is(name, "galvan-cc galvan-c++"))
-    return tool_compile(arguments, tool_is(name, "galvan-c++"));
+  if (tool_is(name, "galvan-cc cc clang")) return tool_compile(arguments, false);
+  if (tool_is(name, "galvan-c++ c++ clang++")) return tool_compile(arguments, true);
   if (tool_is(name, "metal metallib")) return tool_metal(arguments);
   if (tool_is(name, "xcrun")) return xcrun(arguments);
   if (tool_is(name, "sw_vers"))

@@ -23,6 +23,14 @@ static void check(galvan_status_t status) {
 // For a flag whose value may be joined to it.
 static const char* value_of(char*** next) { return (**next)[2] ? **next + 2 : tool_value(next); }
 
+static void forget(tool_words_t* defines, const char* name) {
+  size_t kept = 0;
+  SDK_EACH (define, *defines) {
+    if (!tool_is(*define, sdk_format("%s %s=*", name, name))) defines->items[kept++] = *define;
+  }
+  defines->count = kept;
+}
+
 static void read_word(char*** next, request_t* request) {
   const char* word = **next;
   if (word[0] != '-' || !word[1]) {
@@ -33,6 +41,8 @@ static void read_word(char*** next, request_t* request) {
     TOOL_ADD(&request->folders, tool_value(next));
   } else if (tool_is(word, "-D*")) {
     TOOL_ADD(&request->defines, value_of(next));
+  } else if (tool_is(word, "-U*")) {
+    forget(&request->defines, value_of(next));
   } else if (tool_is(word, "-o*")) {
     request->output = value_of(next);
   } else if (tool_is(word, "-MF")) {

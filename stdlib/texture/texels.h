@@ -108,7 +108,12 @@ inline ulong locate_texel(texture_handle layout, ulong traits, uint use, uint si
   const pixel_format format = {traits};
   check_fit(layout, format, use);
   const bool fits = format.size() == size && format.widths().x == 32;
-  if (use & GV_USE_CHECKED) report_misfit(traits && !fits, layout->texels);
+  if (use & GV_USE_CHECKED) {
+    report_misfit(traits && !fits, layout->texels);
+  } else if (traits && !fits) {
+    fail_assertion("metal_texture", __LINE__,
+                   "an atomic function has a texture of r32Uint, r32Sint or, for ulong, rg32Uint");
+  }
   device uchar* texel;
   return fits && find_texel(layout, format, use, 0, at, texel) ? ulong(texel) : 0;
 }

@@ -79,8 +79,9 @@ def test_a_png_holds_colours_and_an_array_the_stored_channels(copy, tmp_path):
     np.testing.assert_allclose(grey / 65535, RGBA[..., 0] / 255, atol=3e-4)
 
 
-def test_an_array_in_any_order_with_three_channels(galvan, tmp_path):
-    volume = np.arange(2 * 3 * 4 * 3, dtype=np.float32).reshape(2, 3, 4, 3)
+@pytest.mark.parametrize("dtype", ["f4", "f8", ">f8"])
+def test_an_array_in_any_order_with_three_channels(galvan, tmp_path, dtype):
+    volume = np.arange(2 * 3 * 4 * 3, dtype=dtype).reshape(2, 3, 4, 3)
     np.save(tmp_path / "v.npy", np.asfortranarray(volume))
     words = "look", "in=v.npy", "out=zeros:1", "--threads", 1, "--print", "out"
     assert galvan("run", KERNELS, *words, cwd=tmp_path).stdout.split() == ["18", "19", "20", "1"]

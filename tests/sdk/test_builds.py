@@ -86,6 +86,17 @@ def test_apples_flags(sdk, plain, project):
     assert "does not have the framework 'AppKit'" in error
 
 
+def test_a_makefile_that_names_its_compiler(sdk, plain, project):
+    (project / "Makefile").write_text(
+        "app:\n"
+        "\txcrun metal -DSTEP=0 -DEXTRA -USTEP k.metal\n"
+        "\tcc -target arm64-apple-macos13 -c data.s greeter.m\n"
+        "\tclang main.m data.o greeter.o -Xlinker -dead_strip -Wl,-framework -Wl,Metal -o app\n"
+    )
+    sdk("make", cwd=project, env={"GALVAN_SDK_CLANG": "clang"})
+    assert plain(project / "app") == "embedded greeter k\n"
+
+
 def test_metal_checks_its_source(sdk, project):
     error = sdk("xcrun", "metal", "-c", "k.metal", cwd=project, status=1).stderr
     assert "k.metal:2:" in error and "EXTRA" in error and not (project / "k.air").exists()

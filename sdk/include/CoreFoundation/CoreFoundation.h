@@ -6,19 +6,33 @@
 #include <ctype.h>
 #include <dispatch/dispatch.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <locale.h>
 #include <mach/mach.h>
 #include <math.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/types.h>
 #include <unistd.h>
+
+typedef uint8_t UInt8, Boolean;
+typedef int8_t SInt8;
+typedef uint16_t UInt16;
+typedef int16_t SInt16;
+typedef uint32_t UInt32;
+typedef int32_t SInt32;
+typedef unsigned long long UInt64;
+typedef long long SInt64;
+typedef float Float32;
+typedef double Float64;
 
 typedef const void* CFTypeRef;
 typedef const struct __CFString* CFStringRef;
@@ -39,6 +53,16 @@ typedef struct CGRect {
   CGPoint origin;
   CGSize size;
 } CGRect;
+
+static inline CGPoint CGPointMake(CGFloat x, CGFloat y) {
+  CGPoint point = {x, y};
+  return point;
+}
+
+static inline CGSize CGSizeMake(CGFloat width, CGFloat height) {
+  CGSize size = {width, height};
+  return size;
+}
 
 #define CFSTR(text) ((CFStringRef)__builtin___CFStringMakeConstantString("" text ""))
 

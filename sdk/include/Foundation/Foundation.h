@@ -53,6 +53,9 @@ typedef NSString* NSExceptionName;
 #define NSAssert(condition, ...) \
   ((condition) ? (void)0 : [NSException raise:NSInternalInconsistencyException format:__VA_ARGS__])
 #endif
+#define NSAssert1 NSAssert
+#define NSAssert2 NSAssert
+#define NSAssert3 NSAssert
 #define NSCAssert NSAssert
 #define NSParameterAssert(condition) NSAssert(condition, @"invalid parameter: %s", #condition)
 #define NSCParameterAssert NSParameterAssert

@@ -35,6 +35,9 @@ typedef struct _NSZone NSZone;
 #define NS_OPTIONS NS_ENUM
 #endif
 
+#define NS_CLOSED_ENUM NS_ENUM
+#define NS_ERROR_ENUM(domain, name) NS_ENUM(NSInteger, name)
+
 #define FOUNDATION_EXPORT GALVAN_SDK_API
 #define FOUNDATION_EXTERN GALVAN_SDK_API
 #define NS_INLINE static inline
@@ -46,10 +49,27 @@ typedef struct _NSZone NSZone;
 #define NS_RETURNS_INNER_POINTER __attribute__((objc_returns_inner_pointer))
 #define NS_UNAVAILABLE __attribute__((unavailable))
 #define NS_NOESCAPE __attribute__((noescape))
+#define NS_FORMAT_FUNCTION(format_index, first) \
+  __attribute__((format(__NSString__, format_index, first)))
+#define NS_REQUIRES_NIL_TERMINATION __attribute__((sentinel))
+#define NS_AVAILABLE(...)
+#define NS_TYPED_ENUM
 #define NS_REFINED_FOR_SWIFT
 #define NS_SWIFT_NAME(...)
 #define NS_SWIFT_UNAVAILABLE(...)
 
+#ifdef __OBJC__
+#define __unused __attribute__((unused))
+#define __nullable _Nullable
+#endif
+
+#ifndef ABS
+#define ABS(a)                        \
+  __extension__({                     \
+    __typeof__(a) signed_ = (a);      \
+    signed_ < 0 ? -signed_ : signed_; \
+  })
+#endif
 #ifndef MIN
 #define MIN(a, b)                        \
   __extension__({                        \

@@ -53,6 +53,8 @@ enum {
 #define DISPATCH_TIME_FOREVER (~0ull)
 #define DISPATCH_QUEUE_SERIAL ((dispatch_queue_attr_t)0)
 #define DISPATCH_QUEUE_CONCURRENT ((dispatch_queue_attr_t)1)
+#define DISPATCH_QUEUE_SERIAL_WITH_AUTORELEASE_POOL DISPATCH_QUEUE_SERIAL
+#define DISPATCH_QUEUE_CONCURRENT_WITH_AUTORELEASE_POOL DISPATCH_QUEUE_CONCURRENT
 #define DISPATCH_APPLY_AUTO ((dispatch_queue_t)0)
 #define DISPATCH_DATA_DESTRUCTOR_DEFAULT ((dispatch_block_t)0)
 #define DISPATCH_DATA_DESTRUCTOR_FREE _dispatch_data_destructor_free
@@ -83,6 +85,8 @@ GALVAN_SDK_API void dispatch_after(dispatch_time_t when, dispatch_queue_t queue,
 GALVAN_SDK_API void dispatch_apply(size_t count, dispatch_queue_t queue,
                                    GALVAN_SDK_BLOCK(block, size_t));
 GALVAN_SDK_API void dispatch_once(dispatch_once_t* once, dispatch_block_t block);
+GALVAN_SDK_API void dispatch_once_f(dispatch_once_t* once, void* context,
+                                    dispatch_function_t function);
 
 GALVAN_SDK_API GALVAN_SDK_RETAINED dispatch_group_t dispatch_group_create(void);
 GALVAN_SDK_API void dispatch_group_enter(dispatch_group_t group);

@@ -16,6 +16,8 @@
 
 #define GALVAN_SIMD_VECTOR(scalar, name, count, parameters, ...)             \
   typedef scalar simd_##name##count __attribute__((ext_vector_type(count))); \
+  typedef scalar simd_packed_##name##count                                   \
+      __attribute__((ext_vector_type(count), aligned(sizeof(scalar))));      \
   typedef simd_##name##count vector_##name##count;                           \
   GALVAN_SIMD_SHORT_NAME(name##count)                                        \
   static inline simd_##name##count simd_make_##name##count parameters {      \
@@ -37,6 +39,10 @@ GALVAN_SIMD_VECTORS(unsigned, uint)
 GALVAN_SIMD_VECTORS(long, long)
 GALVAN_SIMD_VECTORS(unsigned long, ulong)
 GALVAN_SIMD_VECTORS(float, float)
+GALVAN_SIMD_VECTORS(double, double)
+#ifdef __FLT16_MAX__
+GALVAN_SIMD_VECTORS(_Float16, half)
+#endif
 
 #define GALVAN_SIMD_MATRIX(width, height)                         \
   typedef struct {                                                \
@@ -50,5 +56,10 @@ GALVAN_SIMD_VECTORS(float, float)
 GALVAN_SIMD_MATRICES(2)
 GALVAN_SIMD_MATRICES(3)
 GALVAN_SIMD_MATRICES(4)
+
+static const simd_float2x2 matrix_identity_float2x2 = {{{1, 0}, {0, 1}}};
+static const simd_float3x3 matrix_identity_float3x3 = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+static const simd_float4x4 matrix_identity_float4x4 = {
+    {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
 
 #endif  // GALVAN_SDK_SIMD_H

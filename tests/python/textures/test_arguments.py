@@ -120,6 +120,49 @@ def test_pictures_stand_in(lib, mode):
     np.testing.assert_array_equal(out, inverted(pixels, one).squeeze())
 
 
+def test_a_grey_picture_gets_the_red_channel(lib):
+    out = Image.new("LA", (1, 1))
+    lib.invert(Image.new("RGBA", (1, 1), (55, 255, 255, 7)), out)
+    assert out.getpixel((0, 0)) == (200, 7)
+    with pytest.raises(ValueError, match="mode is CMYK"):
+        lib.invert(out, Image.new("CMYK", (1, 1)))
+
+
+def test_wide_grey_keeps_its_transparent_value(device):
+    file = io.BytesIO()
+    Image.fromarray(np.array([[300, 400]], np.uint16)).save(file, "PNG", transparency=300)
+    assert galvan.Texture(Image.open(file), device=device).numpy()[0, :, 3].tolist() == [0, 65535]
+
+
+def test_a_list_of_floats_is_not_cut_to_integers(device):
+    with pytest.raises(TypeError, match="of float32"):
+        galvan.Texture([[0.5, 1.0]], "r8Unorm", device=device)
+
+
+HALVES = """
+#include <metal_stdlib>
+using namespace metal;
+kernel void halves(texture2d<float, access::write> a, texture2d<float, access::write> b) {
+  a.write(1, uint2(0, 0));
+  b.write(1, uint2(2, 1));
+}
+kernel void count(texture2d<uint, access::read_write> t) { t.atomic_fetch_add(uint2(0), 1); }
+"""
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, "picture"])
+def test_an_array_that_is_passed_twice_is_one_texture(device, dtype):
+    both = Image.new("F", (3, 2)) if dtype == "picture" else np.zeros((2, 3), dtype)
+    galvan.compile(HALVES, device=device).halves(both, both, threads=1)
+    assert np.array(both).tolist() == [[1, 0, 0], [0, 0, 1]]
+
+
+def test_an_atomic_function_needs_its_format(device):
+    count = galvan.compile(HALVES, device=device).count
+    with pytest.raises(galvan.Error, match="r32Uint"):
+        count(np.zeros((1, 1), np.uint8), threads=1)
+
+
 @pytest.mark.parametrize("format_", [None, "bgra8Unorm_srgb", "rgba16Float", "rgba16Unorm"])
 def test_a_notebook_shows_the_picture(device, format_):
     picture = Image.fromarray(noise(5, 7, 3)).quantize(9)

@@ -18,6 +18,32 @@ CASE(sync_on_own_queue) {
   });
 }
 
+// stops: on the main queue by the main thread
+CASE(sync_on_main_queue) {
+  dispatch_sync(dispatch_get_main_queue(), ^{
+                });
+}
+
+// stops: an exception left the work of a dispatch queue
+CASE(exception_through_sync) {
+  @try {
+    dispatch_sync(dispatch_queue_create("own", NULL), ^{
+      (void)@[][1];
+    });
+  } @catch (id exception) {
+  }
+}
+
+// stops: bytes that are not UTF-8
+CASE(broken_text) { [[NSString stringWithFormat:@"%s", "a\xff"] characterAtIndex:0]; }
+
+// stops: argument 'tile'
+// stops: needs setThreadgroupMemoryLength
+CASE(no_threadgroup_memory) {
+  ENCODER;
+  launch(encoder, @"reverse", @[ INTS(1, 2, 3, 4) ], 4);
+}
+
 // stops: commit: the command buffer has already been committed
 CASE(commit_twice) {
   id<MTLCommandBuffer> commands = new_commands();

@@ -173,6 +173,75 @@ CASE(waiting) {
   dispatch_main();
 }
 
+@interface NotedError : NSError
+@property NSString* note;
+@end
+@implementation NotedError
+@end
+
+CASE(copies_do_not_share_what_changes) {
+  NSMutableString* text = [@"abc" mutableCopy];
+  NSString* description = text.description;
+  const char* bytes = [text cStringUsingEncoding:NSUTF8StringEncoding];
+  [text setString:@"a text that needs more room than the first"];
+  SAME(description, @"abc");
+  CHECK(strcmp(bytes, "abc") == 0 && text.length == 42);
+  NotedError* copy;
+  @autoreleasepool {
+    NotedError* error = [NotedError errorWithDomain:@"here" code:1 userInfo:nil];
+    error.note = [text copy];
+    copy = [error copy];
+  }
+  SAME(copy.note, text);
+  SAME(copy, [NSError errorWithDomain:@"here" code:1 userInfo:nil]);
+}
+
+CASE(a_set_survives_a_member_that_changes) {
+  NSMutableArray* member = [NSMutableArray new];
+  NSMutableSet* set = [NSMutableSet setWithObjects:NSNull.null, member, nil];
+  [member addObject:@1];
+  [set removeObject:NSNull.null];
+  CHECK(set.count == 1 && set.anyObject == member);
+}
+
+CASE(visits_can_stop) {
+  __block NSUInteger sum = 0;
+  [@[ @5, @6, @7 ] enumerateObjectsUsingBlock:^(NSNumber* item, NSUInteger i, BOOL* stops) {
+    sum += item.unsignedIntegerValue;
+    *stops = i == 1;
+  }];
+  [@{
+    NSNull.null : @100
+  } enumerateKeysAndObjectsUsingBlock:^(id key, NSNumber* item, BOOL* stops) {
+    sum += item.unsignedIntegerValue;
+  }];
+  CHECK(sum == 111);
+}
+
+CASE(rare_formats) {
+  SAME(([NSString stringWithFormat:@"%C %a %'d 9%", (unichar)0xe9, 1.0, 12]), @"é 0x1p+0 12 9");
+}
+
+CASE(delays_hold_no_threads_and_keep_their_order) {
+  dispatch_queue_t queue = dispatch_queue_create("serial", NULL);
+  for (int i = 0; i < 1000; i++)
+    dispatch_after(DISPATCH_TIME_FOREVER - 1, queue, ^{
+      exit(1);
+    });
+  dispatch_time_t soon = dispatch_time(DISPATCH_TIME_NOW, NSEC_PER_MSEC);
+  __block int order = 0;
+  for (int i = 1; i <= 3; i++)
+    dispatch_after(soon, queue, ^{
+      order = 10 * order + i;
+    });
+  dispatch_after(soon + 1, queue, ^{
+    dispatch_sync(dispatch_get_main_queue(), ^{
+      exit(!NSThread.isMainThread || order != 123);
+    });
+  });
+  dispatch_main();
+}
+
 CASE(mach) {
   vm_address_t address = 0;
   CHECK(vm_allocate(mach_task_self(), &address, 1, VM_FLAGS_ANYWHERE) == KERN_SUCCESS);

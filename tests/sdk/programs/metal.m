@@ -273,15 +273,15 @@ CASE(order_of_enqueueing) {
   id<MTLCommandQueue> queue = [DEVICE newCommandQueue];
   id<MTLBuffer> x = INTS(0);
   NSMutableArray<id<MTLCommandBuffer>>* all = [NSMutableArray array];
-  NSMutableString* handled = [NSMutableString string];
+  NSMutableString *scheduled = [NSMutableString string], *handled = [NSMutableString string];
   for (int i = 0; i < 6; i++) {
     [all addObject:[queue commandBufferWithUnretainedReferences]];
     [all[i] enqueue];
     [all[i] addScheduledHandler:^(id<MTLCommandBuffer> own) {
-      [handled appendString:own == all[i] ? @"s" : @"?"];
+      [scheduled appendFormat:@"%d", own == all[i] ? i + 1 : 0];
     }];
     [all[i] addCompletedHandler:^(id<MTLCommandBuffer> own) {
-      [handled appendFormat:@"%d", own.error ? 0 : i + 1];
+      [handled appendFormat:@"%d", own.error || (int)scheduled.length <= i ? 0 : i + 1];
     }];
   }
   dispatch_apply(5, DISPATCH_APPLY_AUTO, ^(size_t turn) {
@@ -294,7 +294,8 @@ CASE(order_of_enqueueing) {
   [all[0] commit];
   [all[5] waitUntilCompleted];
   HOLDS(x, int, 123456);
-  SAME(handled, @"s1s2s3s4s5s6");
+  SAME(scheduled, @"123456");
+  SAME(handled, @"123456");
   CHECK(all[0].GPUStartTime > 0 && all[0].GPUStartTime <= all[0].GPUEndTime &&
         all[0].GPUEndTime <= all[5].GPUStartTime);
 }
@@ -430,4 +431,32 @@ CASE(a_million_dispatches_need_no_more_memory) {
   finish([queue commandBuffer]);
   HOLDS(total, int, 1000000);
   CHECK(resident_pages() < early + (1 << 20) / vm_page_size);
+}
+
+CASE(a_command_buffer_retains_what_was_bound) {
+  id<MTLCommandBuffer> commands = new_commands();
+  __weak id<MTLBuffer> weak;
+  @autoreleasepool {
+    id<MTLBuffer> x = INTS(1);
+    append(commands, weak = x, 2);
+  }
+  id<MTLBuffer> x = weak;
+  CHECK(x);
+  finish(commands);
+  HOLDS(x, int, 12);
+}
+
+CASE(a_handler_delays_no_other_work) {
+  id<MTLCommandQueue> queue = [DEVICE newCommandQueue];
+  id<MTLSharedEvent> event = [DEVICE newSharedEvent];
+  id<MTLCommandBuffer> first = [queue commandBuffer], second = [queue commandBuffer];
+  [first encodeWaitForEvent:event value:1];
+  [first addCompletedHandler:^(id<MTLCommandBuffer> own) {
+    CHECK(event.signaledValue == 1);
+  }];
+  [first commit];
+  [second addScheduledHandler:^(id<MTLCommandBuffer> own) {
+    event.signaledValue = 1;
+  }];
+  finish(second);
 }
