@@ -19,7 +19,8 @@ static void find_stores(const gv_ir_t* ir, array_t* array, LLVMValueRef pointer,
   GV_EACH (user, gv_ir_users(pointer)) {
     if (LLVMIsAGetElementPtrInst(user)) {
       int64_t offset;
-      find_stores(ir, array, user, gv_llvm_strip_offsets(user, ir->module, &offset) == array->variable);
+      find_stores(ir, array, user,
+                  gv_llvm_strip_offsets(user, ir->module, &offset) == array->variable);
     } else if (!is_fixed && LLVMIsAStoreInst(user) && gv_ir_address(user) == pointer) {
       gv_values_add(&array->stores, user);
       uint64_t size = gv_ir_size(ir, gv_ir_accessed_type(user));
@@ -39,7 +40,8 @@ static void contain(gv_ir_t* ir, const array_t* array) {
     for (LLVMValueRef at = gv_ir_address(store); at != variable; at = LLVMGetOperand(at, 0)) {
       offset = LLVMBuildAdd(ir->b, offset, gv_llvm_offset(ir->b, at), "");
     }
-    offset = gv_ir_intrinsic(ir, "llvm.umin", ir->i64, GV_VALUES(offset, gv_ir_i64(ir, (int64_t)spare)));
+    offset =
+        gv_ir_intrinsic(ir, "llvm.umin", ir->i64, GV_VALUES(offset, gv_ir_i64(ir, (int64_t)spare)));
     LLVMSetOperand(store, 1, gv_ir_offset(ir, variable, offset));
   }
   gv_ir_before(ir, variable);

@@ -70,7 +70,7 @@ static void call(dispatch_queue_t queue, dispatch_function_t function, void* con
   pthread_mutex_unlock(&mutex);
   bool has_returned __attribute__((cleanup(require_return))) = false;
   function(context);
-  has_returned = true;
+  has_returned = true;  // NOLINT(clang-analyzer-deadcode.DeadStores): its cleanup reads it.
   pthread_mutex_lock(&mutex);
 }
 

@@ -141,9 +141,10 @@ NSArray* ns_dictionary_values(NSDictionary* self) {
 
 void ns_dictionary_visit(NSDictionary* self, id block) {
   BOOL stops = NO;
-  for (size_t i = 0; !stops && i < ns_count(self); i++)
-    RT_BLOCK(block, id, id, BOOL*)
-    (block, self->objects.items[i], self->entries.items[i].value, &stops);
+  for (size_t i = 0; !stops && i < ns_count(self); i++) {
+    id key = self->objects.items[i], value = self->entries.items[i].value;
+    RT_BLOCK(block, id, id, BOOL*)(block, key, value, &stops);
+  }
 }
 
 NSString* ns_dictionary_description(NSDictionary* self) {

@@ -20,6 +20,7 @@ static const char* text_of_unit(unichar unit) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
+// NOLINTBEGIN(bugprone-branch-clone): it does not see va_arg's type.
 // `head` has the conversion's flags, width and precision.
 static char* format_one(const char* head, const char* length, char kind, va_list* arguments) {
   bool is_long = *length && strchr("lqztjL", *length);
@@ -50,6 +51,7 @@ static char* format_one(const char* head, const char* length, char kind, va_list
   }
 }
 
+// NOLINTEND(bugprone-branch-clone)
 #pragma GCC diagnostic pop
 
 // Returns what follows the conversion.

@@ -39,7 +39,7 @@ static size_t find_from(NSString* self, size_t offset, NSString* wanted) {
 }
 
 NSRange ns_string_find(NSString* self, NSString* wanted, NSStringCompareOptions options) {
-  SDK_REQUIRE(options < 2 * NSAnchoredSearch, "Galvan's SDK does not have the string options %#lx",
+  SDK_REQUIRE(options / 2 < NSAnchoredSearch, "Galvan's SDK does not have the string options %#lx",
               options);
   if (wanted && options & NSCaseInsensitiveSearch) {
     self = ns_string_map(self, false);

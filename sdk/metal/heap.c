@@ -57,7 +57,8 @@ static id admit(MTLHeap* self, MTLResource* resource, NSUInteger size, NSUIntege
 
 static MTLBuffer* new_part(MTLBuffer* whole, NSUInteger offset, NSUInteger length) {
   MTLBuffer* part = RT_NEW(MTLBuffer);
-  galvan_buffer_retain(part->memory = whole->memory);
+  part->memory = whole->memory;
+  galvan_buffer_retain(part->memory);
   part->start = offset;
   part->length = length;
   part->contents = whole->contents ? whole->contents + offset : NULL;

@@ -60,7 +60,8 @@ static void release_variable(variable_t* variable) {
 }
 
 // Without ARC, a `__block` variable does not own its object. Its helpers pass other kinds.
-RT_EXPORT(void, _Block_object_assign, void** place, void* captured, int kind) {
+RT_EXPORT(void, _Block_object_assign, void* target, const void* source, int kind) {
+  void **place = target, *captured = (void*)source;
   switch (kind & ~IS_WEAK) {
     case IS_OBJECT: *place = objc_retain(captured); break;
     case IS_BLOCK: *place = _Block_copy(captured); break;
@@ -69,7 +70,8 @@ RT_EXPORT(void, _Block_object_assign, void** place, void* captured, int kind) {
   }
 }
 
-RT_EXPORT(void, _Block_object_dispose, void* captured, int kind) {
+RT_EXPORT(void, _Block_object_dispose, const void* source, int kind) {
+  void* captured = (void*)source;
   switch (kind & ~IS_WEAK) {
     case IS_OBJECT: objc_release(captured); break;
     case IS_BLOCK: _Block_release(captured); break;

@@ -10,7 +10,7 @@ static SDK_LIST(Class) prepared;
 // Another thread may still be reading a cache that has been replaced.
 static SDK_LIST(rt_cache_t*) old_caches;
 
-rt_cache_t _objc_empty_cache = {0, 0, {{0}}};
+rt_cache_t _objc_empty_cache = {0, 0, {{(SEL)NULL}}};
 
 // Under the lock ----------------------------------------------------------------------------------
 
@@ -171,7 +171,7 @@ static bool protocol_includes(const Protocol* protocol, const char* name) {
 // The interface -----------------------------------------------------------------------------------
 
 #define EACH_IN(item, section) \
-  for (void** item = (section).start; (item) != (section).stop; (item)++)
+  for (void**(item) = (section).start; (item) != (section).stop; (item)++)
 
 void galvan_objc_load(const galvan_objc_image_t* image) {
   EACH_IN (selector, image->selectors) *selector = sel_registerName(*selector);

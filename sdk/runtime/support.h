@@ -41,7 +41,7 @@ char* sdk_format(const char* format, ...) SDK_PRINTF(1) __attribute__((returns_n
 
 #define SDK_EACH(item, list)                                                 \
   for (size_t item##_index = 0; item##_index < (list).count; item##_index++) \
-    for (__typeof__((list).items[0])* item = &(list).items[item##_index]; item; (item) = NULL)
+    for (__typeof__((list).items[0])*(item) = &(list).items[item##_index]; item; (item) = NULL)
 
 static inline void* sdk_make_room(void* items, size_t count, size_t* capacity, size_t size) {
   if (count < *capacity) return items;

@@ -48,7 +48,7 @@ static void require_libcxx(const char* clang) {
 }
 
 void tool_add_compile_flags(tool_words_t* words) {
-  TOOL_ADD(words, "-fblocks", "-fobjc-runtime=macosx-" SDK_MACOS_VERSION, "-isystem",
+  TOOL_ADD(words, "-fblocks", ("-fobjc-runtime=macosx-" SDK_MACOS_VERSION), "-isystem",
            sdk_format("%s/include", tool_root));
 }
 
