@@ -38,7 +38,7 @@
 #ifdef __BLOCKS__
 #define GALVAN_SDK_BLOCK(name, ...) void (^name)(__VA_ARGS__)
 #else
-#define GALVAN_SDK_BLOCK(name, ...) void*(name)
+#define GALVAN_SDK_BLOCK(name, ...) void* name  // NOLINT(bugprone-macro-parentheses)
 #endif
 
 #endif  // GALVAN_SDK_PRELUDE_H
