@@ -64,15 +64,26 @@ static void check_framework(const char* name) {
     tool_fail("the SDK does not have the framework '%s'", name);
 }
 
+// `@FILE` stands for the words in that file.
+static void take_linker_word(tool_words_t* words, const char* word) {
+  if (word[0] != '@' || tool_is(word, "@loader_path* @executable_path* @rpath*")) {
+    TOOL_ADD(words, word);
+    return;
+  }
+  for (char* rest = tool_read(word + 1, &(size_t){0}); (word = strsep(&rest, " \t\r\n"));) {
+    if (*word) TOOL_ADD(words, word);
+  }
+}
+
 // Takes the linker's words from a run of -Wl and -Xlinker flags, and moves to the last of those.
 static tool_words_t take_linker_words(char*** next) {
   tool_words_t words = {0};
   for (;; ++*next) {
     if (tool_is(**next, "-Xlinker")) {
-      TOOL_ADD(&words, tool_value(next));
+      take_linker_word(&words, tool_value(next));
     } else {
       char* list = sdk_format("%s", **next + strlen("-Wl,"));
-      while (list) TOOL_ADD(&words, strsep(&list, ","));
+      while (list) take_linker_word(&words, strsep(&list, ","));
     }
     if (!(*next)[1] || !tool_is((*next)[1], "-Wl,* -Xlinker")) break;
   }
@@ -87,7 +98,8 @@ static void add_linker_words(tool_words_t* words, tool_words_t given) {
       check_framework(tool_value(&next));
     } else if (tool_is(word, "-force_load")) {
       TOOL_ADD(words, "-Wl,--whole-archive", tool_value(&next), "-Wl,--no-whole-archive");
-    } else if (tool_is(word, "-undefined -install_name -current_version -compatibility_version")) {
+    } else if (tool_is(word,
+                       "-U -undefined -install_name -current_version -compatibility_version")) {
       tool_value(&next);
     } else if (tool_is(word, "@loader_path* @executable_path*")) {
       TOOL_ADD(words, "-Xlinker", sdk_format("$ORIGIN%s", word + strcspn(word, "/")));

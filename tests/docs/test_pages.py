@@ -46,6 +46,7 @@ def test_the_reference_lists_every_header_and_variable():
     headers = {path.name for path in (ROOT / "include/galvan").glob("*.h")}
     assert set(re.findall(r"include/galvan/(\w+\.h)", reference)) == headers
     sources = [*ROOT.glob("src/**/*.c"), *ROOT.glob("cli/**/*.c"), *ROOT.glob("python/**/*.py")]
+    sources += ROOT.glob("sdk/**/*.c")
     text = "".join(path.read_text() for path in sources)
     listed = set(re.findall(r"^\| `(GALVAN_\w+)`", reference, re.MULTILINE))
     assert set(re.findall(r'env[\w.]*[(\[]"(GALVAN_\w+)"', text)) <= listed

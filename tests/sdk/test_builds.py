@@ -78,6 +78,8 @@ def test_flags_for_plain_clang(sdk, plain, galvan, tmp_path, way):
 
 def test_apples_flags(sdk, plain, project):
     flags = ["-arch", "arm64", "-mmacosx-version-min=14.0", "-Wl,-framework,Metal,-dead_strip"]
+    (project / "symbols").write_text("-U _first\n-U _second\n")
+    flags.append("-Wl,@symbols")
     sdk("clang", *flags, "-dynamiclib", "data.s", "greeter.m", "-o", "libdata.so", cwd=project)
     sdk("clang", *flags, "main.m", "-L.", "-ldata", "-Wl,-rpath,@loader_path", cwd=project)
     sdk("metal", "-DEXTRA", "k.metal", cwd=project)
