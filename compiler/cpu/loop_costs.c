@@ -89,8 +89,8 @@ static void count_access(const gv_lane_plan_t* plan, site_t* site, LLVMValueRef 
   tally->costs.vector +=
       moves * VECTOR_STEP + (gv_is_scattered(shape, size) ? SCATTERED_ACCESS : 0);
   // Each element of a short vector is a scalar of its own by now.
-  tally->costs.serial +=
-      SCALAR_STEP * (float)(size / gv_ir_size(plan->ir, gv_ir_scalar_type(type)));
+  uint64_t element_count = size / gv_ir_size(plan->ir, gv_ir_scalar_type(type));
+  tally->costs.serial += SCALAR_STEP * (float)element_count;
   change_t change = change_of(site, gv_ir_address(access), DEEPEST);
   if (change.motion == CARRIED) tally->costs.serial += LOAD_LATENCY;
   tally->streams &=
@@ -167,5 +167,5 @@ gv_loop_costs_t gv_estimate_loop(const gv_lane_plan_t* plan, const gv_flow_t* fl
   float serial =
       tally.streams ? tally.costs.serial / GAIN_OF_VECTORS : GV_MAX(tally.costs.serial, TURN);
   return (gv_loop_costs_t){GV_LANES * serial + inner.serial,
-                           (tally.costs.vector + inner.vector) * (is_ragged ? 2 : 1)};
+                           (tally.costs.vector + inner.vector) * (is_ragged ? 2.F : 1.F)};
 }

@@ -29,7 +29,7 @@ def faults(outcome):
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize(("source", "name"), cases("language.m", "mixed.mm", "foundation.m"))
 def test_under_arc(sdk, tmp_path, source, name, level):
-    sdk.run(sdk.build(source, "-fobjc-arc", level), name, cwd=tmp_path)
+    sdk.run(sdk.build(source, "-fobjc-arc", "-fobjc-arc-exceptions", level), name, cwd=tmp_path)
 
 
 @pytest.mark.parametrize(("source", "name"), cases("manual.m"))

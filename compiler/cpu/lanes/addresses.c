@@ -91,7 +91,7 @@ gv_parts_t gv_move_either_way(gv_program_t* p, const gv_lane_access_t* access,
     ends[is_slow] = LLVMGetInsertBlock(b);
     gv_end_if(p, after);
   }
-  for (size_t i = 0; i < units[0].count; i++) {
+  for (size_t i = 0; i < GV_MIN(units[0].count, units[1].count); i++) {
     units[0].items[i] = gv_phi(p, units[0].items[i], units[1].items[i], ends);
   }
   return units[0];

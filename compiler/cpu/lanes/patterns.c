@@ -131,7 +131,7 @@ static void fetch_ahead(gv_program_t* p, const gv_lane_access_t* access, const i
   if (p->block->depth || gv_ir_space(access->address) != GV_IR_DEVICE || step > PAGE / 16) return;
   for (int run = 0; run < (step < LINE ? 1 : GV_RUNS); run++) {
     for (int64_t at = 0; at < step; at += LINE) {
-      LLVMValueRef bytes = gv_ir_i64(ir, offsets[run * GV_RUN] + at + AHEAD);
+      LLVMValueRef bytes = gv_ir_i64(ir, offsets[(size_t)run * GV_RUN] + at + AHEAD);
       gv_ir_intrinsic(ir, "llvm.prefetch", ir->none,
                       GV_VALUES(gv_ir_offset(ir, access->bases[run], bytes), gv_ir_i32(ir, 0),
                                 gv_ir_i32(ir, 3), gv_ir_i32(ir, 1)));

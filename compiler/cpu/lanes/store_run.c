@@ -44,7 +44,8 @@ static sources_t transpose(gv_program_t* p, const gv_lane_access_t* access, unsi
     vectors = zipped;
   }
   if (!access->mask) return (sources_t){vectors, count, LLVMConstAllOnes(p->ir->i16)};
-  LLVMValueRef lanes = gv_ir_apply(p->ir, LLVMLShr, gv_mask_bits(p, access->mask), run * GV_RUN);
+  LLVMValueRef lanes =
+      gv_ir_apply(p->ir, LLVMLShr, gv_mask_bits(p, access->mask), (int64_t)run * GV_RUN);
   return (sources_t){vectors, count, LLVMBuildTrunc(p->ir->b, lanes, p->ir->i16, "")};
 }
 
@@ -60,7 +61,7 @@ static LLVMValueRef collect(gv_program_t* p, sources_t sources, const cell_t* ce
       if (cells[i].source / GV_RUN != vector) continue;
       int64_t place = (cells[i].address.offset - cells[0].address.offset) / unit_size;
       picked[place] = (int)(cells[i].source % GV_RUN);
-      blended[place] += (int)length;
+      blended[place] = (int)(place + length);
       is_used = true;
     }
     if (!is_used) continue;

@@ -7,28 +7,28 @@ namespace {
 constexpr StringRef thread_index = "thread_index_in_threadgroup";
 
 constexpr BuiltIn built_ins[] = {
-    {"thread_position_in_grid", BuiltIn::axes, "thread_position_in_grid"},
-    {"thread_position_in_threadgroup", BuiltIn::axes, "thread_position_in_threadgroup"},
-    {"threadgroup_position_in_grid", BuiltIn::axes, "threadgroup_position_in_grid"},
-    {"threads_per_grid", BuiltIn::axes, "threads_per_grid"},
-    {"threads_per_threadgroup", BuiltIn::axes, "threads_per_threadgroup"},
-    {"dispatch_threads_per_threadgroup", BuiltIn::axes, "dispatch_threads_per_threadgroup"},
-    {"threadgroups_per_grid", BuiltIn::axes, "threadgroups_per_grid"},
+    {"thread_position_in_grid", BuiltIn::AXES, "thread_position_in_grid"},
+    {"thread_position_in_threadgroup", BuiltIn::AXES, "thread_position_in_threadgroup"},
+    {"threadgroup_position_in_grid", BuiltIn::AXES, "threadgroup_position_in_grid"},
+    {"threads_per_grid", BuiltIn::AXES, "threads_per_grid"},
+    {"threads_per_threadgroup", BuiltIn::AXES, "threads_per_threadgroup"},
+    {"dispatch_threads_per_threadgroup", BuiltIn::AXES, "dispatch_threads_per_threadgroup"},
+    {"threadgroups_per_grid", BuiltIn::AXES, "threadgroups_per_grid"},
     // These two describe a stage-in region, which is always the whole grid.
-    {"grid_origin", BuiltIn::axes, ""},
-    {"grid_size", BuiltIn::axes, "threads_per_grid"},
-    {thread_index, BuiltIn::scalar, thread_index},
-    {"thread_index_in_simdgroup", BuiltIn::scalar, "thread_index_in_simdgroup"},
-    {"thread_index_in_quadgroup", BuiltIn::remainder, "thread_index_in_simdgroup", 4},
-    {"simdgroup_index_in_threadgroup", BuiltIn::divided, thread_index, 32},
-    {"quadgroup_index_in_threadgroup", BuiltIn::divided, thread_index, 4},
-    {"threads_per_simdgroup", BuiltIn::constant, "", 32},
-    {"thread_execution_width", BuiltIn::constant, "", 32},
-    {"simdgroups_per_threadgroup", BuiltIn::groups_of, "threads_per_threadgroup", 32},
-    {"quadgroups_per_threadgroup", BuiltIn::groups_of, "threads_per_threadgroup", 4},
-    {"dispatch_simdgroups_per_threadgroup", BuiltIn::groups_of, "dispatch_threads_per_threadgroup",
+    {"grid_origin", BuiltIn::AXES, ""},
+    {"grid_size", BuiltIn::AXES, "threads_per_grid"},
+    {thread_index, BuiltIn::SCALAR, thread_index},
+    {"thread_index_in_simdgroup", BuiltIn::SCALAR, "thread_index_in_simdgroup"},
+    {"thread_index_in_quadgroup", BuiltIn::REMAINDER, "thread_index_in_simdgroup", 4},
+    {"simdgroup_index_in_threadgroup", BuiltIn::DIVIDED, thread_index, 32},
+    {"quadgroup_index_in_threadgroup", BuiltIn::DIVIDED, thread_index, 4},
+    {"threads_per_simdgroup", BuiltIn::CONSTANT, "", 32},
+    {"thread_execution_width", BuiltIn::CONSTANT, "", 32},
+    {"simdgroups_per_threadgroup", BuiltIn::GROUPS_OF, "threads_per_threadgroup", 32},
+    {"quadgroups_per_threadgroup", BuiltIn::GROUPS_OF, "threads_per_threadgroup", 4},
+    {"dispatch_simdgroups_per_threadgroup", BuiltIn::GROUPS_OF, "dispatch_threads_per_threadgroup",
      32},
-    {"dispatch_quadgroups_per_threadgroup", BuiltIn::groups_of, "dispatch_threads_per_threadgroup",
+    {"dispatch_quadgroups_per_threadgroup", BuiltIn::GROUPS_OF, "dispatch_threads_per_threadgroup",
      4},
 };
 
@@ -49,7 +49,7 @@ void check_built_ins(Sema& sema, ArrayRef<const DeclaratorDecl*> declarations) {
     const ExtVectorType* vector = as_vector(declaration->getType());
     QualType element = vector ? vector->getElementType() : declaration->getType();
     unsigned length = vector ? vector->getNumElements() : 1;
-    bool has_axes = built_in.rule == BuiltIn::axes;
+    bool has_axes = built_in.rule == BuiltIn::AXES;
     bool is_unsigned = element->isSpecificBuiltinType(BuiltinType::UInt) ||
                        element->isSpecificBuiltinType(BuiltinType::UShort);
     if (!seen.insert(&built_in).second) {

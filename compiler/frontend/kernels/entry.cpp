@@ -79,10 +79,10 @@ class InputBuilder {
     if (built_in.source.empty()) return number;
     auto along = [&](unsigned index) { return call(built_in.source, builder_.getInt32(index)); };
     switch (built_in.rule) {
-      case BuiltIn::axes: return along(axis);
-      case BuiltIn::divided: return builder_.CreateUDiv(call(built_in.source), number);
-      case BuiltIn::remainder: return builder_.CreateURem(call(built_in.source), number);
-      case BuiltIn::groups_of: {
+      case BuiltIn::AXES: return along(axis);
+      case BuiltIn::DIVIDED: return builder_.CreateUDiv(call(built_in.source), number);
+      case BuiltIn::REMAINDER: return builder_.CreateURem(call(built_in.source), number);
+      case BuiltIn::GROUPS_OF: {
         llvm::Value* threads = along(0);
         for (unsigned index : {1, 2}) threads = builder_.CreateMul(threads, along(index));
         return builder_.CreateUDiv(

@@ -216,7 +216,7 @@ const galvan_type_t* reflect_resource(Sema& sema, QualType type) {
     return nullptr;
   }
   galvan_type_t result = {GALVAN_TYPE_SAMPLER, GALVAN_SCALAR_NONE, "sampler", 8, 8};
-  if (record->getName() == "sampler") return new galvan_type_t(result);
+  if (record->getName() == "sampler") return keep(std::vector{result});
   result.texture_type =
       gv_texture_type_named(record->getIdentifier()->getNameStart(), &result.is_depth);
   if (!result.texture_type) return nullptr;
@@ -231,7 +231,7 @@ const galvan_type_t* reflect_resource(Sema& sema, QualType type) {
   result.name = keep((record->getName() + "<" + element.name + accesses[access] + ">").str());
   result.is_written = StringRef(accesses[access]).contains("write");
   result.is_read = !result.is_written || StringRef(accesses[access]).contains("read");
-  return new galvan_type_t(result);
+  return keep(std::vector{result});
 }
 
 const galvan_type_t* reflect_type(Sema& sema, QualType type) { return &describe(sema, type).type; }

@@ -8,7 +8,7 @@ namespace galvan {
 
 // A built-in input, as a value of one of kernel IR's.
 struct BuiltIn {
-  enum Rule { axes, scalar, constant, divided, remainder, groups_of };
+  enum Rule { AXES, SCALAR, CONSTANT, DIVIDED, REMAINDER, GROUPS_OF };
   StringRef name;
   Rule rule;
   StringRef source;

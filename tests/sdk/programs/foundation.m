@@ -148,8 +148,11 @@ CASE(concurrent_queues_and_barriers) {
 }
 
 CASE(waiting) {
-  dispatch_semaphore_t done = dispatch_semaphore_create(0);
-  dispatch_group_t group = dispatch_group_create();
+  // Nothing releases them, as dispatch_main does not return.
+  static dispatch_semaphore_t done;
+  static dispatch_group_t group;
+  done = dispatch_semaphore_create(0);
+  group = dispatch_group_create();
   dispatch_queue_t global = dispatch_get_global_queue(QOS_CLASS_DEFAULT, 0);
   dispatch_group_async(group, global, ^{
     dispatch_semaphore_wait(done, DISPATCH_TIME_FOREVER);
