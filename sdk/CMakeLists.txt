@@ -93,7 +93,7 @@ set_target_properties(galvan_sdk PROPERTIES OUTPUT_NAME galvan-sdk-tool
 add_dependencies(galvan_sdk galvan_framework)
 add_dependencies(galvan_cli galvan_sdk)
 
-foreach(name galvan-cc galvan-c++ cc c++ clang clang++ xcrun metal metallib sw_vers)
+foreach(name galvan-cc galvan-c++ cc c++ gcc g++ clang clang++ xcrun metal metallib sw_vers)
   configure_file(files/command.sh "${root}/bin/${name}" @ONLY)
 endforeach()
 configure_file(files/toolchain.cmake "${root}" COPYONLY)

@@ -81,8 +81,8 @@ int main(int count, char** arguments) {
   tool_root = root;
   const char* name = arguments[1];
   arguments += 2;
-  if (tool_is(name, "galvan-cc cc clang")) return tool_compile(arguments, false);
-  if (tool_is(name, "galvan-c++ c++ clang++")) return tool_compile(arguments, true);
+  if (tool_is(name, "galvan-cc cc gcc clang")) return tool_compile(arguments, false);
+  if (tool_is(name, "galvan-c++ c++ g++ clang++")) return tool_compile(arguments, true);
   if (tool_is(name, "metal metallib")) return tool_metal(arguments);
   if (tool_is(name, "xcrun")) return xcrun(arguments);
   if (tool_is(name, "sw_vers"))

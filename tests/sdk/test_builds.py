@@ -92,7 +92,7 @@ def test_a_makefile_that_names_its_compiler(sdk, plain, project):
     (project / "Makefile").write_text(
         "app:\n"
         "\txcrun metal -DSTEP=0 -DEXTRA -USTEP k.metal\n"
-        "\tcc -target arm64-apple-macos13 -c data.s greeter.m\n"
+        "\tgcc -target arm64-apple-macos13 -c data.s greeter.m\n"
         "\tclang main.m data.o greeter.o -Xlinker -dead_strip -Wl,-framework -Wl,Metal -o app\n"
     )
     sdk("make", cwd=project, env={"GALVAN_SDK_CLANG": "clang"})

@@ -81,9 +81,9 @@ static LLVMValueRef get_tile(table_t* table, tile_t tile);
 
 static LLVMValueRef merge_tiles(table_t* table, tile_t tile) {
   tile_t half = {tile.row, tile.row_count / 2};
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): only a tile of several rows is merged.
   unsigned room = GV_MAX(table->width / half.row_count, tile.column_count);
   half.column_count = GV_MIN(power_above(table->access->count), room);
-  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a tile has a column.
   half.column = tile.column - tile.column % half.column_count;
   LLVMValueRef upper = get_tile(table, half);
   half.row += half.row_count;
