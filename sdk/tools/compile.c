@@ -52,10 +52,12 @@ void tool_add_compile_flags(tool_words_t* words) {
            sdk_format("%s/include", tool_root));
 }
 
+// The system's unwinder comes before the one that libc++ brings, as a mixture of the two crashes.
 void tool_add_link_flags(tool_words_t* words) {
   const char* folder = sdk_format("%s/lib", tool_root);
   TOOL_ADD(words, sdk_format("-L%s", folder), "-Xlinker", "-rpath", "-Xlinker", folder,
-           "-lgalvan-metal", "-pthread", "-ldl", "-lm");
+           "-lgalvan-metal", "-Wl,--push-state,--no-as-needed,-lgcc_s,--pop-state", "-pthread",
+           "-ldl", "-lm");
 }
 
 // Every framework that the SDK has is in its one library.

@@ -99,6 +99,20 @@ def test_a_makefile_that_names_its_compiler(sdk, plain, project):
     assert plain(project / "app") == "embedded greeter k\n"
 
 
+def test_other_libraries_can_still_throw(sdk, plain, tmp_path):
+    """libc++ brings a second unwinder, which must not serve a part of the system's."""
+    source = tmp_path / "catch.cpp"
+    source.write_text('extern "C" int f() { try { throw 7; } catch (int n) { return n; } }')
+    sdk("clang++", "-shared", "-fPIC", source, "-o", tmp_path / "ours.so")
+    plain("clang++", "-shared", "-fPIC", source, "-o", tmp_path / "other.so")
+    script = """
+import ctypes, os
+libraries = [ctypes.CDLL(f"./{name}.so", os.RTLD_LAZY) for name in ("ours", "other")]
+print([library.f() for library in libraries])
+"""
+    assert plain(sys.executable, "-c", script, cwd=tmp_path) == "[7, 7]\n"
+
+
 def test_metal_checks_its_source(sdk, project):
     error = sdk("xcrun", "metal", "-c", "k.metal", cwd=project, status=1).stderr
     assert "k.metal:2:" in error and "EXTRA" in error and not (project / "k.air").exists()
