@@ -173,7 +173,7 @@
     <elf-symbol name='galvan_trace_end' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_version' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='/work/main/src/base/interrupt.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='interrupt.c' language='LANG_C11'>
     <typedef-decl name='galvan_interrupt_fn_t' type-id='203d4707' id='05eb7da1'/>
     <typedef-decl name='galvan_status_t' type-id='feecffdc' id='3f56c0ff'/>
     <pointer-type-def type-id='4107d956' size-in-bits='64' id='feecffdc'/>
@@ -191,7 +191,7 @@
       <return type-id='3f56c0ff'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/base/memory.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='memory.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <class-decl name='galvan_allocator_t' size-in-bits='256' is-struct='yes' visibility='default' id='9b97f2cd'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -252,14 +252,14 @@
       <return type-id='eaa32e2f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/base/sdk.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='sdk.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d958'/>
     <function-decl name='galvan_sdk_directory' mangled-name='galvan_sdk_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sdk_directory@@GALVAN_0.2'>
       <parameter type-id='099619e5' name='out_path'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/base/status.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='status.c' language='LANG_C11'>
     <enum-decl name='galvan_code_t' id='3913bae0'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_OK' value='0'/>
@@ -318,7 +318,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/base/trace.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='trace.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d959'/>
     <function-decl name='galvan_trace_begin' mangled-name='galvan_trace_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_trace_begin@@GALVAN_0.1'>
       <parameter type-id='80f4b756' name='path'/>
@@ -328,12 +328,12 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/base/version.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
     <function-decl name='galvan_version' mangled-name='galvan_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_version@@GALVAN_0.1'>
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/drivers/builtin.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='builtin.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='40' id='4a08da88'>
       <subrange length='5' type-id='f0981eeb' id='53010e10'/>
@@ -1808,7 +1808,7 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/drivers/cpu/findings.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='findings.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3f56c0ff' size-in-bits='1024' id='a44ff1ad'>
       <subrange length='16' type-id='f0981eeb' id='848d0938'/>
     </array-type-def>
@@ -2055,7 +2055,7 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/drivers/metal/os.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='os.c' language='LANG_C11'>
     <class-decl name='galvan_os_version_t' size-in-bits='96' is-struct='yes' visibility='default' id='89ea90f3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='major' type-id='8f92235e' visibility='default'/>
@@ -2080,7 +2080,7 @@
       <return type-id='c894953d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/facts/family.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='family.c' language='LANG_C11'>
     <class-decl name='galvan_family_t' size-in-bits='256' is-struct='yes' visibility='default' id='5a4ce5ee'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
@@ -2114,7 +2114,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/facts/format.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='format.c' language='LANG_C11'>
     <enum-decl name='galvan_number_kind_t' id='30946765'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_NUMBER_NONE' value='0'/>
@@ -2175,7 +2175,7 @@
       <return type-id='a263d7c2'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/facts/parameters.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='parameters.c' language='LANG_C11'>
     <function-decl name='galvan_space_attribute' mangled-name='galvan_space_attribute' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_space_attribute@@GALVAN_0.2'>
       <parameter type-id='c7022def' name='space'/>
       <return type-id='80f4b756'/>
@@ -2185,7 +2185,7 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/facts/scalar.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='scalar.c' language='LANG_C11'>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <class-decl name='galvan_scalar_info_t' size-in-bits='256' is-struct='yes' visibility='default' id='9df88e91'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2232,7 +2232,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/commands/command_buffer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='command_buffer.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='320' id='36c46961'>
       <subrange length='40' type-id='f0981eeb' id='8f80b239'/>
     </array-type-def>
@@ -2619,7 +2619,7 @@
       <return type-id='3f56c0ff'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/commands/texels.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='texels.c' language='LANG_C11'>
     <class-decl name='galvan_region_t' size-in-bits='320' is-struct='yes' visibility='default' id='55a5618a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='texture' type-id='a5e2e263' visibility='default'/>
@@ -2662,7 +2662,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/devices/describe.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='describe.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
     <function-decl name='galvan_device_info_describe' mangled-name='galvan_device_info_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info_describe@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
@@ -2670,7 +2670,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/devices/device.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='device.c' language='LANG_C11'>
     <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
     <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
@@ -2701,7 +2701,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/devices/driver.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='driver.c' language='LANG_C11'>
     <class-decl name='galvan_driver_options_t' size-in-bits='320' is-struct='yes' visibility='default' id='2a291e99'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -2792,7 +2792,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/kernels/ahead_of_time.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='ahead_of_time.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='384' id='36d7f119'>
       <subrange length='48' type-id='f0981eeb' id='8f6d2a81'/>
     </array-type-def>
@@ -3013,14 +3013,14 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/kernels/check.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='check.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
     <function-decl name='galvan_library_check' mangled-name='galvan_library_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_check@@GALVAN_0.2'>
       <parameter type-id='3b3cca27' name='library'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/kernels/index.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='index.c' language='LANG_C11'>
     <qualified-type-def type-id='e4ff7da6' const='yes' id='946b9816'/>
     <pointer-type-def type-id='946b9816' size-in-bits='64' id='e160a674'/>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
@@ -3049,7 +3049,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/kernels/kernel.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='kernel.c' language='LANG_C11'>
     <class-decl name='galvan_kernel_options_t' size-in-bits='192' is-struct='yes' visibility='default' id='1ca6e39a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3112,7 +3112,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/kernels/library.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='library.c' language='LANG_C11'>
     <class-decl name='galvan_executable_entry_t' size-in-bits='512' is-struct='yes' visibility='default' id='d1d16f29'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3254,7 +3254,7 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/memory/buffer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='buffer.c' language='LANG_C11'>
     <class-decl name='galvan_buffer_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='cf8047b5'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3371,7 +3371,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/open/open.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='open.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
     <function-decl name='galvan_driver_open_path' mangled-name='galvan_driver_open_path' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_path@@GALVAN_0.1'>
       <parameter type-id='ec625b5e' name='driver'/>
@@ -3402,7 +3402,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/open/registry.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='registry.c' language='LANG_C11'>
     <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
     <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
@@ -3435,7 +3435,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/schedule/queue.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='queue.c' language='LANG_C11'>
     <class-decl name='galvan_callback_t' size-in-bits='192' is-struct='yes' visibility='default' id='d6355a21'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='call' type-id='203d4707' visibility='default'/>
@@ -3729,7 +3729,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/schedule/semaphore.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='semaphore.c' language='LANG_C11'>
     <pointer-type-def type-id='68d08ae0' size-in-bits='64' id='ca4a7bfe'/>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
     <function-decl name='galvan_semaphore_create' mangled-name='galvan_semaphore_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_semaphore_create@@GALVAN_0.1'>
@@ -3780,7 +3780,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/schedule/settle.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='settle.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
     <function-decl name='galvan_queue_finish' mangled-name='galvan_queue_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_finish@@GALVAN_0.1'>
       <parameter type-id='86f98547' name='queue'/>
@@ -3793,7 +3793,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/schedule/texture_transfer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='texture_transfer.c' language='LANG_C11'>
     <class-decl name='galvan_texture_options_t' size-in-bits='704' is-struct='yes' visibility='default' id='189d891e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3847,7 +3847,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/schedule/transfer.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='transfer.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
     <function-decl name='galvan_buffer_wait' mangled-name='galvan_buffer_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wait@@GALVAN_0.2'>
       <parameter type-id='eee530da' name='buffer'/>
@@ -3870,7 +3870,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/textures/sampler.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='sampler.c' language='LANG_C11'>
     <qualified-type-def type-id='5b11b5cc' const='yes' id='bd69dc7c'/>
     <pointer-type-def type-id='bd69dc7c' size-in-bits='64' id='83a5db62'/>
     <pointer-type-def type-id='5b11b5cc' size-in-bits='64' id='38b745f9'/>
@@ -3902,7 +3902,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/textures/shape.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='shape.c' language='LANG_C11'>
     <qualified-type-def type-id='b0eb2e36' const='yes' id='3b837366'/>
     <pointer-type-def type-id='3b837366' size-in-bits='64' id='fbee80a4'/>
     <function-decl name='galvan_texture_level_size' mangled-name='galvan_texture_level_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_level_size@@GALVAN_0.2'>
@@ -3911,7 +3911,7 @@
       <return type-id='12c63f10'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/hal/textures/texture.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='texture.c' language='LANG_C11'>
     <class-decl name='galvan_view_options_t' size-in-bits='320' is-struct='yes' visibility='default' id='ba5ec172'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -3984,7 +3984,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/library/cache/folder.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='folder.c' language='LANG_C11'>
     <class-decl name='galvan_cache_statistics_t' size-in-bits='256' is-struct='yes' visibility='default' id='6be273ae'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -4014,7 +4014,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/ops/indexing.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='indexing.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='3b3cca27' size-in-bits='128' id='b8599dfd'>
       <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
     </array-type-def>
@@ -4115,7 +4115,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/ops/matmul.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='matmul.c' language='LANG_C11'>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d976'/>
     <function-decl name='galvan_ops_matmul' mangled-name='galvan_ops_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_matmul@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
@@ -4128,7 +4128,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/ops/ops.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='ops.c' language='LANG_C11'>
     <class-decl name='galvan_ops_options_t' size-in-bits='128' is-struct='yes' visibility='default' id='3bac0d25'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
@@ -4157,7 +4157,7 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/sanitizer/findings.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='findings.c' language='LANG_C11'>
     <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_WRITE' value='0'/>
@@ -4267,7 +4267,7 @@
       <return type-id='7af33e1e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/sanitizer/sarif.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='sarif.c' language='LANG_C11'>
     <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
     <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
     <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d978'/>
@@ -4279,7 +4279,7 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='/work/main/src/spirv/target_env.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='target_env.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='80f4b756' size-in-bits='2048' id='610ed245'>
       <subrange length='32' type-id='f0981eeb' id='ae5bde82'/>
     </array-type-def>
