@@ -57,11 +57,10 @@ class StandIn:
         has_format = (view.dtype, self.channels) == (self.format.dtype, self.format.scalar_count)
         return has_format and is_aligned and view.is_contiguous
 
-    def can_lie_over(self, range_: _core.Range, device: Device) -> bool:
+    def can_lie_over(self, start: int, device: Device) -> bool:
         is_flat = TYPES[self.type.texture_type] in ("2d", "buffer") and not self.type.is_depth
         if not is_flat or device._place[0] == METAL:
             return False
-        start = _core.buffer_address(range_[0]) + range_[1]  # type: ignore[arg-type]
         pitch = self.size[0] * self.format.size if self.size[1] > 1 else 0
         return (start | pitch) % _ALIGNMENT == 0
 
@@ -121,9 +120,11 @@ class Resources:
                 f"{format_.scalar_count} channels of {format_.dtype}; or use a galvan.Texture"
             )
         array = view.numpy()
-        texels = _formats.to_texels(array, channels, format_, label)
-        texels = texels.copy() if np.may_share_memory(texels, array) else texels
-        texels = self._texels.setdefault((identity, format_.code), texels)
+        key = identity, format_.code
+        if key not in self._texels:
+            texels = _formats.to_texels(array, channels, format_, label)
+            self._texels[key] = texels.copy() if np.may_share_memory(texels, array) else texels
+        texels = self._texels[key]
         self._exchange.uses.add(view, label, stand_in.type.is_written)
         if stand_in.type.is_written:
             written = texels[..., :3] if channels == 3 else texels
@@ -138,9 +139,10 @@ class Resources:
         device, range_ = self._exchange.device, ranges[texture.position]
         shape = device._handle, texture.type.texture_type, texture.format.code, texture.size, 1
         try:
-            if texture.can_lie_over(range_, device):
+            start = _core.buffer_address(range_[0]) + range_[1]  # type: ignore[arg-type]
+            if texture.can_lie_over(start, device):
                 return _core.texture_create(*shape, range_)
-            key = (_core.buffer_address(range_[0]) + range_[1], *shape[1:])  # type: ignore[arg-type]
+            key = (start, *shape[1:])
             if key not in self._copies:
                 self._copies[key] = _core.texture_create(*shape)
                 self.copies_in.append((range_, self._copies[key]))

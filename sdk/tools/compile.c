@@ -5,6 +5,9 @@
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 40 };
 
+// Apple's linker takes each with a value, directly or through clang. They mean nothing for ELF.
+#define MACH_O_FLAGS "-undefined -install_name -current_version -compatibility_version"
+
 // It passes over the commands of any SDK, which stand in for these.
 static char* find_program(const char* name) {
   const char* path = getenv("PATH");
@@ -100,8 +103,7 @@ static void add_linker_words(tool_words_t* words, tool_words_t given) {
       check_framework(tool_value(&next));
     } else if (tool_is(word, "-force_load")) {
       TOOL_ADD(words, "-Wl,--whole-archive", tool_value(&next), "-Wl,--no-whole-archive");
-    } else if (tool_is(word,
-                       "-U -undefined -install_name -current_version -compatibility_version")) {
+    } else if (tool_is(word, "-U " MACH_O_FLAGS)) {
       tool_value(&next);
     } else if (tool_is(word, "@loader_path* @executable_path*")) {
       TOOL_ADD(words, "-Xlinker", sdk_format("$ORIGIN%s", word + strcspn(word, "/")));
@@ -128,9 +130,7 @@ int tool_compile(char** arguments, bool is_cxx) {
     has_input |= word[0] != '-' || !word[1];
     if (tool_is(word, "-framework -weak_framework")) {
       check_framework(tool_value(&next));
-    } else if (tool_is(word,
-                       "-arch -isysroot -undefined -install_name -current_version "
-                       "-compatibility_version")) {
+    } else if (tool_is(word, "-arch -isysroot " MACH_O_FLAGS)) {
       tool_value(&next);
     } else if (tool_is(word, "-o -MF -MT -MQ -include -Xclang")) {
       TOOL_ADD(&words, word, tool_value(&next));
