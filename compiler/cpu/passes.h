@@ -41,6 +41,7 @@ void gv_cpu_lower_inputs(gv_ir_kernel_t* kernel);
 void gv_cpu_keep_pace(gv_ir_kernel_t* kernel);
 void gv_cpu_relax_spins(gv_ir_kernel_t* kernel);
 void gv_cpu_expand_intrinsics(gv_ir_kernel_t* kernel);
+void gv_cpu_fuse_narrow(gv_ir_kernel_t* kernel);
 void gv_cpu_soften_floats(gv_ir_kernel_t* kernel);
 void gv_cpu_bind(gv_ir_kernel_t* kernel);
 void gv_cpu_flatten_addresses(gv_ir_kernel_t* kernel);

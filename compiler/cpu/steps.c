@@ -20,6 +20,7 @@ const gv_step_t gv_cpu_steps[] = {
     {"relax-spins", gv_cpu_relax_spins},
     {"keep-pace", gv_cpu_keep_pace},
     {"expand-intrinsics", gv_cpu_expand_intrinsics},
+    {"fuse-narrow", gv_cpu_fuse_narrow},
     {"soften-floats", gv_cpu_soften_floats},
     {"bind", gv_cpu_bind},
     {"function(scalarizer,separate-const-offset-from-gep)", NULL, GV_UNLESS_DEBUG},

@@ -50,14 +50,6 @@ static void define_edge_case(gv_ir_t* ir, LLVMValueRef call) {
   }
 }
 
-// `half` and `bfloat` round after each operation, where Clang would let a product be fused.
-static void round_product(gv_ir_t* ir, LLVMValueRef call) {
-  if (gv_ir_scalar_type(LLVMTypeOf(call)) == ir->f32) return;
-  LLVMValueRef* terms = gv_ir_operands(call).items;
-  LLVMValueRef product = LLVMBuildFMul(ir->b, terms[0], terms[1], "");
-  gv_ir_replace(call, LLVMBuildFAdd(ir->b, product, terms[2], ""));
-}
-
 void gv_pass_define_arithmetic(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
@@ -72,10 +64,7 @@ void gv_pass_define_arithmetic(gv_ir_kernel_t* kernel) {
       case LLVMUDiv: guard_division(ir, instruction, false, false); break;
       case LLVMSRem: guard_division(ir, instruction, true, true); break;
       case LLVMURem: guard_division(ir, instruction, false, true); break;
-      case LLVMCall:
-        (gv_ir_called(instruction, "llvm.fmuladd") ? round_product : define_edge_case)(ir,
-                                                                                       instruction);
-        break;
+      case LLVMCall: define_edge_case(ir, instruction); break;
       default: break;
     }
   }

@@ -44,6 +44,7 @@ const gv_step_t gv_common_steps[] = {
     {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},
     {"function(instsimplify)", NULL, GV_IF_DEBUG},  // Some operands must become constants.
     {"function(sroa<preserve-cfg>)", NULL, GV_UNLESS_DEBUG},
+    {"read-bools", gv_pass_read_bools},
     {"find-unused", gv_pass_find_unused},
     {"lower-textures", gv_pass_lower_textures},
     {"offer-shuffles", gv_pass_offer_shuffles},

@@ -97,6 +97,6 @@ def test_narrow_arithmetic(galvan, device, tmp_path):
         table.add("signbit(a)", quads[:1], np.signbit(wide))
         add("++a", [a], rounded(operator.add, a, np.ones(ROWS)))
         product = rounded(operator.mul, a, b)
-        total = rounded(operator.add, product, a)
+        total = rounded(lambda x, y: x * y + x, a, b)
         table.add("a * b + a", [a, b], total, unless_flushed([a, b, product], total))
     table.check(galvan, device, tmp_path)
