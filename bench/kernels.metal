@@ -222,56 +222,43 @@ kernel void attention(device const float4* q, device const float4* k, device con
   for (uint d = 0; d < 8; d++) out[i * 8 + d] = result[d] * (1.0f / total);
 }
 
-// 128 x 128 tiles of n x n matrices. Each of 8 SIMD-groups makes 64 x 32. Its peer is cuBLAS.
+// 128 x 128 tiles of n x n matrices. Each of 4 SIMD-groups makes 64 x 64. Its peer is cuBLAS.
 kernel void matmul_half(device const half* a, device const half* b, device float* out,
                         constant uint& n, uint2 group [[threadgroup_position_in_grid]],
                         uint t [[thread_index_in_threadgroup]],
                         uint s [[simdgroup_index_in_threadgroup]]) {
-  constexpr uint DEPTH = 32, A_STRIDE = DEPTH + 8, B_STRIDE = 128 + 8;
-  threadgroup uint4 a_words[128 * A_STRIDE / 8], b_words[DEPTH * B_STRIDE / 8];
-  threadgroup const half* a_tile = (threadgroup const half*)a_words + s / 4 * 64 * A_STRIDE;
-  threadgroup const half* b_tile = (threadgroup const half*)b_words + s % 4 * 32;
+  constexpr uint DEPTH = 32;
+  threadgroup uint4 a_words[128 * DEPTH / 8], b_words[DEPTH * 128 / 8];
+  threadgroup const half* a_tile = (threadgroup const half*)a_words + s / 2 * 64 * DEPTH;
+  threadgroup const half* b_tile = (threadgroup const half*)b_words + s % 2 * 64;
   a += (group.y * 128 + t / 4) * n + t % 4 * 8;
   b += t / 16 * n + group.x * 128 + t % 16 * 8;
-  simdgroup_float8x8 sums[8][4];
+  simdgroup_float8x8 sums[8][8];
 #pragma unroll
-  for (uint i = 0; i < 32; i++) sums[i / 4][i % 4] = make_filled_simdgroup_matrix<float, 8>(0.0f);
+  for (uint i = 0; i < 64; i++) sums[i / 8][i % 8] = make_filled_simdgroup_matrix<float, 8>(0.0f);
 
-  uint4 a_next[2], b_next[2];
-  for (uint i = 0; i < 2; i++) {
-    a_next[i] = *(device const uint4*)(a + i * 64 * n);
-    b_next[i] = *(device const uint4*)(b + i * 16 * n);
-  }
-  for (uint k = DEPTH; k <= n; k += DEPTH) {
+  for (uint k = 0; k < n; k += DEPTH, a += DEPTH, b += DEPTH * n) {
     threadgroup_barrier(mem_flags::mem_threadgroup);
-    for (uint i = 0; i < 2; i++) {
-      a_words[(t / 4 + i * 64) * (A_STRIDE / 8) + t % 4] = a_next[i];
-      b_words[(t / 16 + i * 16) * (B_STRIDE / 8) + t % 16] = b_next[i];
-    }
+    for (uint i = 0; i < 4; i++) a_words[t + i * 128] = *(device const uint4*)(a + i * 32 * n);
+    for (uint i = 0; i < 4; i++) b_words[t + i * 128] = *(device const uint4*)(b + i * 8 * n);
     threadgroup_barrier(mem_flags::mem_threadgroup);
-    // The next tiles are on their way while these are multiplied.
-    for (uint i = 0, next = min(k, n - DEPTH); i < 2; i++) {
-      a_next[i] = *(device const uint4*)(a + i * 64 * n + next);
-      b_next[i] = *(device const uint4*)(b + (next + i * 16) * n);
-    }
 #pragma unroll
     for (uint step = 0; step < DEPTH; step += 8) {
-      simdgroup_half8x8 left[8], right[4];
+      simdgroup_half8x8 left[8], right[8];
 #pragma unroll
-      for (uint i = 0; i < 8; i++)
-        simdgroup_load(left[i], a_tile + i * 8 * A_STRIDE + step, A_STRIDE);
+      for (uint i = 0; i < 8; i++) {
+        simdgroup_load(left[i], a_tile + i * 8 * DEPTH + step, DEPTH);
+        simdgroup_load(right[i], b_tile + step * 128 + i * 8, 128);
+      }
 #pragma unroll
-      for (uint j = 0; j < 4; j++)
-        simdgroup_load(right[j], b_tile + step * B_STRIDE + j * 8, B_STRIDE);
-#pragma unroll
-      for (uint i = 0; i < 32; i++) {
-        simdgroup_multiply_accumulate(sums[i / 4][i % 4], left[i / 4], right[i % 4],
-                                      sums[i / 4][i % 4]);
+      for (uint i = 0; i < 64; i++) {
+        simdgroup_multiply_accumulate(sums[i / 8][i % 8], left[i / 8], right[i % 8],
+                                      sums[i / 8][i % 8]);
       }
     }
   }
-  out += (group.y * 128 + s / 4 * 64) * n + group.x * 128 + s % 4 * 32;
+  out += (group.y * 128 + s / 2 * 64) * n + group.x * 128 + s % 2 * 64;
 #pragma unroll
-  for (uint i = 0; i < 32; i++)
-    simdgroup_store(sums[i / 4][i % 4], out + i / 4 * 8 * n + i % 4 * 8, n);
+  for (uint i = 0; i < 64; i++)
+    simdgroup_store(sums[i / 8][i % 8], out + i / 8 * 8 * n + i % 8 * 8, n);
 }

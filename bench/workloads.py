@@ -183,7 +183,7 @@ def matmul_half(data: Data) -> Workload:
     n = data.size(cpu=256, gpu=4096)
     a, b = (data.floats(n, n).astype(np.float16) for _ in range(2))
     expected = a.astype(np.float32) @ b.astype(np.float32)
-    return Workload([a, b], expected, [np.uint32(n)], (n // 128, n // 128))
+    return Workload([a, b], expected, [np.uint32(n)], (n // 128, n // 128), (128,))
 
 
 Maker = Callable[[Data], Workload]

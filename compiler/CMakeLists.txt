@@ -44,7 +44,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/
 set(messages client/messages.c formats/binary.c formats/snapshot.c formats/wire.c)
 list(TRANSFORM messages PREPEND "${root}/src/library/")
 add_library(galvan_common STATIC ${sources} ${messages} "${root}/src/facts/scalar.c"
-            "${root}/src/facts/parameters.c" "${PROJECT_BINARY_DIR}/embedded_files.c")
+            "${root}/src/facts/parameters.c" "${root}/src/facts/versions.c"
+            "${PROJECT_BINARY_DIR}/embedded_files.c")
 target_include_directories(galvan_common PUBLIC "${PROJECT_SOURCE_DIR}" "${root}" "${root}/src"
                            "${root}/include")
 

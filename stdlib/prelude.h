@@ -40,11 +40,26 @@
 #include "texture/sampling.h"
 #include "texture.h"
 
+#include "tensors/operations.h"
+#include "tensors/extents.h"
+#include "tensors/tensor.h"
+#include "tensors/cooperative.h"
+#include "tensors/layouts.h"
+#include "tensors/operands.h"
+#include "tensors/by_tiles.h"
+#include "tensors/by_columns.h"
+#include "tensors/by_warpgroups.h"
+#include "tensors/product.h"
+#include "tensors/matmul2d.h"
+#include "tensors/reductions.h"
+#include "tensors/convolution2d.h"
+
 #pragma clang attribute pop
 
 #include "indirect.h"
 #include "simd_aliases.h"
 
+#include "unsupported/formats.h"
 #include "unsupported/multisampling.h"
 #include "unsupported/graphics.h"
 #include "unsupported/raytracing.h"

@@ -134,6 +134,12 @@ static bool read_math(const char* text, void* member) {
   return false;
 }
 
+static bool read_std(const char* text, void* member) {
+  galvan_status_t status = galvan_std_find(text, member);
+  galvan_status_free(status);
+  return !status;
+}
+
 static bool read_target(const char* text, void* member) {
   for (size_t i = 0; i < CLI_TARGET_COUNT; ++i) {
     if (strcmp(text, cli_targets[i]) == 0) return read_word(text, member);
@@ -192,6 +198,8 @@ static const option_t table[] = {
     {"--constant", "NAME=VALUE", READING, read_pair, AT(constants),
      "set a function constant, by name or index"},
     {"--math", "fast|relaxed|safe", READING, read_math, AT(math), "the math mode (default: fast)"},
+    {"--std", "metal3.0|3.1|3.2|4.0|4.1", READING, read_std, AT(std),
+     "the language version, as in metal4.0 (default: 3.2)"},
     {"--profile", "FAMILY", READING | CLI_TARGET_ENV, read_text, AT(profile),
      "keep to what apple6, mac2, ... can run"},
     {"--debug", NULL, READING, read_flag, AT(debug), "let a debugger step through the source"},

@@ -55,6 +55,7 @@ typedef struct cli_options_t {
   cli_words_t defines;
   cli_pairs_t constants;
   galvan_math_t math;
+  galvan_std_t std;
   const char* profile;
   bool debug;
 

@@ -18,6 +18,7 @@ galvan_status_t gv_cpu_aim(gv_ir_kernel_t* kernel, const gv_cpu_target_t* target
       features ? features : "", kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess,
       LLVMRelocPIC, LLVMCodeModelDefault);
   kernel->has_cheap_calls = true;
+  kernel->products = GV_BY_COLUMNS;
   LLVMSetTarget(kernel->module, target->triple);
   LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));
   return NULL;

@@ -52,24 +52,17 @@ static void lay_out_parameters(const entry_t* entry) {
   description->parameter_size = (uint32_t)gv_align_up(size, GV_CUDA_VALUE_ALIGNMENT);
 }
 
-static LLVMValueRef threadgroup_block(gv_ir_t* ir) {
-  static const char name[] = "threadgroup_arguments";
-  LLVMValueRef block = LLVMGetNamedGlobal(ir->module, name);
-  if (block) return block;
-  block =
-      LLVMAddGlobalInAddressSpace(ir->module, LLVMArrayType2(ir->i8, 0), name, GV_IR_THREADGROUP);
-  LLVMSetAlignment(block, 4 * GV_CUDA_BLOCK_ALIGNMENT);
-  return block;
-}
-
 static LLVMValueRef find_argument(const entry_t* entry, uint32_t index) {
   gv_ir_t* ir = entry->ir;
   gv_cuda_slot_t slot = entry->build->slots[index];
   LLVMValueRef parameter = LLVMGetParam(entry->kernel, index);
   if (gv_ir_space(parameter) == GV_IR_THREADGROUP) {
+    uint32_t first = 0;
+    while (gv_ir_space(LLVMGetParam(entry->kernel, first)) != GV_IR_THREADGROUP) first++;
+    if (index == first) return gv_cuda_threadgroup_block(ir);
     // The mask shows the assembler how the block is aligned.
     LLVMValueRef offset = gv_cuda_load(ir, ir->i32, entry->parameters, slot.offset, 8);
-    return gv_ir_offset(ir, threadgroup_block(ir),
+    return gv_ir_offset(ir, gv_cuda_threadgroup_block(ir),
                         gv_ir_apply(ir, LLVMAnd, offset, THREADGROUP_OFFSETS));
   }
   LLVMValueRef pointer =

@@ -51,6 +51,7 @@ static bool sees_layout(gv_values_t operations) {
 void gv_cuda_choose_numbering(gv_ir_kernel_t* kernel) {
   gv_cuda_build_t* build = gv_cuda_build(kernel);
   gv_values_t operations = gv_ir_calls(kernel->module, "metal.matrix.");
-  build->has_matrices = operations.count > 0;
-  build->renumbers_lanes = sees_layout(operations);
+  bool has_warpgroups = build->description.scratch_size > 0;
+  build->has_matrices = has_warpgroups || operations.count > 0;
+  build->renumbers_lanes = has_warpgroups || sees_layout(operations);
 }

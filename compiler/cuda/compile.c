@@ -11,6 +11,7 @@
 #include "passes/passes.h"
 
 #define TRIPLE "nvptx64-nvidia-cuda"
+#define HOPPER "sm_90a"  // The PTX says so only if it uses what later GPUs lack.
 
 enum { RECURSION_DEPTH = 8 };
 
@@ -28,15 +29,18 @@ galvan_status_t gv_cuda_aim(gv_ir_kernel_t* kernel, const gv_cuda_target_t* targ
   }
   LLVMParseCommandLineOptions(GV_COUNT(llvm_options), llvm_options, NULL);
   kernel->machine = LLVMCreateTargetMachine(
-      family, TRIPLE, target->processor, target->features,
-      kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelAggressive, LLVMRelocDefault,
-      LLVMCodeModelDefault);
+      family, TRIPLE, strcmp(target->processor, HOPPER) == 0 ? "sm_90" : target->processor,
+      target->features, kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelAggressive,
+      LLVMRelocDefault, LLVMCodeModelDefault);
   LLVMSetTarget(kernel->module, TRIPLE);
   LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));
   kernel->has_texture_units = true;
   gv_cuda_build_t* build = kernel->back_end = gv_ir_allocate(1, sizeof *build);
   build->capability = (int)strtol(target->processor + strlen("sm_"), NULL, 10);
   build->variant = target->variant;
+  if (strcmp(target->processor, HOPPER) == 0 && !kernel->options.debug) {
+    kernel->products = GV_BY_WARPGROUPS;
+  }
   return NULL;
 }
 
@@ -55,7 +59,13 @@ static galvan_status_t write_ptx(gv_ir_kernel_t* kernel, gv_text_t* out) {
                                           &message, &ptx)) {
     return galvan_status_create(GALVAN_INTERNAL, "%s", message);
   }
-  gv_cuda_mend_ptx(out, LLVMGetBufferStart(ptx), LLVMGetBufferStart(ptx) + LLVMGetBufferSize(ptx));
+  const char *text = LLVMGetBufferStart(ptx), *end = text + LLVMGetBufferSize(ptx);
+  if (gv_cuda_build(kernel)->description.scratch_size) {
+    const char* rest = strstr(text, ".target sm_90") + strlen(".target sm_90");
+    gv_text_format(out, "%.*sa", (int)(rest - text), text);
+    text = rest;
+  }
+  gv_cuda_mend_ptx(out, text, end);
   return NULL;
 }
 

@@ -2,15 +2,14 @@
 // accesses and arithmetic.
 //
 //   metal.matrix.load(corner, stride)  ->  load <2 x E> at row lane / 4, column lane % 4 * 2
-//   metal.matrix.multiply.f32.f32      ->  two products of TF32 numbers on a tensor core
+//   metal.matrix.multiply              ->  shuffles and multiply-adds
 //
-// For those each float is split in two, which keeps 22 of its 24 bits. Safe math and sm_75 use
-// shuffles and multiply-adds. Lanes have the hardware's numbers here.
+// Only sm_75 has such products: its tensor cores take nothing but halves. Lanes have the hardware's
+// numbers here.
 #include "cuda/machine.h"
-#include "cuda/tiles.h"
 #include "llvm/bridge.h"
 
-enum { FIRST_WITH_TF32 = 80, SIDE = 8 };
+enum { SIDE = 8 };
 
 // Memory ------------------------------------------------------------------------------------------
 
@@ -91,81 +90,13 @@ static LLVMValueRef multiply_exactly(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef b
   return sum;
 }
 
-// The hardware transposes 16-bit elements, so a float's halves go apart.
-static LLVMValueRef turn_floats(gv_ir_t* ir, LLVMValueRef pair) {
-  LLVMTypeRef two = LLVMVectorType(ir->i16, 2);
-  LLVMValueRef halves = LLVMBuildBitCast(ir->b, pair, LLVMVectorType(ir->i16, 4), ""), turned[2];
-  for (int i = 0; i < 2; i++) {
-    LLVMValueRef tile = gv_ir_shuffle(ir, halves, NULL, (int[]){i, i + 2}, 2);
-    LLVMValueRef word = gv_tiles_turn(ir, LLVMBuildBitCast(ir->b, tile, ir->i32, ""));
-    turned[i] = LLVMBuildBitCast(ir->b, word, two, "");
-  }
-  halves = gv_ir_shuffle(ir, turned[0], turned[1], (int[]){0, 2, 1, 3}, 4);
-  return LLVMBuildBitCast(ir->b, halves, LLVMTypeOf(pair), "");
-}
-
-// A float as two TF32 numbers, which have 11 significant bits each.
-typedef struct split_t {
-  LLVMValueRef high[2], low[2];
-} split_t;
-
-// The tensor core ignores the low 13 bits of what it is given, so adding half of that range rounds.
-static split_t split(gv_ir_t* ir, LLVMValueRef pair) {
-  enum { IGNORED = 1 << 13 };
-  split_t parts;
-  for (int i = 0; i < 2; i++) {
-    LLVMValueRef x = half_of(ir, pair, i);
-    parts.high[i] = gv_ir_apply(ir, LLVMAnd, LLVMBuildBitCast(ir->b, x, ir->i32, ""), -IGNORED);
-    LLVMValueRef rest =
-        LLVMBuildFSub(ir->b, x, LLVMBuildBitCast(ir->b, parts.high[i], ir->f32, ""), "");
-    parts.low[i] =
-        gv_ir_apply(ir, LLVMAdd, LLVMBuildBitCast(ir->b, rest, ir->i32, ""), IGNORED / 2);
-  }
-  return parts;
-}
-
-// Multiplies both parts of A, one in each half of the operand, by one part of B.
-static LLVMValueRef multiply_parts(gv_ir_t* ir, const split_t* a, const LLVMValueRef b[2]) {
-  LLVMValueRef zero = gv_ir_float(ir->f32, 0);
-  return gv_cuda_multiply(
-      ir, "tf32", SIDE,
-      GV_VALUES(a->high[0], a->low[0], a->high[1], a->low[1], b[0], b[1], zero, zero, zero, zero));
-}
-
-// Tensor cores round sums towards zero, so C is added outside, where errors do not pile up.
-static LLVMValueRef multiply_split(gv_ir_t* ir, LLVMValueRef a, LLVMValueRef turned,
-                                   LLVMValueRef sum, bool splits_b) {
-  split_t left = split(ir, a), right = split(ir, turned);
-  LLVMValueRef most = multiply_parts(ir, &left, right.high);
-  LLVMValueRef rest = splits_b ? multiply_parts(ir, &left, right.low) : NULL, products[2];
-  for (unsigned i = 0; i < 2; i++) {
-    LLVMValueRef product = gv_cuda_member(ir, most, i),
-                 correction = gv_cuda_member(ir, most, 2 + i);
-    if (rest) correction = LLVMBuildFAdd(ir->b, correction, gv_cuda_member(ir, rest, i), "");
-    // An infinite element makes the correction NaN where the product itself is infinite.
-    LLVMValueRef is_number = LLVMBuildFCmp(ir->b, LLVMRealORD, correction, correction, "");
-    products[i] = LLVMBuildSelect(ir->b, is_number, LLVMBuildFAdd(ir->b, product, correction, ""),
-                                  product, "");
-  }
-  return LLVMBuildFAdd(ir->b, sum, gv_cuda_pair(ir, products[0], products[1]), "");
-}
-
-static LLVMValueRef lower_product(gv_ir_t* ir, LLVMValueRef call, bool is_exact) {
-  LLVMValueRef b = LLVMGetOperand(call, 1), sum = LLVMGetOperand(call, 2);
-  LLVMValueRef loaded = is_exact ? NULL : gv_tiles_load_turned(ir, b);
-  gv_ir_before(ir, call);
-  LLVMValueRef a = as_floats(ir, LLVMGetOperand(call, 0));
-  if (is_exact) return multiply_exactly(ir, a, as_floats(ir, b), sum);
-  LLVMValueRef turned = loaded ? as_floats(ir, loaded) : turn_floats(ir, as_floats(ir, b));
-  return multiply_split(ir, a, turned, sum, gv_ir_scalar_type(LLVMTypeOf(b)) == ir->f32);
-}
-
 void gv_cuda_lower_matrices(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
-  bool is_exact = kernel->options.math == GALVAN_MATH_SAFE ||
-                  gv_cuda_build(kernel)->capability < FIRST_WITH_TF32;
   GV_EACH (call, gv_ir_calls(ir->module, "metal.matrix.multiply")) {
-    gv_ir_replace(call, lower_product(ir, call, is_exact));
+    const LLVMValueRef* operands = gv_ir_operands(call).items;
+    gv_ir_before(ir, call);
+    LLVMValueRef a = as_floats(ir, operands[0]);
+    gv_ir_replace(call, multiply_exactly(ir, a, as_floats(ir, operands[1]), operands[2]));
   }
   GV_EACH (call, gv_ir_calls(ir->module, "metal.matrix.")) {
     gv_ir_before(ir, call);

@@ -53,6 +53,11 @@ LLVMValueRef gv_cuda_pair(gv_ir_t* ir, LLVMValueRef first, LLVMValueRef second) 
   return LLVMBuildInsertElement(ir->b, pair, second, gv_ir_i32(ir, 1), "");
 }
 
+const char* gv_cuda_element_name(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(gv_ir_scalar_type(type));
+  return kind == LLVMHalfTypeKind ? "f16" : kind == LLVMBFloatTypeKind ? "bf16" : "f32";
+}
+
 LLVMValueRef gv_cuda_multiply(gv_ir_t* ir, const char* type, unsigned depth, gv_values_t operands) {
   enum { SHORT_FORM = 7 };
   bool is_short = operands.count == SHORT_FORM;
@@ -121,6 +126,16 @@ LLVMValueRef gv_cuda_load(gv_ir_t* ir, LLVMTypeRef type, LLVMValueRef base, int6
 
 LLVMValueRef gv_cuda_device_pointer(gv_ir_t* ir, LLVMValueRef address) {
   return LLVMBuildIntToPtr(ir->b, address, LLVMPointerTypeInContext(ir->context, GV_IR_DEVICE), "");
+}
+
+LLVMValueRef gv_cuda_threadgroup_block(gv_ir_t* ir) {
+  static const char name[] = "threadgroup_arguments";
+  LLVMValueRef block = LLVMGetNamedGlobal(ir->module, name);
+  if (block) return block;
+  block =
+      LLVMAddGlobalInAddressSpace(ir->module, LLVMArrayType2(ir->i8, 0), name, GV_IR_THREADGROUP);
+  LLVMSetAlignment(block, 4 * GV_CUDA_BLOCK_ALIGNMENT);
+  return block;
 }
 
 bool gv_cuda_is_obstacle(LLVMValueRef instruction, unsigned space, bool for_store) {

@@ -29,6 +29,9 @@ LLVMValueRef gv_cuda_member(gv_ir_t* ir, LLVMValueRef tuple, unsigned index);
 // A vector of two.
 LLVMValueRef gv_cuda_pair(gv_ir_t* ir, LLVMValueRef first, LLVMValueRef second);
 
+// "f16", "bf16" or "f32", for a float of that type or a vector of them.
+const char* gv_cuda_element_name(LLVMTypeRef type);
+
 // An `mma.m16n8` of that depth. Its operands are the words of A and of B, and four floats.
 LLVMValueRef gv_cuda_multiply(gv_ir_t* ir, const char* type, unsigned depth, gv_values_t operands);
 
@@ -48,6 +51,9 @@ LLVMValueRef gv_cuda_has_lane(gv_ir_t* ir, LLVMValueRef mask, LLVMValueRef lane)
 LLVMValueRef gv_cuda_load(gv_ir_t* ir, LLVMTypeRef type, LLVMValueRef base, int64_t offset,
                           unsigned alignment);
 LLVMValueRef gv_cuda_device_pointer(gv_ir_t* ir, LLVMValueRef address);
+
+// The memory that a launch asks for: the `threadgroup` arguments, and then any scratch.
+LLVMValueRef gv_cuda_threadgroup_block(gv_ir_t* ir);
 
 // Whether a load or a store of that space cannot be moved past `instruction`.
 bool gv_cuda_is_obstacle(LLVMValueRef instruction, unsigned space, bool for_store);

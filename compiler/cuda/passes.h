@@ -22,6 +22,7 @@ typedef struct gv_cuda_build_t {
   int capability;  // 90 for sm_90.
   uint64_t variant;
   bool has_matrices;
+  bool splits_floats;
   bool renumbers_lanes;
 
   gv_cuda_description_t description;
@@ -42,6 +43,9 @@ extern const gv_step_t gv_cuda_first_steps[], gv_cuda_steps[];
 // On an access whose type asks for more alignment than could be proved.
 #define GV_CUDA_LIKELY_ALIGNED "cuda.likely_aligned"
 
+// On a product that the source has in floats, and whose sum must stay as accurate as theirs.
+#define GV_CUDA_WAS_FLOAT "cuda.was_float"
+
 // The bytes of the kernel's parameter that variant 0 passes by value, or 0.
 uint32_t gv_cuda_natural_capacity(LLVMValueRef entry, uint32_t index);
 
@@ -52,9 +56,17 @@ void gv_cuda_order_lanes(gv_ir_kernel_t* kernel);
 void gv_cuda_find_masks(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_offers(gv_ir_kernel_t* kernel);
 void gv_cuda_describe_operations(gv_ir_kernel_t* kernel);
+void gv_cuda_lower_warpgroups(gv_ir_kernel_t* kernel);
 void gv_cuda_keep_prefetches(gv_ir_kernel_t* kernel);
+void gv_cuda_narrow_operands(gv_ir_kernel_t* kernel);
+void gv_cuda_find_tiles(gv_ir_kernel_t* kernel);
+void gv_cuda_drop_waits(gv_ir_kernel_t* kernel);
+void gv_cuda_swizzle(gv_ir_kernel_t* kernel);
+void gv_cuda_load_ahead(gv_ir_kernel_t* kernel);
+void gv_cuda_save_registers(gv_ir_kernel_t* kernel);
 void gv_cuda_choose_numbering(gv_ir_kernel_t* kernel);
 void gv_cuda_join_products(gv_ir_kernel_t* kernel);
+void gv_cuda_join_tile_loads(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_matrices(gv_ir_kernel_t* kernel);
 void gv_cuda_lower_reports(gv_ir_kernel_t* kernel);
 void gv_cuda_prove_alignment(gv_ir_kernel_t* kernel);

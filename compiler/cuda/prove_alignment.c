@@ -21,12 +21,25 @@ typedef struct prover_t {
   gv_ir_t* ir;
   gv_cuda_build_t* build;
   LLVMValueRef entry;
+  const galvan_kernel_info_t* info;
   gv_zeros_t proved;  // With the assumptions made so far,
   gv_zeros_t best;    // and with all that could be made.
   gv_map_t demands;
 } prover_t;
 
 // Assumptions -------------------------------------------------------------------------------------
+
+// A pointer to one `constant` struct is nearly always given as bytes too. If it is not, all
+// assumptions are lost, which is worth the risk where tiles are copied.
+static uint64_t visible_size(const prover_t* prover, uint32_t index) {
+  const galvan_parameter_t* parameter =
+      index < prover->info->parameter_count ? prover->info->parameters[index] : NULL;
+  if (parameter && parameter->space == GALVAN_SPACE_CONSTANT && !parameter->is_reference &&
+      parameter->type && parameter->type->kind == GALVAN_TYPE_STRUCT) {
+    return prover->build->has_matrices ? parameter->type->size : 0;
+  }
+  return gv_cuda_natural_capacity(prover->entry, index);
+}
 
 // Whether the host can see `value`, and where.
 static bool locate(const prover_t* prover, LLVMValueRef value, gv_cuda_assumption_t* out_place) {
@@ -37,7 +50,7 @@ static bool locate(const prover_t* prover, LLVMValueRef value, gv_cuda_assumptio
   uint32_t index = 0;
   while (LLVMGetParam(prover->entry, index) != value) index++;
   *out_place = (gv_cuda_assumption_t){index, (uint32_t)offset};
-  return !is_number || (offset >= 0 && offset < gv_cuda_natural_capacity(prover->entry, index));
+  return !is_number || (offset >= 0 && (uint64_t)offset < visible_size(prover, index));
 }
 
 static gv_cuda_assumption_t* find_assumption(const prover_t* prover, gv_cuda_assumption_t place) {
@@ -161,10 +174,10 @@ static unsigned zeros_of_run(const prover_t* prover, const gv_map_t* places, LLV
          gv_table_get(offsets, gv_ir_i64(ir, start + length))) {
     length += size;
   }
-  unsigned zeros = length > size ? 63 - (unsigned)__builtin_clzll((uint64_t)length) : 0;
-  zeros = GV_MIN(zeros, gv_zeros_of(&prover->best, gv_ir_address(access)));
-  return gv_ir_space(base) == GV_IR_DEVICE && !LLVMIsAtomic(access) && 1 << zeros > size ? zeros
-                                                                                         : 0;
+  unsigned zeros = length ? 63 - (unsigned)__builtin_clzll((uint64_t)length) : 0;
+  zeros = GV_MIN(GV_MIN(zeros, WIDEST_ZEROS), gv_zeros_of(&prover->best, gv_ir_address(access)));
+  bool gains = 1 << zeros > size || (1 << zeros == size && prover->build->has_matrices);
+  return gv_ir_space(base) == GV_IR_DEVICE && !LLVMIsAtomic(access) && gains ? zeros : 0;
 }
 
 static gv_map_t find_places(gv_ir_t* ir, gv_values_t accesses) {
@@ -194,7 +207,8 @@ static void make_assumptions(prover_t* prover, gv_values_t accesses) {
 
 void gv_cuda_prove_alignment(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
-  prover_t prover = {ir, gv_cuda_build(kernel), LLVMGetNamedFunction(ir->module, GV_IR_ENTRY_NAME)};
+  prover_t prover = {ir, gv_cuda_build(kernel), LLVMGetNamedFunction(ir->module, GV_IR_ENTRY_NAME),
+                     &kernel->info};
   prover.proved = (gv_zeros_t){ir, grant_assumed, &prover};
   prover.best = (gv_zeros_t){ir, grant_all, &prover};
   gv_values_t accesses = {0};

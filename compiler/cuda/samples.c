@@ -124,6 +124,9 @@ static bool sample(gv_samples_t* samples, LLVMValueRef value, uint32_t* out_lane
       (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr)) {
     return sample_address(samples, value, out_lanes);
   }
+  if (gv_ir_called(value, "llvm.ptrmask")) {
+    return add_multiple(samples, LLVMGetOperand(value, 0), 1, out_lanes);
+  }
   if (LLVMIsAPHINode(value)) return sample_phi(samples, value, out_lanes);
   if (LLVMIsALoadInst(value)) return LLVMIsAArgument(gv_llvm_object(gv_ir_address(value)));
   if (is_computable(value)) return sample_arithmetic(samples, value, out_lanes);

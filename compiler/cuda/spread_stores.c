@@ -8,11 +8,12 @@
 // sample addresses. A lane keeps its order unless its real addresses rise, which shows that no two
 // of its stores overlap.
 #include "base/memory.h"
+#include "cuda/banks.h"
 #include "cuda/machine.h"
 #include "cuda/samples.h"
 #include "llvm/bridge.h"
 
-enum { FEWEST_STORES = 4, MOST_STORES = 32, MOST_EXCHANGES = 3, BANKS = 32, BANK_SIZE = 4 };
+enum { FEWEST_STORES = 4, MOST_STORES = 32, MOST_EXCHANGES = 3 };
 
 typedef struct exchange_t {
   unsigned distance;  // A power of two: store i changes places with store i ^ distance.
@@ -27,22 +28,10 @@ typedef struct run_t {
 
 // Choosing ----------------------------------------------------------------------------------------
 
-// The most different words that any one bank is asked for.
-static unsigned count_cycles(const uint32_t addresses[GV_CUDA_LANES]) {
-  unsigned asked[BANKS] = {0}, most = 0;
-  for (unsigned lane = 0; lane < GV_CUDA_LANES; lane++) {
-    uint32_t word = addresses[lane] / BANK_SIZE;
-    unsigned earlier = 0;
-    while (addresses[earlier] / BANK_SIZE != word) earlier++;
-    asked[word % BANKS] += earlier == lane;
-    most = GV_MAX(most, asked[word % BANKS]);
-  }
-  return most;
-}
-
 static unsigned cost_of(const run_t* run) {
   unsigned cycles = 0;
-  for (size_t i = 0; i < run->count; i++) cycles += count_cycles(run->addresses[i]);
+  for (size_t i = 0; i < run->count; i++)
+    cycles += gv_banks_cycles(run->addresses[i], GV_CUDA_LANES, GV_BANK_SIZE);
   return cycles;
 }
 
@@ -83,14 +72,32 @@ static void swap_if(gv_ir_t* ir, LLVMValueRef condition, LLVMValueRef* a, LLVMVa
   *a = first;
 }
 
+// The offsets of the stores from one base, or false if they have none.
+static bool find_offsets(gv_ir_t* ir, const run_t* run, LLVMValueRef* out_base, int64_t* offsets) {
+  for (size_t i = 0; i < run->count; i++) {
+    LLVMValueRef base =
+        gv_llvm_strip_offsets(gv_ir_address(run->stores[i]), ir->module, &offsets[i]);
+    if (i > 0 && base != *out_base) return false;
+    *out_base = base;
+  }
+  return true;
+}
+
+// With one base, only the distances between stores that change places are chosen for each lane, and
+// the stores share the few registers that hold those.
 static void write_run(gv_ir_t* ir, const run_t* run, const exchange_t* exchanges, size_t count) {
   LLVMValueRef last = run->stores[run->count - 1], values[MOST_STORES], places[MOST_STORES];
-  LLVMValueRef rises = gv_ir_constant(ir->i1, 1);
+  LLVMValueRef rises = gv_ir_constant(ir->i1, 1), base = NULL;
+  int64_t offsets[MOST_STORES];
+  bool has_base = find_offsets(ir, run, &base, offsets);
+  size_t moving = 0;
+  for (size_t i = 0; i < count; i++) moving |= exchanges[i].distance;
   gv_ir_before(ir, last);
   for (size_t i = 0; i < run->count; i++) {
     values[i] = LLVMGetOperand(run->stores[i], 0);
-    places[i] = LLVMBuildPtrToInt(ir->b, gv_ir_address(run->stores[i]), ir->i32, "");
-    if (i == 0) continue;
+    places[i] = has_base ? gv_ir_i32(ir, offsets[i] - offsets[i & ~moving])
+                         : LLVMBuildPtrToInt(ir->b, gv_ir_address(run->stores[i]), ir->i32, "");
+    if (i == 0 || has_base) continue;
     rises = LLVMBuildAnd(ir->b, rises,
                          LLVMBuildICmp(ir->b, LLVMIntULT, places[i - 1], places[i], ""), "");
   }
@@ -104,7 +111,10 @@ static void write_run(gv_ir_t* ir, const run_t* run, const exchange_t* exchanges
     }
   }
   for (size_t i = 0; i < run->count; i++) {
-    LLVMValueRef address = LLVMBuildIntToPtr(ir->b, places[i], LLVMTypeOf(gv_ir_address(last)), "");
+    LLVMValueRef address =
+        has_base ? gv_ir_offset(ir, gv_ir_offset(ir, base, places[i]),
+                                gv_ir_i64(ir, offsets[i & ~moving]))
+                 : LLVMBuildIntToPtr(ir->b, places[i], LLVMTypeOf(gv_ir_address(last)), "");
     LLVMSetAlignment(LLVMBuildStore(ir->b, values[i], address),
                      gv_ir_size(ir, LLVMTypeOf(values[i])));
   }
@@ -127,7 +137,7 @@ static void finish_run(gv_ir_t* ir, run_t* run) {
 static bool is_narrow_store(const gv_ir_t* ir, LLVMValueRef value) {
   if (!LLVMIsAStoreInst(value) || LLVMGetVolatile(value) || LLVMIsAtomic(value)) return false;
   uint64_t size = gv_ir_size(ir, gv_ir_accessed_type(value));
-  return gv_ir_space(gv_ir_address(value)) == GV_IR_THREADGROUP && size <= BANK_SIZE &&
+  return gv_ir_space(gv_ir_address(value)) == GV_IR_THREADGROUP && size <= GV_BANK_SIZE &&
          (size & (size - 1)) == 0 && LLVMGetAlignment(value) >= size;
 }
 

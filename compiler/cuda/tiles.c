@@ -56,21 +56,38 @@ gv_tiles_t* gv_tiles_open(gv_ir_t* ir) {
   return tiles;
 }
 
-LLVMValueRef gv_tiles_turn(gv_ir_t* ir, LLVMValueRef word) {
+static LLVMValueRef turn_word(gv_ir_t* ir, LLVMValueRef word) {
   return gv_cuda_ptx(ir, "movmatrix.sync.aligned.m8n8.trans.b16 $0, $1;", "=r,r", GV_CUDA_JOINS,
                      ir->i32, GV_VALUES(word));
 }
 
-LLVMValueRef gv_tiles_load_turned(gv_ir_t* ir, LLVMValueRef value) {
-  if (!gv_ir_called(value, "metal.matrix.load") ||
-      LLVMGetOperand(value, 2) != gv_ir_constant(ir->i1, 1)) {
+// Loads a tile again the other way round, where that is cheap. Otherwise NULL.
+static LLVMValueRef load_turned(gv_ir_t* ir, LLVMValueRef value) {
+  if (!gv_ir_called(value, "metal.matrix.load") || !LLVMIsAConstantInt(LLVMGetOperand(value, 2))) {
     return NULL;
   }
+  bool is_upright = LLVMIsNull(LLVMGetOperand(value, 2));
+  if (is_upright && !gv_ir_called(value, "metal.matrix.load.f32.p3")) return NULL;
   gv_ir_before(ir, value);
   LLVMValueRef copy = LLVMInstructionClone(value);
-  LLVMSetOperand(copy, 2, LLVMConstNull(ir->i1));
+  LLVMSetOperand(copy, 2, gv_ir_constant(ir->i1, is_upright));
   LLVMInsertIntoBuilder(ir->b, copy);
   return copy;
+}
+
+// The hardware transposes 16-bit elements, so a float's halves go apart.
+LLVMValueRef gv_tiles_turn_floats(gv_ir_t* ir, LLVMValueRef tile, LLVMValueRef place) {
+  LLVMValueRef loaded = load_turned(ir, tile);
+  if (loaded) return loaded;
+  gv_ir_before(ir, place);
+  LLVMValueRef halves = LLVMBuildBitCast(ir->b, tile, LLVMVectorType(ir->i16, 4), ""), turned[2];
+  for (int i = 0; i < 2; i++) {
+    LLVMValueRef part = gv_ir_shuffle(ir, halves, NULL, (int[]){i, i + 2}, 2);
+    LLVMValueRef word = turn_word(ir, LLVMBuildBitCast(ir->b, part, ir->i32, ""));
+    turned[i] = LLVMBuildBitCast(ir->b, word, LLVMVectorType(ir->i16, 2), "");
+  }
+  halves = gv_ir_shuffle(ir, turned[0], turned[1], (int[]){0, 2, 1, 3}, 4);
+  return LLVMBuildBitCast(ir->b, halves, LLVMTypeOf(tile), "");
 }
 
 // The last of the loads, if one instruction can do them all there. Otherwise NULL.
@@ -143,10 +160,10 @@ void gv_tiles_get(gv_tiles_t* tiles, const LLVMValueRef* values, unsigned count,
     gv_tiles_get(tiles, values, count / 2, are_turned, place, group.words);
     gv_tiles_get(tiles, values + count / 2, count / 2, are_turned, place, group.words + count / 2);
   } else {
-    LLVMValueRef loaded = are_turned ? gv_tiles_load_turned(ir, values[0]) : NULL;
+    LLVMValueRef loaded = are_turned ? load_turned(ir, values[0]) : NULL;
     gv_ir_before(ir, place);
     group.words[0] = LLVMBuildBitCast(ir->b, loaded ? loaded : values[0], ir->i32, "");
-    if (are_turned && !loaded) group.words[0] = gv_tiles_turn(ir, group.words[0]);
+    if (are_turned && !loaded) group.words[0] = turn_word(ir, group.words[0]);
   }
   memcpy(out_words, group.words, count * sizeof *out_words);
 }

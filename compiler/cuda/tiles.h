@@ -1,4 +1,4 @@
-// Gets 8x8 matrices of 16-bit elements into the registers that a tensor core reads.
+// Gets 8x8 matrices into the registers that a tensor core reads.
 #ifndef GALVAN_COMPILER_CUDA_TILES_H
 #define GALVAN_COMPILER_CUDA_TILES_H
 
@@ -16,10 +16,7 @@ gv_tiles_t* gv_tiles_open(gv_ir_t* ir);
 void gv_tiles_get(gv_tiles_t* tiles, const LLVMValueRef* values, unsigned count, bool are_turned,
                   LLVMValueRef place, LLVMValueRef* out_words);
 
-// Transposes a tile that is an i32.
-LLVMValueRef gv_tiles_turn(gv_ir_t* ir, LLVMValueRef word);
-
-// If `value` is loaded transposed, loads it again as it lies in memory. Otherwise NULL.
-LLVMValueRef gv_tiles_load_turned(gv_ir_t* ir, LLVMValueRef value);
+// Transposes a tile of floats, for use at `place`.
+LLVMValueRef gv_tiles_turn_floats(gv_ir_t* ir, LLVMValueRef tile, LLVMValueRef place);
 
 #endif  // GALVAN_COMPILER_CUDA_TILES_H

@@ -22,6 +22,9 @@ typedef struct gv_ir_options_t {
   bool checks_wrap;  // with its `wrap` check.
 } gv_ir_options_t;
 
+// How several SIMD-groups multiply tensors. stdlib/tensors/operations.h has the same numbers.
+typedef enum gv_ir_products_t { GV_BY_TILES, GV_BY_COLUMNS, GV_BY_WARPGROUPS } gv_ir_products_t;
+
 typedef struct gv_ir_kernel_t {
   LLVMModuleRef module;
   gv_ir_options_t options;
@@ -35,6 +38,7 @@ typedef struct gv_ir_kernel_t {
   LLVMTargetMachineRef machine;  // A back end sets this before it runs any pass.
   bool has_cheap_calls;          // It sets these too.
   bool has_texture_units;
+  gv_ir_products_t products;
   uint32_t traits;        // What its passes have found, in its own bits.
   void* back_end;         // What its own passes share.
   galvan_status_t error;  // The first refusal. No pass runs after it.

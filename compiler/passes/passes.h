@@ -28,6 +28,8 @@ void gv_pass_define_arithmetic(gv_ir_kernel_t* kernel);
 void gv_pass_drop_assumptions(gv_ir_kernel_t* kernel);
 void gv_pass_narrow_accesses(gv_ir_kernel_t* kernel);
 void gv_pass_read_bools(gv_ir_kernel_t* kernel);
+void gv_pass_resolve_objects(gv_ir_kernel_t* kernel);
+void gv_pass_choose_products(gv_ir_kernel_t* kernel);
 void gv_pass_direct_calls(gv_ir_kernel_t* kernel);
 void gv_pass_inline(gv_ir_kernel_t* kernel);
 void gv_pass_keep_variables(gv_ir_kernel_t* kernel);

@@ -30,6 +30,7 @@ static void sanitize_accesses(gv_ir_kernel_t* kernel) {
 }
 
 const gv_step_t gv_common_steps[] = {
+    {"choose-products", gv_pass_choose_products},
     {"check-arithmetic", gv_sanitize_arithmetic, GV_IF_CHECKED},
     {"define-arithmetic", gv_pass_define_arithmetic},
     {"drop-assumptions", gv_pass_drop_assumptions},
@@ -39,6 +40,7 @@ const gv_step_t gv_common_steps[] = {
     {"direct-calls", gv_pass_direct_calls},
     {"inline", gv_pass_inline},
     {"globaldce,function(unreachableblockelim)"},
+    {"resolve-objects", gv_pass_resolve_objects},
     {"sanitize-accesses", sanitize_accesses, GV_IF_CHECKED},
     {"describe-operations", gv_pass_describe_operations},
     {"keep-variables", gv_pass_keep_variables, GV_IF_DEBUG},

@@ -63,6 +63,15 @@ static void check_misfit(gv_ir_t* ir, LLVMValueRef call) {
   gv_ir_replace(call, NULL);
 }
 
+// The library knows a tensor's extents.
+static void check_index(gv_ir_t* ir, LLVMValueRef call) {
+  LLVMValueRef index = LLVMGetOperand(call, 0), extent = LLVMGetOperand(call, 1);
+  gv_ir_before(ir, call);
+  gv_check_insert(ir, (gv_check_t){GV_ON_TENSOR_INDEX},
+                  LLVMBuildICmp(ir->b, LLVMIntUGE, index, extent, ""), index, extent);
+  gv_ir_replace(call, NULL);
+}
+
 static void check_start(gv_ir_t* ir, const gv_map_t* names) {
   LLVMValueRef entry = LLVMGetNamedFunction(ir->module, GV_IR_ENTRY_NAME);
   LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry));
@@ -95,6 +104,7 @@ void gv_sanitize_meetings(gv_ir_kernel_t* kernel) {
     check_ordering(ir, instruction);
   }
   GV_EACH (call, gv_ir_calls(ir->module, "metal.texture_misfit")) check_misfit(ir, call);
+  GV_EACH (call, gv_ir_calls(ir->module, "metal.check_index")) check_index(ir, call);
   const gv_map_t names = gv_names_find(kernel);
   check_start(ir, &names);
 }

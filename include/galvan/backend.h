@@ -101,6 +101,7 @@ typedef struct galvan_backend_source_t {
   bool is_metallib;
   galvan_math_t math;
   galvan_native_t native;  // If set, there is no `data`.
+  galvan_std_t std;
 } galvan_backend_source_t;
 
 // What such a backend found in a library. It lives as long as `state`.

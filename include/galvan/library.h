@@ -11,6 +11,19 @@ typedef enum galvan_math_t {
   GALVAN_MATH_SAFE = 2,
 } galvan_math_t;
 
+// A version of the language, as `__METAL_VERSION__` gives it.
+typedef enum galvan_std_t {
+  GALVAN_STD_DEFAULT = 0,  // 3.2, and on a metal device the newest up to 4.0 that it has.
+  GALVAN_STD_METAL_3_0 = 300,
+  GALVAN_STD_METAL_3_1 = 310,
+  GALVAN_STD_METAL_3_2 = 320,
+  GALVAN_STD_METAL_4_0 = 400,
+  GALVAN_STD_METAL_4_1 = 410,
+} galvan_std_t;
+
+// Finds a version by the name that Apple's `-std` takes, such as "metal4.0".
+GALVAN_API galvan_status_t galvan_std_find(const char* name, galvan_std_t* out_std);
+
 // A header held in memory. `#include "name"` and `#include <name>` find it before any file.
 typedef struct galvan_header_t {
   const char* name;
@@ -34,6 +47,7 @@ typedef struct galvan_library_options_t {
   // on the thread that makes the library and before that call returns, even if it then fails.
   void (*on_include)(void* user_data, const char* path);
   void* on_include_user_data;
+  galvan_std_t std;
 } galvan_library_options_t;
 
 // A `size` that stands for the length of a NUL-terminated string.

@@ -71,6 +71,7 @@ def library_create(
     defines: tuple[bytes, ...],
     headers: tuple[bytes, ...],
     math: int,
+    std: str | None,
     profile: str | None,
     debug: bool,
     /,

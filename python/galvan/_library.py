@@ -114,6 +114,7 @@ def compile(
     defines: Mapping[str, object] | None = None,
     headers: Mapping[str, str] | None = None,
     math: Math = "fast",
+    std: str | None = None,
     profile: str | None = None,
     debug: bool = False,
     sanitize: bool = False,
@@ -122,7 +123,8 @@ def compile(
 
     Each kernel is compiled when it is first asked for. `headers` maps names for `#include` to their
     text, and `profile` names an Apple GPU family whose limits the kernels must keep to.
-    `sanitize` runs them on a cpu device that checks each access.
+    `std` is a language version, such as "metal4.0". `sanitize` runs them on a cpu device that
+    checks each access.
     """
     if math not in MATH_MODES:
         raise ValueError(f"math must be 'fast', 'relaxed' or 'safe', not {math!r}")
@@ -138,6 +140,7 @@ def compile(
         tuple(_define(name, value) for name, value in _items(defines, "defines")),
         tuple(_header_text(text) for pair in _items(headers, "headers") for text in pair),
         MATH_MODES.index(math),
+        std,
         profile,
         debug,
     )

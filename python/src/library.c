@@ -26,10 +26,11 @@ static PyObject* library_create(PyObject* Py_UNUSED(module), PyObject* arguments
   PyObject* lists[3];
   int math = 0;
   int debug = 0;
+  const char* std = NULL;
   galvan_library_options_t options = {.struct_size = sizeof options};
-  if (!PyArg_ParseTuple(arguments, "O&O&yO!O!O!izp", gv_to_device, &device, gv_to_bytes, &source,
+  if (!PyArg_ParseTuple(arguments, "O&O&yO!O!O!izzp", gv_to_device, &device, gv_to_bytes, &source,
                         &options.path, &PyTuple_Type, &lists[0], &PyTuple_Type, &lists[1],
-                        &PyTuple_Type, &lists[2], &math, &options.profile, &debug)) {
+                        &PyTuple_Type, &lists[2], &math, &std, &options.profile, &debug)) {
     return NULL;
   }
   const char** folders = borrow_strings(lists[0], &options.include_directory_count);
@@ -44,9 +45,11 @@ static PyObject* library_create(PyObject* Py_UNUSED(module), PyObject* arguments
     options.math = (galvan_math_t)math;
     options.debug = debug;
     galvan_library_t* library = NULL;
-    galvan_status_t status = NULL;
-    GV_UNLOCKED(status,
-                galvan_library_create(device, source.data, source.size, &options, &library));
+    galvan_status_t status = std ? galvan_std_find(std, &options.std) : NULL;
+    if (!status) {
+      GV_UNLOCKED(status,
+                  galvan_library_create(device, source.data, source.size, &options, &library));
+    }
     handle = gv_handle(status, GV_LIBRARY, library);
   }
   PyMem_Free(headers);

@@ -43,7 +43,8 @@ RT_EXPORT(void, MTLRemoveDeviceObserver, id observer) { (void)observer; }
 bool mtl_supports_family(MTLGPUFamily family) {
   return (family >= MTLGPUFamilyApple1 && family <= MTLGPUFamilyApple7) ||
          (family >= MTLGPUFamilyCommon1 && family <= MTLGPUFamilyCommon3) ||
-         family == MTLGPUFamilyMac1 || family == MTLGPUFamilyMac2 || family == MTLGPUFamilyMetal3;
+         family == MTLGPUFamilyMac1 || family == MTLGPUFamilyMac2 || family == MTLGPUFamilyMetal3 ||
+         family == MTLGPUFamilyMetal4;
 }
 
 NSUInteger mtl_allocated_size(void) {

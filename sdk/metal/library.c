@@ -31,6 +31,13 @@ static galvan_math_t math_of(const MTLCompileOptions* options) {
   return options->math_mode == MTLMathModeRelaxed ? GALVAN_MATH_RELAXED : GALVAN_MATH_FAST;
 }
 
+// The versions before 3.0 are parts of it.
+static galvan_std_t std_of(const MTLCompileOptions* options) {
+  MTLLanguageVersion version = options ? options->language_version : MTLLanguageVersion3_2;
+  if (version < MTLLanguageVersion3_0) return GALVAN_STD_METAL_3_0;
+  return (galvan_std_t)(100 * (version >> 16) + 10 * (version & UINT16_MAX));
+}
+
 MTLLibrary* mtl_new_library(NSString* source, MTLCompileOptions* options, id* out_error) {
   SDK_REQUIRE(source, "newLibraryWithSource: the source is nil");
   if (options &&
@@ -46,12 +53,12 @@ MTLLibrary* mtl_new_library(NSString* source, MTLCompileOptions* options, id* ou
                             "%s=%s", ns_text(macros->objects.items[i]), ns_text(value)))));
   }
   galvan_library_t* library;
-  galvan_status_t status =
-      galvan_library_create(mtl_device->device, ns_text(source), ns_text_size(source),
-                            GALVAN_OPTIONS(galvan_library_options_t, .path = "program_source",
-                                           .defines = defines.items, .define_count = defines.count,
-                                           .math = options ? math_of(options) : GALVAN_MATH_FAST),
-                            &library);
+  galvan_status_t status = galvan_library_create(
+      mtl_device->device, ns_text(source), ns_text_size(source),
+      GALVAN_OPTIONS(galvan_library_options_t, .path = "program_source", .defines = defines.items,
+                     .define_count = defines.count,
+                     .math = options ? math_of(options) : GALVAN_MATH_FAST, .std = std_of(options)),
+      &library);
   free((void*)defines.items);
   return adopt(status ? status : check(library), library, out_error);
 }

@@ -9,6 +9,7 @@ typedef struct request_t {
   tool_words_t inputs, folders, defines, included;
   const char *output, *dependency_file, *dependency_target;
   galvan_math_t math;
+  galvan_std_t std;
   bool compiles_only, checks_only, writes_dependencies;
 } request_t;
 
@@ -29,6 +30,15 @@ static void forget(tool_words_t* defines, const char* name) {
     if (!tool_is(*define, sdk_format("%s %s=*", name, name))) defines->items[kept++] = *define;
   }
   defines->count = kept;
+}
+
+// Those with a system in their name, such as macos-metal2.4, are parts of 3.0.
+static galvan_std_t read_std(const char* word) {
+  galvan_std_t std = GALVAN_STD_METAL_3_0;
+  if (!tool_is(word, "-std=macos-* -std=ios-* -std=osx-*")) {
+    check(galvan_std_find(word + strlen("-std="), &std));
+  }
+  return std;
 }
 
 static void read_word(char*** next, request_t* request) {
@@ -58,9 +68,11 @@ static void read_word(char*** next, request_t* request) {
     request->math = GALVAN_MATH_RELAXED;
   } else if (tool_is(word, "-ffast-math -fmetal-math-mode=fast")) {
     request->math = GALVAN_MATH_FAST;
+  } else if (tool_is(word, "-std=*")) {
+    request->std = read_std(word);
   } else if (!tool_is(
                  word,
-                 "-c -fsyntax-only -MD -MMD -MP -W* -w -O* -g* -std=* -mmacos* -mios* -mtargetos=* "
+                 "-c -fsyntax-only -MD -MMD -MP -W* -w -O* -g* -mmacos* -mios* -mtargetos=* "
                  "-frecord-sources* -fmodules* -fno-modules* -fno-inline -fpreserve-invariance "
                  "-fmetal-enable-logging "
                  "-fmetal-math-fp32-functions=fast -fdiagnostics* -fcolor-diagnostics "
@@ -82,7 +94,10 @@ static _Noreturn void preprocess(char** arguments) {
   for (char** next = arguments; *next; next++) {
     if (tool_is(*next, "-x -target -isysroot -arch")) {
       tool_value(&next);
-    } else if (!tool_is(*next, "-m* -f* -std=* -W*")) {
+    } else if (tool_is(*next, "-std=*")) {
+      TOOL_ADD(&words, "-U__METAL_VERSION__",
+               sdk_format("-D__METAL_VERSION__=%d", read_std(*next)));
+    } else if (!tool_is(*next, "-m* -f* -W*")) {
       TOOL_ADD(&words, *next);
     }
   }
@@ -110,6 +125,7 @@ static galvan_library_t* load(request_t* request, const char* path) {
                                          request->defines.items,
                                          request->defines.count,
                                          .math = request->math,
+                                         .std = request->std,
                                          .on_include = note_include,
                                          .on_include_user_data = request};
   }

@@ -1,18 +1,24 @@
-// Matrix products: by the vendor's library where the backend accepts them, or else matmul.metal.
+// Matrix products: by the vendor's library where the backend accepts them, or else by blocks.metal
+// or matmul.metal.
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/status.h"
 #include "hal/commands/built_in.h"
+#include "hal/devices/driver.h"
 #include "ops/aliasing.h"
 #include "ops/ops.h"
 #include "ops/tensor.h"
 #include "ops/walk.h"
 
 enum { A, B, C, MATRICES };
+enum { BLOCK_HEIGHT = 128, NARROW_BLOCK = 64, WIDE_BLOCK = 256, BLOCK_THREADS = 256 };
+enum { FEWEST_LINES_OF_A_BLOCK = 8 };
 enum { LARGEST_BATCH = 65535, LARGEST_PART_COUNT = 1 << 20 };
 
 static const char* const names[MATRICES] = {"'a'", "'b'", "'c'"};
 
-// These two mirror matmul.metal.
+// These two mirror product.metal.
 typedef struct layout_t {
   int64_t start, batch_stride, row_stride, column_stride;
 } layout_t;
@@ -103,18 +109,17 @@ static bool describe(uint32_t rows, uint32_t columns, layout_t layout,
   return describe_rows(columns, rows, layout.column_stride, layout.row_stride, stride);
 }
 
-static bool vendor_accepts(const recorder_t* recorder, uint32_t batch_count,
-                           galvan_backend_matmul_t* out_matmul) {
-  const galvan_device_t* device = recorder->ops->device;
+// Whether `c` is row-major, and each of the others is that or column-major.
+static bool describe_all(const recorder_t* recorder, uint32_t batch_count,
+                         galvan_backend_matmul_t* out_matmul) {
   const product_t* product = &recorder->product;
-  if (!recorder->ops->uses_vendor_library) return false;
   *out_matmul =
       (galvan_backend_matmul_t){recorder->scalar, product->m,     product->n,   product->k,
                                 batch_count,      product->alpha, product->beta};
   return product->k && describe(product->m, product->k, product->layouts[A], &out_matmul->a) &&
          describe(product->k, product->n, product->layouts[B], &out_matmul->b) &&
          describe(product->m, product->n, product->layouts[C], &out_matmul->c) &&
-         !out_matmul->c.is_transposed && gv_device_accepts_matmul(device, out_matmul);
+         !out_matmul->c.is_transposed;
 }
 
 static galvan_status_t record_vendor(const recorder_t* recorder,
@@ -139,6 +144,48 @@ static uint32_t divide_up(uint32_t value, uint32_t divisor) {
   return (value + divisor - 1) / divisor;
 }
 
+static galvan_status_t record_dispatch(const recorder_t* recorder, galvan_kernel_t* kernel,
+                                       galvan_grid_t grid, galvan_size_t group) {
+  if (!recorder->commands) return NULL;
+  const galvan_argument_t arguments[] = {
+      gv_ops_argument("a", recorder->ranges[A], GALVAN_ACCESS_READ),
+      gv_ops_argument("b", recorder->ranges[B], GALVAN_ACCESS_READ),
+      gv_ops_argument("c", recorder->ranges[C], GALVAN_ACCESS_READ_WRITE),
+      galvan_bytes_argument("product", &recorder->product, sizeof recorder->product),
+  };
+  return galvan_command_buffer_dispatch(
+      recorder->commands,
+      GALVAN_OPTIONS(galvan_dispatch_t, .kernel = kernel, .arguments = arguments,
+                     .argument_count = GV_COUNT(arguments), .grid = grid, .group_size = group));
+}
+
+// Apple's own matmul2d needs macOS 26, and Metal Performance Shaders serve there already.
+static bool suits_blocks(const recorder_t* recorder) {
+  const product_t* product = &recorder->product;
+  const galvan_device_t* device = recorder->ops->device;
+  return !gv_driver_backend(galvan_device_driver(device))->library_load &&
+         galvan_device_info(device)->limits->max_threads_per_threadgroup >= BLOCK_THREADS &&
+         GV_MIN(product->m, product->n) >= FEWEST_LINES_OF_A_BLOCK;
+}
+
+// A GPU has no registers for wide blocks of floats, and needs many blocks to be busy.
+static galvan_status_t record_blocks(const recorder_t* recorder,
+                                     const galvan_backend_matmul_t* matmul) {
+  const galvan_device_info_t* info = galvan_device_info(recorder->ops->device);
+  uint32_t down = divide_up(matmul->m, BLOCK_HEIGHT);
+  uint64_t wide_blocks = (uint64_t)down * divide_up(matmul->n, WIDE_BLOCK) * matmul->batch_count;
+  bool is_wide = matmul->n > WIDE_BLOCK / 2 && wide_blocks >= info->compute_units &&
+                 (recorder->scalar != GALVAN_SCALAR_FLOAT32 || strcmp(info->driver, "cpu") == 0);
+  uint32_t width = is_wide ? WIDE_BLOCK : NARROW_BLOCK;
+  galvan_kernel_t* kernel = NULL;
+  GALVAN_TRY(gv_ops_kernel(recorder->ops, GV_OPS_BLOCKS, &kernel, "blocks_%s_%u_%c%c",
+                           galvan_scalar_name(recorder->scalar), width,
+                           "nt"[matmul->a.is_transposed], "nt"[matmul->b.is_transposed]));
+  return record_dispatch(recorder, kernel,
+                         galvan_groups(divide_up(matmul->n, width), down, matmul->batch_count),
+                         (galvan_size_t){BLOCK_THREADS, 1, 1});
+}
+
 static galvan_status_t record_own(const recorder_t* recorder, uint32_t batch_count) {
   const product_t* product = &recorder->product;
   // A tile would mostly repeat itself for so few rows or columns.
@@ -147,26 +194,15 @@ static galvan_status_t record_own(const recorder_t* recorder, uint32_t batch_cou
   galvan_kernel_t* kernel = NULL;
   GALVAN_TRY(gv_ops_kernel(recorder->ops, GV_OPS_MATMUL, &kernel, "%s_%s",
                            uses_dots ? "dots" : "tiles", galvan_scalar_name(recorder->scalar)));
-  if (!recorder->commands) return NULL;
-
   uint32_t across = divide_up(product->n, uses_dots ? 1 : 8);
   uint32_t down = divide_up(product->m, uses_dots ? 1 : 4);
   galvan_size_t group = {gv_ops_group_size(kernel, 64), 1, 1};
   while (group.y < down && (group.x > 8 || group.x / 2 >= across)) {
     group = (galvan_size_t){group.x / 2, group.y * 2, 1};
   }
-  const galvan_argument_t arguments[] = {
-      gv_ops_argument("a", recorder->ranges[A], GALVAN_ACCESS_READ),
-      gv_ops_argument("b", recorder->ranges[B], GALVAN_ACCESS_READ),
-      gv_ops_argument("c", recorder->ranges[C], GALVAN_ACCESS_READ_WRITE),
-      galvan_bytes_argument("product", product, sizeof *product),
-  };
   galvan_grid_t grid =
       galvan_groups(divide_up(across, group.x), divide_up(down, group.y), batch_count);
-  return galvan_command_buffer_dispatch(
-      recorder->commands,
-      GALVAN_OPTIONS(galvan_dispatch_t, .kernel = kernel, .arguments = arguments,
-                     .argument_count = GV_COUNT(arguments), .grid = grid, .group_size = group));
+  return record_dispatch(recorder, kernel, grid, group);
 }
 
 // Recording ---------------------------------------------------------------------------------------
@@ -179,8 +215,13 @@ static galvan_status_t record_batch(void* context, const gv_walk_t* part) {
   }
   uint32_t batch_count = (uint32_t)part->axes[0].size;
   galvan_backend_matmul_t matmul;
-  if (vendor_accepts(recorder, batch_count, &matmul)) return record_vendor(recorder, &matmul);
-  return record_own(recorder, batch_count);
+  if (!describe_all(recorder, batch_count, &matmul)) return record_own(recorder, batch_count);
+  if (recorder->ops->uses_vendor_library &&
+      gv_device_accepts_matmul(recorder->ops->device, &matmul)) {
+    return record_vendor(recorder, &matmul);
+  }
+  return suits_blocks(recorder) ? record_blocks(recorder, &matmul)
+                                : record_own(recorder, batch_count);
 }
 
 static layout_t transposed(layout_t layout) {

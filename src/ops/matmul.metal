@@ -1,26 +1,8 @@
-// Matrix products for what no vendor library takes. They use no barriers and no optional feature,
+// Matrix products for what neither a vendor library nor blocks.metal takes.
+// They use no barriers and no optional feature,
 // so they run on every device, and as plain loops on a CPU. Sums are kept in float.
 #include "numbers.metal"
-
-// These two mirror matmul.c.
-struct Layout {
-  long start;
-  long batch_stride;
-  long row_stride;
-  long column_stride;
-};
-
-struct Product {
-  uint m;
-  uint n;
-  uint k;
-  uint unused;
-  float alpha;
-  float beta;
-  Layout a;
-  Layout b;
-  Layout c;
-};
+#include "product.metal"
 
 // A ushort is a bfloat here.
 inline float widen(float value) { return value; }
@@ -30,11 +12,6 @@ inline float widen(ushort value) { return widen_bfloat(value); }
 inline void store(device float* to, float value) { *to = value; }
 inline void store(device half* to, float value) { *to = half(value); }
 inline void store(device ushort* to, float value) { *to = round_to_bfloat(value); }
-
-inline long offset_of(constant Layout& layout, uint batch, uint row, uint column) {
-  return layout.start + long(batch) * layout.batch_stride + long(row) * layout.row_stride +
-         long(column) * layout.column_stride;
-}
 
 template <typename T>
 inline void finish(device T* element, float sum, constant Product& product) {

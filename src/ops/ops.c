@@ -58,10 +58,14 @@ static galvan_status_t load_library(galvan_ops_t* ops, gv_ops_source_t source) {
   static const char* const paths[] = {
       [GV_OPS_INDEXING] = "src/ops/indexing.metal",
       [GV_OPS_MATMUL] = "src/ops/matmul.metal",
+      [GV_OPS_BLOCKS] = "src/ops/blocks.metal",
   };
   if (ops->libraries[source]) return NULL;
   const gv_embedded_file_t* file = gv_embedded_find(paths[source]);
-  galvan_header_t header = {"numbers.metal", gv_embedded_find("src/ops/numbers.metal")->text};
+  const galvan_header_t headers[] = {
+      {"numbers.metal", gv_embedded_find("src/ops/numbers.metal")->text},
+      {"product.metal", gv_embedded_find("src/ops/product.metal")->text},
+  };
   bool has_float_atomics =
       galvan_device_info(ops->device)->limits->features & GALVAN_FEATURE_FLOAT_ATOMICS;
   const char* define = has_float_atomics ? "HAS_FLOAT_ATOMICS=1" : "HAS_FLOAT_ATOMICS=0";
@@ -70,7 +74,9 @@ static galvan_status_t load_library(galvan_ops_t* ops, gv_ops_source_t source) {
   return galvan_library_create(
       ops->device, file->text, file->size,
       GALVAN_OPTIONS(galvan_library_options_t, .path = file->path, .defines = &define,
-                     .define_count = 1, .headers = &header, .header_count = 1, .math = math),
+                     .define_count = 1, .headers = headers, .header_count = GV_COUNT(headers),
+                     .math = math,
+                     .std = source == GV_OPS_BLOCKS ? GALVAN_STD_METAL_4_0 : GALVAN_STD_DEFAULT),
       &ops->libraries[source]);
 }
 

@@ -13,6 +13,7 @@
 typedef enum gv_ops_source_t {
   GV_OPS_INDEXING,
   GV_OPS_MATMUL,
+  GV_OPS_BLOCKS,
   GV_OPS_SOURCE_COUNT
 } gv_ops_source_t;
 

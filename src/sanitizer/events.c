@@ -153,6 +153,8 @@ static bool hear(gv_checker_t* checker, const gv_call_t* call) {
     case GV_ON_VALUE: keep_value(checker, call); break;
     case GV_ON_SUBSCRIPT:
       return note_stray(checker, call, GV_CAUSE_SUBSCRIPT_WRITE, GV_CAUSE_SUBSCRIPT_READ);
+    case GV_ON_TENSOR_INDEX:
+      return note_stray(checker, call, GV_CAUSE_TENSOR_INDEX, GV_CAUSE_TENSOR_INDEX);
     case GV_ON_LOCAL_ACCESS:
       return note_stray(checker, call, GV_CAUSE_LOCAL_WRITE, GV_CAUSE_LOCAL_READ);
     case GV_ON_OVERFLOW: note_lanes(checker, call, GV_CAUSE_OVERFLOW, call->lanes); break;

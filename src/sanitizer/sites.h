@@ -30,7 +30,8 @@ typedef enum gv_event_t {
   GV_ON_WRAP,
   GV_ON_DIVISION_BY_ZERO,
   GV_ON_LARGE_TANH,
-  GV_ON_MISFIT,  // The address of the texels of a texture that has another type or format.
+  GV_ON_TENSOR_INDEX,  // The index and the tensor's extent.
+  GV_ON_MISFIT,        // The address of the texels of a texture that has another type or format.
 
   // Lanes are about to do one of these.
   GV_ON_FENCE,         // Its mem_flags and thread_scope.

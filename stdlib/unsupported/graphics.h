@@ -10,10 +10,6 @@
 
 namespace metal {
 
-// Elements of tensors, which sources name with no header of their own.
-struct int4b_format;
-struct uint4b_format;
-
 __GALVAN_DERIVATIVE(dfdx)
 __GALVAN_DERIVATIVE(dfdy)
 __GALVAN_DERIVATIVE(fwidth)

@@ -55,3 +55,23 @@ def test_every_architecture_gets_ptx_that_the_oldest_driver_reads(galvan, arch):
 def test_an_unknown_architecture_lists_the_known_ones(galvan):
     result = galvan("compile", "-", "--target", "cuda", "--arch", "sm_70", stdin=SOURCE, status=1)
     assert "no architecture 'sm_70'; it has sm_75" in result.stderr
+
+
+def test_a_staged_loop_is_narrowed_swizzled_and_loaded_ahead(galvan):
+    source = Path(__file__).parents[1] / "language/matrix/staged.metal"
+    ptx = galvan("translate", source, "k", "--target", "cuda", "--arch", "sm_90").stdout
+    before_products = ptx[: ptx.index("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16")]
+    assert "ld.shared" not in before_products
+    assert before_products.rindex("ld.global") > before_products.rindex("st.shared")
+    assert "xor.b32" in before_products
+
+
+@pytest.mark.parametrize(
+    ("arch", "wanted"), [("sm_90", "wgmma"), ("sm_80", "mma.sync"), ("sm_100", "mma.sync")]
+)
+def test_only_hopper_gets_its_own_instructions(galvan, arch, wanted):
+    source = Path(__file__).parents[2] / "bench/matmul2d.metal"
+    options = "--std", "metal4.0", "-DELEMENT=half", "-DIS_TRANSPOSED=0", "--arch", arch
+    ptx = galvan("translate", source, "product", "--target", "cuda", *options).stdout
+    assert wanted in ptx
+    assert ("sm_90a" in ptx) == ("wgmma" in ptx) == (arch == "sm_90")

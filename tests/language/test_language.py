@@ -19,7 +19,7 @@ import pytest
 FOLDER = Path(__file__).parent
 DIRECTIVE = re.compile(r"^\s*//\s*(RUN|ERROR|STDERR):(.*)$", re.MULTILINE)
 CONTINUATION = re.compile(r"[ \t]*\\\n\s*//[ \t]*")
-COMPILE_OPTIONS = ("-I", "-D", "--constant", "--math", "--profile")
+COMPILE_OPTIONS = ("-I", "-D", "--constant", "--math", "--std", "--profile")
 
 
 @dataclass

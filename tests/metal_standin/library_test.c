@@ -118,6 +118,15 @@ static void options_suit_the_system(void** state) {
                       : is_machine("m1") ? 0x30000
                                          : 0x30001;
   assert_int_equal(standin()->last_argument("setLanguageVersion:"), language);
+
+  galvan_library_t* library;
+  galvan_library_options_t options = {.std = GALVAN_STD_METAL_3_0};
+  assert_ok(galvan_library_create(device, "kernel void k() {}", GALVAN_TEXT, &options, &library));
+  galvan_library_release(library);
+  assert_int_equal(standin()->last_argument("setLanguageVersion:"), 0x30000);
+  options.std = GALVAN_STD_METAL_4_1;
+  assert_error(galvan_library_create(device, "kernel void k() {}", GALVAN_TEXT, &options, &library),
+               GALVAN_UNSUPPORTED, "metal4.1 is too new");
 }
 
 static void diagnostics_come_back(void** state) {

@@ -28,12 +28,12 @@ def mx():
 def build(mx, device):
     """Instantiates one of MLX's kernel templates."""
 
-    def build(headers, instance, constants=None):
+    def build(headers, instance, constants=None, std=None):
         lines = [f'#include "mlx/backend/metal/kernels/{name}"' for name in ["utils.h", *headers]]
         lines.append(f'template [[host_name("k")]] [[kernel]] decltype({instance}) {instance};')
         folder = Path(mx.__file__).parent / "include"
         lib = galvan.compile(
-            "\n".join(lines), device=device, include_directories=[folder], math="safe"
+            "\n".join(lines), device=device, include_directories=[folder], math="safe", std=std
         )
         return lib.kernel("k", constants)
 
@@ -187,3 +187,23 @@ def test_steel_attention(mx, build, dtype, is_causal):
     check(
         out, mx.fast.scaled_dot_product_attention(*wide(mx, q, k, v), scale=0.125, mask=mask), dtype
     )
+
+
+@pytest.mark.parametrize(("dtype", "transpose_b"), [("float16", True), ("bfloat16", False)])
+def test_nax_gemm(mx, build, dtype, transpose_b):
+    m, n, k = 70, 128, 96
+    kernel = build(
+        ["steel/gemm/gemm_nax.h", "steel/gemm/kernels/steel_gemm_fused_nax.h"],
+        f"gemm<{TYPES[dtype]}, 64, 64, 64, 2, 2, false, {transpose_b:d}, float>",
+        dict.fromkeys(["has_batch", "use_out_source", "do_axpby", "align_M", "align_K"], False)
+        | {"align_N": True},
+        "metal4.1",
+    )
+    a, b = random(mx, (m, k), dtype), random(mx, (n, k) if transpose_b else (k, n), dtype)
+    out = galvan.zeros((m, n), dtype, device=kernel.device)
+    params = dict.fromkeys(kernel.dtype("params").names, 0)
+    params.update(M=m, N=n, K=k, lda=k, ldb=b.shape[1], ldd=n, tiles_n=2, tiles_m=2)
+    params.update(gemm_k_iterations_aligned=1)
+    kernel(a, b, D=out, params=params, groups=(2, 2), group_size=(32, 2, 2))
+    a, b = wide(mx, a, b)
+    check(out, a @ (b.T if transpose_b else b), dtype)

@@ -83,9 +83,14 @@ void qualify_method(Sema& sema, Declarator& declarator, TypeSourceInfo& info) {
   const auto* function = dyn_cast<FunctionProtoType>(info.getType());
   if (!function || !declarator.isFunctionDeclarator()) return;
   const DeclSpec* qualifiers = declarator.getFunctionTypeInfo().MethodQualifiers;
-  if (!qualifiers) return;
   FunctionProtoType::ExtProtoInfo extras = function->getExtProtoInfo();
-  for (const ParsedAttr& qualifier : qualifiers->getAttributes()) {
+  if ((!qualifiers || qualifiers->getAttributes().empty()) && takes_any_object(sema, declarator)) {
+    extras.TypeQuals.setAddressSpace(space::any);
+  } else if (!qualifiers) {
+    return;
+  }
+  for (const ParsedAttr& qualifier :
+       qualifiers ? qualifiers->getAttributes() : ParsedAttributesView::none()) {
     LangAS named = space_of_method(sema, qualifier);
     if (named != space::thread) extras.TypeQuals.setAddressSpace(named);
   }

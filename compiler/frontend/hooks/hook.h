@@ -40,6 +40,9 @@ Expr* convert_scalar(Sema& sema, Expr* value, QualType type);
 // The value of a packed vector as a vector. Any other expression is returned as it is.
 Expr* unpack(Sema& sema, Expr* value);
 
+// Whether a function that names no address space is a method for objects in all of them.
+bool takes_any_object(Sema& sema, Declarator& declarator);
+
 // Whether Metal forbids this conversion without a cast, though C++ allows it.
 bool needs_cast(QualType from, QualType to);
 

@@ -25,7 +25,7 @@ class InputBuilder {
   llvm::Value* build(const Input& input) {
     QualType type = input.declaration->getType();
     if (input.built_in) return build_built_in(*input.built_in, type);
-    if (input.bound && input.bound->space < GALVAN_SPACE_TEXTURE) return next_pointer_++;
+    if (input.bound && type->isPointerOrReferenceType()) return next_pointer_++;
     llvm::Value* memory = allocate(type);
     fill(memory, input);
     return memory;
@@ -59,6 +59,9 @@ class InputBuilder {
   void fill(llvm::Value* memory, const Input& input) {
     if (input.bound && input.bound->space >= GALVAN_SPACE_TEXTURE) {
       fill_resource(memory, input.bound->space);
+    } else if (input.bound && input.declaration->getType()->isRecordType()) {
+      builder_.CreateMemCpy(memory, llvm::Align(8), next_pointer_++, llvm::Align(8),
+                            context_.getTypeSizeInChars(input.bound_type).getQuantity());
     } else if (input.built_in || input.bound) {
       builder_.CreateStore(build(input), memory);
     }

@@ -78,10 +78,13 @@ SourceLocation Reach::nearer(SourceLocation location, SourceLocation use) const 
 
 void Reach::read_marks(const Decl* declaration, SourceLocation use) {
   const AnnotateAttr* mark = find_attribute(declaration, "unsupported");
-  if (!mark) return;
-  unsupported.push_back({use, "'" + cast<NamedDecl>(declaration)->getNameAsString() +
-                                  "': " + string_argument(*mark).str() +
-                                  " are supported only on Apple GPUs"});
+  bool is_too_new =
+      find_attribute(declaration, "metal4") && language_version() < GALVAN_STD_METAL_4_0;
+  if (!mark && !is_too_new) return;
+  unsupported.push_back(
+      {use, "'" + cast<NamedDecl>(declaration)->getNameAsString() + "': " +
+                (mark ? string_argument(*mark).str() + " are supported only on Apple GPUs"
+                      : "tensors need metal4.0 or later; set --std")});
 }
 
 void Reach::add(Decl* declaration, SourceLocation use) {

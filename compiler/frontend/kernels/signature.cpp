@@ -30,6 +30,9 @@ class SignatureReader {
       read_pointer(input);
     } else if (reflect_resource(sema_, element_of(type))) {
       read_resources(input);
+    } else if (as_library_class(type, "tensor")) {
+      bind(input, GALVAN_SPACE_CONSTANT, sema_.Context.getAddrSpaceQualType(type, space::constant));
+      input.bound->is_reference = input.bound->is_const = true;
     } else if (const CXXRecordDecl* record = find_struct_of_inputs(type)) {
       for (const FieldDecl* field : record->fields()) {
         input.members.push_back(read_input(field));

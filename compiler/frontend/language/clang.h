@@ -13,12 +13,15 @@
 #include <clang/Sema/Initialization.h>
 #include <clang/Sema/Sema.h>
 
+#include "galvan/library.h"
+
 namespace galvan {
 
 using namespace clang;
 
 // MSL's address spaces are OpenCL's, because Clang parses those wherever a qualifier can stand.
-// `thread` is the absence of one. Only a class's implicit copy operations are in `any`.
+// `thread` is the absence of one. In `any` are a class's implicit copy operations, and Metal 4.1's
+// methods that name no space.
 namespace space {
 constexpr LangAS thread = LangAS::Default;
 constexpr LangAS device = LangAS::opencl_global;
@@ -42,6 +45,9 @@ QualType unpacked_type(QualType type);
 
 // Metal's attributes reach the AST as annotations. Returns the last with this name, or null.
 const AnnotateAttr* find_attribute(const Decl* decl, StringRef name);
+
+// Never the default, which is 3.2 here.
+galvan_std_t language_version();
 
 bool is_in_library(const SourceManager& sources, SourceLocation location);
 

@@ -6,6 +6,10 @@
 #include <clang/Serialization/ASTWriter.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+extern "C" {
+#include "facts/versions.h"
+}
+
 namespace galvan {
 namespace {
 
@@ -65,6 +69,7 @@ constexpr const char* clang_arguments[] = {
 
 std::string define_macros(const galvan_library_options_t& options) {
   std::string text = options.math == GALVAN_MATH_FAST ? "#define __FAST_MATH__ 1\n" : "";
+  text += gv_std_macros(options.std);
   for (StringRef define : ArrayRef(options.defines, options.define_count)) {
     auto [name, value] = define.split('=');
     text += ("#define " + name + " " + (define.contains('=') ? value : "1") + "\n").str();

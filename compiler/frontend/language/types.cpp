@@ -48,6 +48,8 @@ std::string in_metal_words(StringRef text) {
       {" \\(vector of [0-9]+ '[^']*' values\\)", ""},
       {"unsigned (char|short|int|long) __attribute__\\(\\(ext", "u\\1 __attribute__((ext"},
       {"__bf16", "bfloat"},
+      {"__tensors::", ""},
+      {"__mpp::", "mpp::"},
       {"__fp16", "half"},
       {" __attribute__\\(\\(ext_vector_type\\(([0-9]+)\\)\\)\\)", "\\1"},
       {" \\(aka '[^']*ext_vector_type[^']*'\\)", ""},

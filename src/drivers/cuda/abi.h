@@ -13,6 +13,7 @@ enum {
   GV_CUDA_MAX_PARAMETER_SIZE = 4096,
   GV_CUDA_VALUE_ALIGNMENT = 16,  // Of bytes that are passed by value.
   GV_CUDA_BLOCK_ALIGNMENT = 32,  // Of staged bytes, and of each `threadgroup` argument.
+  GV_CUDA_LINE_SIZE = 128,       // The `threadgroup` arguments together take whole lines.
   GV_CUDA_RECIPROCAL_BITS = 20,
   GV_CUDA_SYMBOL_SIZE = 128,
 };
@@ -65,7 +66,8 @@ typedef struct gv_cuda_description_t {
   uint32_t parameter_size;
   uint32_t slot_count;
   uint32_t assumption_count;
-  uint64_t stack_size;  // For its variables, with a few levels of recursion.
+  uint64_t stack_size;    // For its variables, with a few levels of recursion.
+  uint64_t scratch_size;  // Of threadgroup memory, after that of the arguments.
 } gv_cuda_description_t;
 
 // Where an argument lies in the entry point's parameter.

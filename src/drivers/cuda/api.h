@@ -47,6 +47,8 @@ typedef int gv_cu_result_t;
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)         \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)         \
   X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)   \
+  X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                   \
+  X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)       \
   X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                            \
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)               \
   X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                      \
@@ -184,6 +186,7 @@ typedef struct gv_cu_texture_t {
   X(module_load, cuModuleLoadData, 0, (gv_cu_module_t*, const void*))                              \
   X(module_unload, cuModuleUnload, 0, (gv_cu_module_t))                                            \
   X(module_function, cuModuleGetFunction, 0, (gv_cu_function_t*, gv_cu_module_t, const char*))     \
+  X(function_set_attribute, cuFuncSetAttribute, 0, (gv_cu_function_t, int, int)) \
   X(function_attribute, cuFuncGetAttribute, 0, (int*, int, gv_cu_function_t))                      \
   X(launch, cuLaunchKernelEx, 0, (const gv_cu_launch_config_t*, gv_cu_function_t, void**, void**)) \
   X(stream_create, cuStreamCreate, 0, (gv_cu_stream_t*, unsigned))                                 \

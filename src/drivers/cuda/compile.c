@@ -72,7 +72,10 @@ static galvan_status_t run(gv_task_t task, const galvan_backend_kernel_request_t
                            galvan_blob_t* out_result) {
   GALVAN_TRY(check_arch(kernel->arch));
   char processor[16];
-  (void)snprintf(processor, sizeof processor, "sm_%d", find_capability(kernel->arch));
+  // Hopper's own instructions are on no later GPU, so a bundle does without them.
+  bool is_hopper = strcmp(kernel->arch, "sm_90") == 0 && kernel->variant != GALVAN_VARIANT_GENERAL;
+  (void)snprintf(processor, sizeof processor, "sm_%d%s", find_capability(kernel->arch),
+                 is_hopper ? "a" : "");
   gv_request_t request = gv_compiler_request(task, kernel);
   request.target = (gv_compile_target_t){"cuda", NULL, processor, PTX_VERSION, kernel->variant};
   if (kernel->variant == GALVAN_VARIANT_GENERAL) {

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "drivers/cuda/assemble.h"
 
-enum { STACK_FOR_CALLS = 2048 };
+enum { STACK_FOR_CALLS = 2048, THREADGROUP_ROOM = 33 << 10 };
 
 // A copy of the next `count` items of the code, which has no alignment. NULL if they are not there.
 static void* take(gv_arena_t* arena, const char** code, const char* end, size_t count,
@@ -62,6 +62,17 @@ static gv_cu_result_t make_room_for_calls(const gv_cuda_kernel_t* kernel) {
   return result || limit >= wanted ? result : gv_cu.limit_set(GV_CU_LIMIT_STACK_SIZE, wanted);
 }
 
+// A block gets over 48 KB only if it has asked. Its variables and arguments share Metal's limit.
+static gv_cu_result_t make_room_for_scratch(const gv_cuda_kernel_t* kernel) {
+  int own = 0;
+  gv_cu_result_t result =
+      gv_cu.function_attribute(&own, GV_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel->function);
+  int most = (int)kernel->description.scratch_size + THREADGROUP_ROOM - own;
+  return result ? result
+                : gv_cu.function_set_attribute(
+                      kernel->function, GV_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most);
+}
+
 static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t* kernel,
                                      const void* cubin) {
   int max_threads = 0, registers = 0;
@@ -80,6 +91,7 @@ static galvan_status_t load_function(gv_cuda_device_t* device, gv_cuda_kernel_t*
   if (!result && (kernel->description.traits & GV_CUDA_CALLS)) {
     result = make_room_for_calls(kernel);
   }
+  if (!result && kernel->description.scratch_size) result = make_room_for_scratch(kernel);
   gv_cuda_leave(scope);
   kernel->gpu = device->gpu;
   kernel->registers = (uint32_t)registers;

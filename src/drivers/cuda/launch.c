@@ -77,7 +77,8 @@ static void pass_arguments(const galvan_backend_work_t* work,
     }
     memcpy(launch->parameters.bytes + kernel->slots[i].offset, &word, sizeof word);
   }
-  launch->shape.shared_size = (unsigned)shared_size;
+  launch->shape.shared_size =
+      (unsigned)(gv_align_up(shared_size, GV_CUDA_LINE_SIZE) + kernel->description.scratch_size);
 }
 
 // A kernel divides by multiplying with this, which is exact for numbers up to 1,024.

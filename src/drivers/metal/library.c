@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "drivers/metal/reflection.h"
+#include "facts/versions.h"
 
 // How many libraries that nobody holds stay cached, with their pipeline states.
 enum { IDLE_LIBRARY_LIMIT = 32 };
@@ -17,9 +18,27 @@ static const int64_t math_modes[] = {
     [GALVAN_MATH_SAFE] = GV_MTLMathModeSafe,
 };
 
-static gv_id_t new_options(const gv_metal_device_t* device, galvan_math_t math, bool logs) {
+enum { FIRST_MACOS_WITH_4_1 = 27 };
+
+// An MTLLanguageVersion has the major version in its upper half.
+static uint64_t language_of(const gv_metal_device_t* device, galvan_std_t std) {
+  return std ? (uint64_t)std / 100 << 16 | (uint64_t)std / 10 % 10 : device->gpu->language_version;
+}
+
+static galvan_status_t check_language(const gv_metal_device_t* device, galvan_std_t std) {
+  uint64_t newest = device->gpu->language_version;
+  if (newest == GV_MTLLanguageVersion4_0 && gv_objc.version.major >= FIRST_MACOS_WITH_4_1) newest++;
+  if (language_of(device, std) <= newest) return NULL;
+  return galvan_status_create(GALVAN_UNSUPPORTED,
+                              "%s is too new for this GPU and macOS, which have metal%d.%d",
+                              gv_std_name(std), (int)(newest >> 16), (int)(newest & 0xffff));
+}
+
+static gv_id_t new_options(const gv_metal_device_t* device, const galvan_backend_source_t* source,
+                           bool logs) {
+  galvan_math_t math = source->math;
   gv_id_t options = gv_objc_new("MTLCompileOptions");
-  gv_send_set_language_version(options, device->gpu->language_version);
+  gv_send_set_language_version(options, language_of(device, source->std));
   if (gv_objc_can(options, GV_METHOD_set_math_mode)) {
     gv_send_set_math_mode(options, math_modes[math]);
     gv_send_set_math_functions(options, math == GALVAN_MATH_SAFE
@@ -50,11 +69,12 @@ static gv_id_t new_source_string(const galvan_backend_source_t* source) {
 static galvan_status_t compile_source(const gv_metal_device_t* device,
                                       const galvan_backend_source_t* source,
                                       gv_metal_library_t* library) {
+  GALVAN_TRY(check_language(device, source->std));
   gv_id_t text = new_source_string(source);
   if (!text) return gv_out_of_memory();
   // Logging slows every kernel of the library, so it is on only where the source asks for it.
   library->logs = gv_metal_log_is_open(&device->log) && gv_metal_source_logs(source);
-  gv_id_t options = new_options(device, source->math, library->logs);
+  gv_id_t options = new_options(device, source, library->logs);
   gv_id_t error = NULL;  // It holds warnings too, so only a nil library means failure.
   library->handle = gv_send_new_library_of_source(device->gpu->handle, text, options, &error);
   gv_objc_release(options);
@@ -147,6 +167,7 @@ static gv_digest_t key_of(const galvan_backend_source_t* source) {
   gv_hash_number(&hash, (uintptr_t)source->native.handle);
   gv_hash_number(&hash, source->is_metallib);
   gv_hash_number(&hash, source->math);
+  gv_hash_number(&hash, source->std);
   if (source->size) gv_hash_bytes(&hash, source->data, source->size);
   return gv_hash_end(&hash);
 }

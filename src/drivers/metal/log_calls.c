@@ -37,7 +37,7 @@ static bool has_call(const gv_token_t* tokens, size_t count) {
 static void search_preprocessed(gv_msl_context_t* context, void* argument) {
   static const gv_inclusion_t no_files[1];
   search_t* search = argument;
-  galvan_library_options_t options = {.math = search->source->math};
+  galvan_library_options_t options = {.math = search->source->math, .std = search->source->std};
   gv_preprocess_input_t input = {.text = search->source->data,
                                  .size = search->source->size,
                                  .options = &options,

@@ -149,6 +149,7 @@ static galvan_status_t build(galvan_library_t* library, const gv_constants_t* co
                                       .defines = defines,
                                       .define_count = constants->count,
                                       .math = general->math,
+                                      .std = general->std,
                                       .debug = general->debug};
   gv_preprocess_input_t input = {general->text, strlen(general->text), &options};
   GALVAN_TRY(gv_library_read_msl(library, &special->arena, &special->unit, &input));

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/thread.h"
 #include "base/trace.h"
+#include "facts/versions.h"
 #include "hal/devices/driver.h"
 #include "hal/kernels/generated.h"
 #include "hal/kernels/kernel.h"
@@ -40,7 +41,8 @@ galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t*
   galvan_status_free(status);
   galvan_blob_t text;
   GALVAN_TRY(gv_msl_inline_includes(input, &text));
-  galvan_backend_source_t source = {.data = text.data, .size = text.size, .math = unit->math};
+  galvan_backend_source_t source = {
+      .data = text.data, .size = text.size, .math = unit->math, .std = unit->std};
   status = gv_unit_load(unit, library->device, &source);
   galvan_blob_free(&text);
   return status;
@@ -53,6 +55,11 @@ static galvan_status_t check_built_with(const galvan_library_options_t* built,
     return galvan_status_create(GALVAN_INVALID_ARGUMENT,
                                 "a bundle keeps the math mode that it was built with; build it "
                                 "again in the mode that you need");
+  }
+  if (wanted->std && wanted->std != (built->std ? built->std : GALVAN_STD_METAL_3_2)) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT,
+                                "a bundle keeps the language version that it was built with; build "
+                                "it again in the version that you need");
   }
   if (!wanted->debug || built->debug) return NULL;
   return galvan_status_create(GALVAN_INVALID_ARGUMENT,
@@ -117,6 +124,10 @@ static galvan_status_t check_options(const galvan_library_options_t* options) {
   for (size_t i = 0; i < options->header_count; i++) {
     GV_REQUIRE(options->headers[i].name);
     GV_REQUIRE(options->headers[i].text);
+  }
+  if (options->std && !gv_std_name(options->std)) {
+    return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%d is not a language version",
+                                (int)options->std);
   }
   if ((unsigned)options->math <= GALVAN_MATH_SAFE) return NULL;
   return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%d is not a math mode", (int)options->math);

@@ -5,6 +5,7 @@
 
 galvan_status_t gv_unit_parse(gv_unit_t* unit, const gv_preprocess_input_t* input) {
   unit->math = input->options->math;
+  unit->std = input->options->std;
   unit->debug = input->options->debug;
   GALVAN_TRY(gv_module_create(input, &unit->module));
   return gv_snapshot_take(input->options, gv_module_source(unit->module), &unit->snapshot);

@@ -10,6 +10,7 @@
 typedef struct gv_unit_t {
   gv_module_t* module;  // NULL if only the backend can read the source.
   galvan_math_t math;
+  galvan_std_t std;
   bool debug;
   gv_snapshot_t snapshot;
   const galvan_constant_info_t* const* constants;  // Set by gv_library_index.

@@ -1,6 +1,9 @@
 #include "library/formats/snapshot.h"
 
 #include "base/memory.h"
+#include "facts/versions.h"
+
+enum { STD_STEP = 256 };  // One number holds the math mode and the language version.
 
 // The main file, then each file that it includes, once.
 typedef struct files_t {
@@ -40,7 +43,7 @@ galvan_status_t gv_snapshot_take(const galvan_library_options_t* options,
   files_t files = {gv_allocate_array(2 * source->inclusion_count + 1, sizeof(void*))};
   if (!files.items) return gv_out_of_memory();
   gv_text_t out = {0};
-  gv_write_number(&out, options->math);
+  gv_write_number(&out, options->math + STD_STEP * (uint64_t)options->std);
   gv_write_number(&out, options->debug);
   gv_write_number(&out, options->define_count);
   for (size_t i = 0; i < options->define_count; i++) gv_write_string(&out, options->defines[i]);
@@ -54,7 +57,11 @@ galvan_status_t gv_snapshot_take(const galvan_library_options_t* options,
 void gv_snapshot_read(gv_reader_t* reader, gv_preprocess_input_t* out_input) {
   galvan_library_options_t* options = gv_reader_allocate(reader, &(size_t){1}, sizeof *options);
   if (!options) return;
-  options->math = (galvan_math_t)gv_read_number(reader, GALVAN_MATH_SAFE);
+  uint64_t modes = gv_read_number(reader, UINT32_MAX);
+  options->math = (galvan_math_t)(modes % STD_STEP);
+  options->std = (galvan_std_t)(modes / STD_STEP);
+  reader->is_malformed |=
+      options->math > GALVAN_MATH_SAFE || (options->std && !gv_std_name(options->std));
   options->debug = gv_read_number(reader, 1);
   const char** defines = gv_read_list(reader, &options->define_count, sizeof *defines);
   for (size_t i = 0; i < options->define_count; i++) defines[i] = gv_read_string(reader);

@@ -24,7 +24,8 @@ typedef struct gv_inclusion_t {
 typedef struct gv_preprocess_input_t {
   const char* text;
   size_t size;
-  // Only `path`, the include folders, the defines, the headers, `on_include` and `math` are read.
+  // Only `path`, the include folders, the defines, the headers, `on_include`, `math` and `std`
+  // are read.
   const galvan_library_options_t* options;
   // If not NULL, these stand in for the file system, which is then never read.
   const gv_inclusion_t* recorded;

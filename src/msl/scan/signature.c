@@ -190,6 +190,9 @@ static void read_input(reflector_t* reflector, gv_range_t range) {
   shape_t shape = read_shape(reflector, range);
   if (shape.is_pointer || shape.is_reference) {
     read_pointer(reflector, range, shape);
+  } else if (shape.type_name != GV_NOWHERE && gv_spelled(outline, shape.type_name, "tensor") &&
+             gv_word(outline, shape.type_name + 1) == GV_LESS) {
+    read_pointer(reflector, range, (shape_t){GV_CONSTANT, .is_const = true, .is_reference = true});
   } else if (!read_resources(reflector, range, shape.type_name) &&
              gv_find_attribute_of_kind(outline, range, GV_ATTRIBUTE_RESOURCE).name == GV_NOWHERE) {
     read_members(reflector, shape.type_name);

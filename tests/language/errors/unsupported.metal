@@ -8,7 +8,7 @@
 // RUN: holds_texture --threads 1
 // ERROR: unsupported.metal:46:46: error: 'depth2d_ms': multisampled textures are
 // RUN: multiplies --threads 1
-// ERROR: error: 'tensor': tensors are supported only on Apple GPUs
+// ERROR: error: 'tensor': tensors need metal4.0 or later
 // RUN: traces --threads 1
 // ERROR: ray tracing functions are supported only on Apple GPUs
 // RUN: shade --threads 1

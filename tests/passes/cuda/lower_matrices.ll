@@ -1,8 +1,8 @@
-; RUN: --processor=sm_90 lower-matrices
-; RUN OLD: --processor=sm_75 lower-matrices
+; RUN: --processor=sm_90 join-products lower-matrices
+; RUN OLD: --processor=sm_75 join-products lower-matrices
 
 ; CHECK: load <2 x float>, ptr addrspace(1)
-; CHECK: mma.sync.aligned.m16n8k8.{{.*}}tf32
+; CHECK: mma.sync.aligned.m16n8k8.{{.*}}bf16
 ; CHECK: store <2 x float>
 ; CHECK-NOT: call {{.*}}@metal.matrix
 ; OLD-NOT: mma.sync
