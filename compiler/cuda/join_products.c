@@ -182,6 +182,7 @@ static void accumulate_pieces(gv_ir_t* ir, const product_t* product, const strip
       }
     }
   }
+  parts[0] = parts[1] = zero;  // Zeros times the pieces of an infinity were NaN.
   accumulate(ir, scheme, a[0].pieces[0], is_single ? a[0].pieces[1] : a[1].pieces[0], b->pieces[0],
              parts);
   for (unsigned i = 0; i < 2 * product->height; i++) {
