@@ -1,58 +1,109 @@
-"""What the sanitizer costs, over a normal run on one thread: python -m bench.sanitizer [KERNEL]...
+"""What the sanitizer costs: python -m bench.sanitizer [--peer PYTHONPATH] [KERNEL]...
 
-Times are the process's CPU time, system time included, so other work on the machine matters
-little. Both results are checked, and a finding of any level stops the run.
+Each is timed on one thread, in a process of its own, beside a normal run, another build's sanitizer
+and Oclgrind if that is installed. Galvan's results are checked, and any finding stops the run.
+Oclgrind would take hours, so it runs a sample of the threadgroups, and its time is scaled up.
 """
 
 import argparse
+import dataclasses
+import json
 import math
+import os
+import shutil
 import statistics
-import time
+import subprocess
+import sys
+from pathlib import Path
 
-from bench import runners, workloads
-from bench.measure import SAMPLE_SECONDS, Runner
+from bench import opencl, runners, workloads
 
 SAMPLES = 3
+OCLGRIND_GROUPS = 2
 MAKERS = {maker.__name__: maker for maker in (*workloads.MAKERS, workloads.matmul_half)}
+CHECKED = "cpu://?sanitize=1&workers=1"
 
 
-def cpu_seconds(runner: Runner, count: int) -> float:
-    start = time.process_time()
-    for _ in range(count):
-        runner.launch()
-    runner.wait()
-    return (time.process_time() - start) / count
+def memory(field: str) -> int:
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return next(int(line.split()[1]) << 10 for line in lines if line.startswith(field))
 
 
-def measure(name: str, normal: runners.Galvan, checked: runners.Galvan) -> tuple[float, float]:
-    """Each one's median time, from samples that alternate."""
-    work = MAKERS[name](workloads.Data(is_gpu=False))
-    fast, slow = normal.prepare(name, work), checked.prepare(name, work)
-    for runner, who in ((fast, name), (slow, f"{name}, with the sanitizer,")):
-        runner.time(1)
-        work.check(runner.result(), who)
-    if findings := checked.library.device.take_findings():
+def measure_galvan(uri: str, name: str) -> tuple[float, float]:
+    """Seconds, and the peak of further memory over the size of the kernel's buffers."""
+    work, galvan = MAKERS[name](workloads.Data(is_gpu=False)), runners.Galvan(uri)
+    runner = galvan.prepare(name, work)
+    runner.time(1)
+    work.check(runner.result(), name)
+    if findings := galvan.library.device.take_findings():
         raise AssertionError(findings[0].text)
-    count = math.ceil(5 * SAMPLE_SECONDS / fast.time(1))
-    samples = [(cpu_seconds(fast, count), cpu_seconds(slow, 1)) for _ in range(SAMPLES)]
-    first, second = zip(*samples, strict=True)
-    return statistics.median(first), statistics.median(second)
+    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
+    before = memory("VmRSS")
+    seconds = statistics.median(runner.time(1) for _ in range(SAMPLES))
+    return seconds, (memory("VmHWM") - before) / sum(
+        x.nbytes for x in (*work.inputs, work.expected)
+    )
+
+
+def measure_oclgrind(name: str) -> tuple[float, float]:
+    """From the difference between two grids, which leaves out what any run costs."""
+    work, worker, times = MAKERS[name](workloads.Data(is_gpu=False)), opencl.Worker(), []
+    for count in (1, 1 + OCLGRIND_GROUPS):
+        groups = (count, *[1] * (len(work.groups) - 1))
+        worker.prepare(
+            runners.FOLDER / "kernels.metal", name, dataclasses.replace(work, groups=groups)
+        )
+        times.append(min(worker.time(1) for _ in range(2)))
+    return (times[1] - times[0]) / OCLGRIND_GROUPS * math.prod(work.groups), 0
+
+
+def ask(uri: str, names: list[str], prefix: list[str], **environment: str) -> list[list[float]]:
+    command = [*prefix, sys.executable, "-m", "bench.sanitizer", "--measure", uri, *names]
+    output = subprocess.run(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, check=True
+    )
+    return json.loads(output.stdout)  # type: ignore[no-any-return]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="KERNEL", help="all by default")
-    names = parser.parse_args().names or list(MAKERS)
+    parser.add_argument("--peer", metavar="PYTHONPATH", help="another build's Python package")
+    parser.add_argument("--measure", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    names, uri = arguments.names or list(MAKERS), arguments.measure
     for name in set(names) - set(MAKERS):
         parser.error(f"no kernel is named {name!r}; choose from {', '.join(MAKERS)}")
-    normal, checked = runners.Galvan("cpu://?workers=1"), runners.Galvan("cpu://?sanitize=1")
-    print(f"{'kernel':16}{'normal, ms':>12}{'checked, ms':>13}{'ratio':>8}")
-    ratios = []
-    for name in names:
-        fast, slow = measure(name, normal, checked)
-        ratios.append(slow / fast)
-        print(f"{name:16}{fast * 1e3:12.2f}{slow * 1e3:13.1f}{ratios[-1]:8.1f}", flush=True)
-    print(f"{'geometric mean':41}{statistics.geometric_mean(ratios):8.1f}")
+    if uri:
+        print(
+            json.dumps(
+                [
+                    measure_oclgrind(x) if uri == "oclgrind" else measure_galvan(uri, x)
+                    for x in names
+                ]
+            )
+        )
+        return
+    ours = dict(zip(names, ask(CHECKED, names, []), strict=True))
+    others = {"normal run": (names, ask("cpu://?workers=1", names, []))}
+    others["all cores"] = names, ask("cpu://?sanitize=1", names, [])
+    if arguments.peer:
+        others["peer"] = names, ask(CHECKED, names, [], PYTHONPATH=arguments.peer)
+    if shutil.which("oclgrind"):
+        portable = [name for name in names if name != "matmul_half"]
+        prefix = ["oclgrind", "--data-races", "--uninitialized", "--num-threads", "1"]
+        others["Oclgrind"] = portable, ask("oclgrind", portable, prefix)
+    ratios = {
+        who: {name: time / ours[name][0] for name, (time, _) in zip(*figures, strict=True)}
+        for who, figures in others.items()
+    }
+    print("Each other column is its time over the sanitizer's.")
+    print(f"{'kernel':16}{'ms':>8}{'memory':>8}", *(f"{who:>11}" for who in ratios))
+    for name, (seconds, share) in ours.items():
+        cells = (f"{each.get(name, math.nan):11.3f}" for each in ratios.values())
+        print(f"{name:16}{seconds * 1e3:8.1f}{share:8.1f}", *cells)
+    means = (statistics.geometric_mean(each.values()) for each in ratios.values())
+    print(f"{'geometric mean':32}", *(f"{mean:11.3f}" for mean in means))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 namespace __galvan {
 
 uint lane() __asm("metal.input.thread_index_in_simdgroup");
+uint thread_position(uint axis) __asm("metal.input.thread_position_in_grid");
 void barrier(uint flags) __asm("metal.barrier");
 void simd_barrier(uint flags) __asm("metal.simd_barrier");
 void fence(uint flags, uint scope) __asm("metal.fence");

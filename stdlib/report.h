@@ -52,7 +52,8 @@ void send_record(char kind, Item... items) {
 
 template <class Char>
 void fail_assertion(Char* file, int line, Char* condition) {
-  send_record('A', line, file, condition);
+  send_record('A', line, thread_position(0), thread_position(1), thread_position(2), file,
+              condition);
   trap();
 }
 

@@ -4,7 +4,8 @@
 
 #include "commands/commands.h"
 #include "launch/launch.h"
-#include "options/outputs.h"
+#include "launch/results.h"
+#include "support/files.h"
 #include "support/messages.h"
 
 galvan_status_t cli_run_check(const cli_options_t* options) {
@@ -24,14 +25,6 @@ galvan_status_t cli_run_check(const cli_options_t* options) {
   return NULL;
 }
 
-static galvan_status_t write_sarif(const char* path, galvan_findings_t* findings) {
-  galvan_blob_t json;
-  GALVAN_TRY(galvan_findings_write_sarif(&findings, 1, &json));
-  galvan_status_t status = cli_outputs_write(path, NULL, 0, json.data, json.size);
-  galvan_blob_free(&json);
-  return status;
-}
-
 // The sanitizer's errors are in the run's own status, so only its warnings are shown here.
 static galvan_status_t report_findings(const cli_launch_t* launch) {
   galvan_findings_t* findings;
@@ -40,8 +33,7 @@ static galvan_status_t report_findings(const cli_launch_t* launch) {
     const galvan_finding_t* finding = galvan_findings_at(findings, i);
     if (finding->level == GALVAN_LEVEL_WARNING) fputs(finding->text, stderr);
   }
-  const char* path = launch->options->sarif;
-  galvan_status_t status = path ? write_sarif(path, findings) : NULL;
+  galvan_status_t status = cli_write_sarif(launch->options->sarif, &findings, 1);
   galvan_findings_release(findings);
   return status;
 }
@@ -55,11 +47,29 @@ static galvan_status_t run_once(cli_launch_t* launch) {
   return status;
 }
 
+// The sanitizer can tell the line of a fault that the hardware caught. A run that has read a pipe
+// cannot be repeated.
+static galvan_status_t locate_fault(const cli_options_t* options, galvan_status_t fault) {
+  if (!strstr(galvan_status_message(fault), "try --sanitize") || cli_has_read_pipe()) return fault;
+  cli_options_t checked = *options;
+  checked.sanitize = true;
+  cli_launch_t launch;
+  galvan_status_t status = cli_launch_prepare(&checked, &launch);
+  bool has_run = !status;
+  if (has_run) status = cli_launch_run(&launch, 1, NULL);
+  if (has_run && galvan_status_code(status) == GALVAN_KERNEL_FAULT) {
+    fault = galvan_status_annotate(fault, "which finds:\n%s", galvan_status_message(status));
+  }
+  if (!cli_leaves_work_running(status)) cli_launch_release(&launch);
+  galvan_status_free(status);
+  return fault;
+}
+
 galvan_status_t cli_run(const cli_options_t* options) {
   cli_launch_t launch;
   galvan_status_t status = cli_launch_prepare(options, &launch);
   if (!status) status = run_once(&launch);
   if (!status) status = cli_launch_report(&launch);
   if (!cli_leaves_work_running(status)) cli_launch_release(&launch);
-  return status;
+  return galvan_status_code(status) == GALVAN_KERNEL_FAULT ? locate_fault(options, status) : status;
 }

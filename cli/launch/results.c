@@ -115,3 +115,12 @@ galvan_status_t cli_value_compare(const cli_value_t* actual, const cli_value_t* 
                      difference_count, count, list,
                      difference_count > LISTED_DIFFERENCES ? "\n  ..." : "");
 }
+
+galvan_status_t cli_write_sarif(const char* path, galvan_findings_t* const* lists, size_t count) {
+  if (!path) return NULL;
+  galvan_blob_t json;
+  GALVAN_TRY(galvan_findings_write_sarif(lists, count, &json));
+  galvan_status_t status = cli_outputs_write(path, NULL, 0, json.data, json.size);
+  galvan_blob_free(&json);
+  return status;
+}

@@ -2,6 +2,7 @@
 #ifndef GALVAN_CLI_LAUNCH_RESULTS_H
 #define GALVAN_CLI_LAUNCH_RESULTS_H
 
+#include "galvan/sanitizer.h"
 #include "values/value.h"
 
 // Writes the scalars to standard output, as one line.
@@ -14,5 +15,8 @@ galvan_status_t cli_value_save(const cli_value_t* value, const char* path);
 // Returns an error that lists the first differences, if there are any.
 galvan_status_t cli_value_compare(const cli_value_t* actual, const cli_value_t* expected,
                                   double tolerance);
+
+// Does nothing if `path` is NULL.
+galvan_status_t cli_write_sarif(const char* path, galvan_findings_t* const* lists, size_t count);
 
 #endif  // GALVAN_CLI_LAUNCH_RESULTS_H

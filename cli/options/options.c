@@ -176,7 +176,7 @@ static const option_t table[] = {
     {"--sanitize", NULL, CLI_RUN, read_flag, AT(sanitize), "find races and stray accesses, on cpu"},
     {"--sanitize-level", "RULE", CLI_RUN, read_word, AT(sanitize_levels),
      "[KERNEL/]KIND:off|warning|error"},
-    {"--sarif", "FILE", CLI_RUN, read_text, AT(sarif), "write the sanitizer's findings as SARIF"},
+    {"--sarif", "FILE", CLI_RUN | CLI_COMPILE, read_text, AT(sarif), "write the findings as SARIF"},
     {"--samples", "N", CLI_BENCH, read_count, AT(samples),
      "time N runs (default: half a second's)"},
     {"--bytes", "N", CLI_BENCH, read_bytes, AT(bytes_moved), "bytes that one run moves, for GB/s"},

@@ -21,8 +21,13 @@ galvan_status_t cli_file_error(const char* verb, const char* path) {
                               "cannot %s '%s': %s", verb, path, strerror(errno));
 }
 
+static bool has_read_pipe;
+
+bool cli_has_read_pipe(void) { return has_read_pipe; }
+
 galvan_status_t cli_read_stream(FILE* file, const char* path, unsigned char** out_bytes,
                                 size_t* out_size) {
+  has_read_pipe |= file == stdin || ftell(file) < 0;
   struct stat info;
   bool is_sized = fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode);
   size_t capacity = is_sized ? (size_t)info.st_size + 1 : 65536;

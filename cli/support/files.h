@@ -17,4 +17,7 @@ galvan_status_t cli_read_file(const char* path, unsigned char** out_bytes, size_
 galvan_status_t cli_read_stream(FILE* file, const char* path, unsigned char** out_bytes,
                                 size_t* out_size);
 
+// Whether something has been read that cannot be read again.
+bool cli_has_read_pipe(void);
+
 #endif  // GALVAN_CLI_SUPPORT_FILES_H

@@ -68,6 +68,12 @@ static LLVMValueRef thread_index(gv_ir_t* ir) {
 static bool lower(gv_ir_t* ir, LLVMValueRef call) {
   const char* name = gv_ir_called(call, "metal.input.");
   gv_ir_before(ir, call);
+  if (strcmp(name, "quiet_size") == 0) {
+    size_t index = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
+    gv_ir_replace(call, gv_cpu_read(ir, gv_ir_call(ir, GV_CPU_SHARED, ir->pointer, GV_NO_VALUES),
+                                    FIELD(quiet_sizes) + index * sizeof(uint64_t), ir->i64));
+    return true;
+  }
   for (size_t i = 0; i < GV_COUNT(inputs); i++) {
     if (strcmp(name, inputs[i].name) != 0) continue;
     gv_ir_replace(call, compute(ir, &inputs[i], LLVMGetOperand(call, 0)));

@@ -6,6 +6,7 @@
 #define GALVAN_COMPILER_FRONTEND_FRONTEND_H
 
 #include "galvan/backend.h"
+#include "galvan/sanitizer.h"
 #include "ir/kernel.h"
 
 #ifdef __cplusplus
@@ -22,6 +23,17 @@ gv_frontend_t* gv_frontend_parse(const struct gv_preprocess_input_t* input,
 
 // Reports what Apple's compiler would refuse in the whole source, uncalled functions included.
 galvan_status_t gv_frontend_check(gv_frontend_t* source);
+
+typedef struct gv_frontend_warning_t {
+  galvan_finding_kind_t kind;
+  uint32_t line, column;
+  const char *file, *source, *message;
+} gv_frontend_warning_t;
+
+// After the check, for a source that was parsed with the option `warns`.
+void gv_frontend_list_warnings(gv_frontend_t* source,
+                               void (*visit)(void* user_data, const gv_frontend_warning_t* warning),
+                               void* user_data);
 
 // Gives the entry point `name`, with these values for its function constants.
 galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,

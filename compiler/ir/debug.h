@@ -8,6 +8,8 @@
 // Operands of a DILocalVariable or a DIGlobalVariable.
 enum { GV_VARIABLE_NAME = 1, GV_VARIABLE_TYPE = 3, GV_GLOBAL_SHOWN_NAME = 4 };
 
+enum { GV_FUNCTION_NAME = 2 };  // Of a DISubprogram.
+
 // Whether it is a #dbg_declare.
 bool gv_ir_declares(LLVMDbgRecordRef record);
 

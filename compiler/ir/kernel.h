@@ -17,6 +17,7 @@ enum { GV_IR_THREAD, GV_IR_DEVICE, GV_IR_CONSTANT, GV_IR_THREADGROUP };
 typedef struct gv_ir_options_t {
   galvan_math_t math;
   bool debug;
+  bool warns;        // Clang looks for faults that need no run.
   bool has_lines;    // For a profiler.
   bool is_checked;   // For the sanitizer,
   bool checks_wrap;  // with its `wrap` check.

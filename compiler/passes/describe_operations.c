@@ -15,9 +15,10 @@ static const struct {
   const char* prefix;
   bool is_pure;
 } without_memory[] = {
-    {"metal.input.", true},   {"metal.never", false},   {"metal.ballot", false},
-    {"metal.rejoin", false},  {"metal.shuffle", false}, {"metal.offer", false},
-    {"metal.reduce.", false}, {"metal.scan.", false},   {"metal.matrix.multiply", false},
+    {"metal.input.", true},           {"metal.unwritten.", true}, {"metal.never", false},
+    {"metal.ballot", false},          {"metal.rejoin", false},    {"metal.shuffle", false},
+    {"metal.offer", false},           {"metal.reduce.", false},   {"metal.scan.", false},
+    {"metal.matrix.multiply", false},
 };
 
 static void describe(LLVMValueRef function) {

@@ -7,12 +7,14 @@
 //
 // Kernels that ship overflow integers, pun types, read a little past arrays and pass variables that
 // some lanes never set. They work on a GPU, so they must work here.
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "ir/build.h"
 #include "llvm/bridge.h"
 #include "passes/passes.h"
+#include "sanitize/taints.h"
 
 static bool is_hint(LLVMValueRef instruction) {
   static const char* const hints[] = {"llvm.assume", "llvm.lifetime.", "llvm.invariant.",
@@ -46,6 +48,15 @@ static void return_after_trap(gv_ir_t* ir, LLVMValueRef end) {
   gv_ir_replace(end, NULL);
 }
 
+// Clang gives the type `char` to every access that may alias anything.
+static bool has_strict_type(LLVMValueRef instruction) {
+  LLVMValueRef tag = LLVMGetMetadata(instruction, gv_ir_metadata_kind(instruction, "tbaa"));
+  if (!tag || !gv_ir_address(instruction) || !LLVMInstructionGetDebugLoc(instruction)) return false;
+  unsigned length;
+  const char* name = LLVMGetMDString(LLVMGetOperand(LLVMGetOperand(tag, 1), 0), &length);
+  return name && strncmp(name, "omnipotent char", length) != 0;
+}
+
 static void clean(gv_ir_t* ir, LLVMValueRef instruction) {
   gv_ir_before(ir, instruction);
   if (is_hint(instruction)) {
@@ -58,13 +69,16 @@ static void clean(gv_ir_t* ir, LLVMValueRef instruction) {
     gv_ir_replace(instruction, LLVMGetOperand(instruction, 0));
   } else if (LLVMIsAUnreachableInst(instruction)) {
     return_after_trap(ir, instruction);
-  } else if (!gv_ir_called(instruction, "llvm.mem")) {
+  } else if (!gv_ir_called(instruction, "llvm.mem") &&
+             !gv_ir_has_flag(instruction, GV_BIT_FIELD_FLAG)) {
     if (LLVMIsACallInst(instruction)) {
       copy_byval_arguments(ir, instruction);
       gv_llvm_clear_attributes(instruction);
       LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
     }
+    bool is_strict = has_strict_type(instruction);
     gv_llvm_drop_poison_flags(instruction);
+    if (is_strict) gv_ir_set_flag(instruction, GV_STRICT_FLAG);
   }
 }
 

@@ -3,17 +3,28 @@
 //   store i32 %x, ptr addrspace(1) %p  ->  metal.check(site, true, %p, origin | %x << 32); store
 //   ...
 //
-// It runs before anything is optimised, so the accesses are those that the source makes.
+// It runs before anything is optimised, so the accesses are those that the source makes. A read
+// that can only be wrong by its address is tested in the kernel, and is told only if that fails.
 #include <llvm-c/DebugInfo.h>
 
 #include "base/memory.h"
-#include "sanitize/checks.h"
+#include "llvm/bridge.h"
+#include "sanitize/taints.h"
 
 // How far back through its operands a value is followed.
 enum { MAX_DEPTH = 6 };
 
+// Taints that a result gets once all accesses have been looked at.
+typedef struct answer_t {
+  LLVMValueRef result, taints;
+  gv_granules_t granules;
+  struct answer_t* earlier;
+} answer_t;
+
 typedef struct pass_t {
+  const gv_ir_kernel_t* kernel;
   gv_ir_t* ir;
+  answer_t* answers;
   gv_map_t origins;
   LLVMMetadataRef last_read;  // Its source position.
 } pass_t;
@@ -66,15 +77,46 @@ static bool may_copy_padding(pass_t* pass, const gv_access_t* read) {
                       (gv_ir_is(type, LLVMIntegerTypeKind) && is_only_stored(read->instruction)));
 }
 
+// Whether a value can reach a branch or an address, or other threads that could take it to one.
+static bool can_decide(LLVMValueRef read) {
+  gv_values_t values = {0};
+  gv_map_t seen = {0};
+  gv_values_add(&values, read);
+  for (size_t i = 0; i < values.count; i++) {
+    GV_EACH (user, gv_ir_users(values.items[i])) {
+      if (gv_ir_called(user, "metal.check")) continue;
+      LLVMValueRef address = gv_ir_address(user);
+      bool is_call = gv_ir_callee(user) && !LLVMIsDeclaration(gv_ir_callee(user));
+      if (LLVMIsATerminatorInst(user) || is_call || address == values.items[i] ||
+          (address && gv_ir_space(address) != GV_IR_DEVICE)) {
+        return true;
+      }
+      if (gv_table_mark(&seen, user)) gv_values_add(&values, user);
+    }
+  }
+  return false;
+}
+
+static uint32_t flags_of_read(pass_t* pass, const gv_access_t* read) {
+  uint32_t flags = may_copy_padding(pass, read) ? GV_SITE_COPIES : 0;
+  LLVMTypeRef scalar = gv_ir_scalar_type(LLVMTypeOf(read->instruction));
+  if (gv_ir_is(scalar, LLVMHalfTypeKind) || gv_ir_is(scalar, LLVMBFloatTypeKind))
+    flags |= GV_SITE_NAN;
+  return LLVMIsAMemIntrinsic(read->instruction) ? flags | GV_SITE_WHOLE : flags;
+}
+
 static uint32_t flags_of(pass_t* pass, const gv_access_t* access) {
   LLVMValueRef instruction = access->instruction;
-  if (access->event == GV_ON_READ) return may_copy_padding(pass, access) ? GV_SITE_COPIES : 0;
+  uint32_t flags = gv_ir_space(access->pointer) == GV_IR_THREADGROUP ? GV_SITE_THREADGROUP : 0;
+  if (gv_ir_address(instruction) && LLVMGetVolatile(instruction)) flags |= GV_SITE_VOLATILE;
+  if (access->event == GV_ON_READ) return flags | flags_of_read(pass, access);
+  if (can_decide(instruction)) flags |= GV_SITE_DECIDES;
   bool updates =
       access->event == GV_ON_ATOMIC_READ
           ? reaches_exchange(instruction, MAX_DEPTH)
           : LLVMIsAStoreInst(instruction) &&
                 is_computed_from(LLVMGetOperand(instruction, 0), access->pointer, MAX_DEPTH);
-  return updates ? GV_SITE_UPDATES : 0;
+  return updates ? flags | GV_SITE_UPDATES : flags;
 }
 
 // A bit for each component of a vector that is used.
@@ -82,7 +124,9 @@ static uint64_t used_components(LLVMValueRef vector) {
   int count = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
   uint64_t used = 0;
   GV_EACH (user, gv_ir_users(vector)) {
-    if (LLVMIsAExtractElementInst(user) && LLVMIsAConstantInt(LLVMGetOperand(user, 1))) {
+    if (gv_ir_called(user, GV_TAINTED)) {
+      used |= used_components(user);
+    } else if (LLVMIsAExtractElementInst(user) && LLVMIsAConstantInt(LLVMGetOperand(user, 1))) {
       used |= (uint64_t)1 << LLVMConstIntGetZExtValue(LLVMGetOperand(user, 1)) % count;
     } else if (LLVMIsAShuffleVectorInst(user) && LLVMGetOperand(user, 1) != vector) {
       uint64_t taken = used_components(user);
@@ -137,41 +181,178 @@ static LLVMValueRef tell_value(gv_ir_t* ir, LLVMValueRef write, uint32_t size) {
 
 // Accesses ----------------------------------------------------------------------------------------
 
+static bool is_short_vector(LLVMTypeRef type) {
+  return gv_ir_is(type, LLVMVectorTypeKind) && LLVMGetVectorSize(type) <= 64;
+}
+
+static const galvan_parameter_t* parameter_of(const pass_t* pass, uint32_t origin) {
+  uint32_t index = origin - GV_FIRST_ORIGIN;
+  return index < pass->kernel->info.parameter_count ? pass->kernel->info.parameters[index] : NULL;
+}
+
+// The checker says how many bytes of a parameter it need not hear of.
+static LLVMValueRef needs_checker(const pass_t* pass, const gv_check_t* check, LLVMValueRef pointer,
+                                  LLVMValueRef of_address) {
+  gv_ir_t* ir = pass->ir;
+  LLVMValueRef object = gv_llvm_object(pointer), size;
+  if (check->event != GV_ON_READ || !check->size || !check->origin || !object ||
+      check->flags & GV_SITE_THREADGROUP) {
+    return NULL;
+  }
+  if (LLVMIsAGlobalVariable(object)) {
+    size = gv_ir_i64(ir, (int64_t)LLVMABISizeOfType(ir->layout, LLVMGlobalGetValueType(object)));
+  } else if (LLVMIsAArgument(object)) {
+    size = gv_ir_call(ir, "metal.input.quiet_size", ir->i64,
+                      GV_VALUES(gv_ir_i32(ir, check->origin - GV_FIRST_ORIGIN)));
+  } else {
+    return NULL;
+  }
+  LLVMValueRef limit = gv_ir_intrinsic(ir, "llvm.usub.sat", ir->i64,
+                                       GV_VALUES(size, gv_ir_i64(ir, check->size - 1)));
+  LLVMValueRef offset = LLVMBuildPtrDiff2(ir->b, ir->i8, pointer, object, "");
+  LLVMValueRef whole = gv_ir_apply(ir, LLVMSub, gv_check_operand(ir, pointer), check->offset);
+  LLVMValueRef faults =
+      LLVMBuildOr(ir->b, gv_ir_apply(ir, LLVMAnd, whole, check->alignment - 1), of_address, "");
+  return LLVMBuildOr(ir->b, LLVMBuildICmp(ir->b, LLVMIntUGE, offset, limit, ""),
+                     gv_ir_compare(ir, LLVMIntNE, faults, 0), "");
+}
+
+// What goes into an access's second operand. Each can be NULL but the first two.
+typedef struct details_t {
+  LLVMValueRef origin, of_address, of_value, extra;
+} details_t;
+
+static LLVMValueRef second_operand(gv_ir_t* ir, const details_t* details) {
+  LLVMValueRef low = gv_ir_apply(ir, LLVMShl, details->of_address, GV_ADDRESS_TAINT);
+  low = LLVMBuildOr(ir->b, low, details->origin, "");
+  if (details->of_value) {
+    low = LLVMBuildOr(ir->b, gv_ir_apply(ir, LLVMShl, details->of_value, GV_VALUE_TAINT), low, "");
+  }
+  return gv_check_pair(ir, low, details->extra);
+}
+
+// Returns the taints of what is read. `result` gets them too, unless it is NULL.
+static LLVMValueRef tell(pass_t* pass, gv_check_t check, LLVMValueRef pointer,
+                         const details_t* details, LLVMValueRef result, uint32_t offset) {
+  gv_ir_t* ir = pass->ir;
+  LLVMValueRef condition = needs_checker(pass, &check, pointer, details->of_address);
+  if (!gv_event_reads(check.event) || check.flags & GV_SITE_USES) {
+    gv_check_insert(ir, check, condition, pointer, second_operand(ir, details));
+    return gv_ir_i64(ir, 0);
+  }
+  const gv_granules_t granules = {offset, check.size, check.granule};
+  LLVMValueRef taints = gv_check_ask(ir, check, condition, pointer, second_operand(ir, details),
+                                     gv_granule_count(granules));
+  if (result) {
+    answer_t* answer = gv_ir_allocate(1, sizeof *answer);
+    *answer = (answer_t){result, taints, granules, pass->answers};
+    if (!check.granule && is_short_vector(LLVMTypeOf(result)))
+      answer->granules.granule = check.size;
+    pass->answers = answer;
+  }
+  return taints;
+}
+
 // Clang loads a whole vector for `v.x`, but the source reads only that component.
-static void check_components(gv_ir_t* ir, LLVMValueRef load, gv_check_t check,
-                             LLVMValueRef origin) {
+static void check_components(pass_t* pass, LLVMValueRef load, gv_check_t check,
+                             const details_t* details) {
+  gv_ir_t* ir = pass->ir;
   uint32_t width = (uint32_t)gv_ir_size(ir, LLVMGetElementType(LLVMTypeOf(load)));
   for (uint64_t rest = used_components(load); rest;) {
     uint64_t run = rest & ~(rest + (rest & -rest));
     rest &= ~run;
     check.offset = width * __builtin_ctzll(run);
     check.size = width * __builtin_popcountll(run);
-    gv_check_insert(ir, check, NULL,
-                    gv_ir_offset(ir, gv_ir_address(load), gv_ir_i64(ir, check.offset)), origin);
+    check.granule = GV_MAX(gv_granule_of(ir, NULL, check.size), width);
+    tell(pass, check, gv_ir_offset(ir, gv_ir_address(load), gv_ir_i64(ir, check.offset)), details,
+         load, check.offset);
   }
 }
 
-static bool is_short_vector(LLVMTypeRef type) {
-  return gv_ir_is(type, LLVMVectorTypeKind) && LLVMGetVectorSize(type) <= 64;
+// A member of a kernel's `constant` reference is not followed, which spares every address that is
+// computed from one.
+static bool is_setting(const pass_t* pass, const gv_check_t* check, LLVMValueRef pointer) {
+  const galvan_parameter_t* parameter = parameter_of(pass, check->origin);
+  int64_t offset;
+  return parameter && parameter->is_reference && !parameter->is_conditional &&
+         gv_ir_space(pointer) == GV_IR_CONSTANT &&
+         LLVMIsAArgument(gv_llvm_strip_offsets(pointer, pass->ir->module, &offset));
 }
 
-static void check_access(pass_t* pass, const gv_access_t* access) {
+// The taints of what a write stores. `copied` has those that a copy has read from shared memory.
+static LLVMValueRef taints_of_write(gv_ir_t* ir, LLVMValueRef write, uint32_t granule,
+                                    LLVMValueRef copied) {
+  gv_access_t accesses[2];
+  if (copied) return copied;
+  if (gv_accesses_of(ir, write, accesses) == 2) return gv_taints_read(ir, accesses, granule);
+  unsigned index = LLVMIsAStoreInst(write) ? 0 : LLVMIsAAtomicCmpXchgInst(write) ? 2 : 1;
+  return gv_taints_of(ir, LLVMGetOperand(write, index), granule);
+}
+
+// Threadgroup memory keeps taints. For any other, one that is stored is a fault.
+static LLVMValueRef tell_taints(gv_ir_t* ir, const gv_check_t* check, LLVMValueRef taints) {
+  if (!check->granule) return taints;
+  LLVMValueRef has_any = gv_ir_compare(ir, LLVMIntNE, taints, 0);
+  gv_check_insert(ir, (gv_check_t){GV_ON_TAINTS}, has_any, NULL, taints);
+  return gv_check_operand(ir, has_any);
+}
+
+// Of a copy, it is the same on both sides.
+static uint32_t granule_of(const gv_ir_t* ir, const gv_access_t* access, uint32_t size) {
+  LLVMValueRef instruction = access->instruction;
+  bool is_copy = LLVMIsAMemIntrinsic(instruction) && !gv_ir_called(instruction, "llvm.memset");
+  if (!is_copy && access->event != GV_ON_READ && access->event != GV_ON_WRITE) return 0;
+  if (!is_copy && !gv_ir_address(instruction)) return 0;
+  unsigned target = gv_ir_space(is_copy ? LLVMGetOperand(instruction, 0) : access->pointer);
+  bool keeps_taints = target == GV_IR_THREAD || target == GV_IR_THREADGROUP;
+  if (!keeps_taints && !LLVMIsALoadInst(instruction)) return 0;
+  return gv_granule_of(ir, is_copy ? NULL : gv_ir_accessed_type(instruction), size);
+}
+
+static uint32_t constant_size(const gv_access_t* access) {
+  return LLVMIsAConstantInt(access->size) ? (uint32_t)LLVMConstIntGetZExtValue(access->size) : 0;
+}
+
+// Returns the taints of what it reads, or NULL. `result` gets them from `offset` on.
+static LLVMValueRef check_access(pass_t* pass, const gv_access_t* access, LLVMValueRef copied,
+                                 LLVMValueRef result, uint32_t offset) {
   gv_ir_t* ir = pass->ir;
-  if (gv_ir_space(access->pointer) == GV_IR_THREAD || LLVMIsNull(access->size)) return;
-  LLVMValueRef origin = gv_origin_of(ir, &pass->origins, access->pointer);
+  if (gv_ir_space(access->pointer) == GV_IR_THREAD || LLVMIsNull(access->size)) return NULL;
+  details_t details = {gv_origin_of(ir, &pass->origins, access->pointer)};
   gv_ir_before(ir, access->instruction);
-  gv_check_t check = {access->event, flags_of(pass, access), .alignment = access->alignment};
-  if (access->event == GV_ON_READ && is_short_vector(LLVMTypeOf(access->instruction))) {
-    check_components(ir, access->instruction, check, origin);
-    return;
+  details.of_address = gv_taints_of(ir, access->pointer, 0);
+  gv_check_t check = {access->event, flags_of(pass, access), constant_size(access),
+                      .alignment = access->alignment, .type = gv_strict_type(access->instruction)};
+  check.granule = granule_of(ir, access, check.size);
+  if (LLVMIsAConstantInt(details.origin)) check.origin = LLVMConstIntGetZExtValue(details.origin);
+  if (is_setting(pass, &check, access->pointer)) check.flags |= GV_SITE_USES;
+  if (result == access->instruction && is_short_vector(LLVMTypeOf(result))) {
+    check_components(pass, result, check, &details);
+    return NULL;
   }
-  LLVMValueRef extra = access->size;
-  if (LLVMIsAConstantInt(access->size)) {
-    check.size = (uint32_t)LLVMConstIntGetZExtValue(access->size);
-    extra = gv_has_value(check.event, check.size) ? tell_value(ir, access->instruction, check.size)
-                                                  : NULL;
+  if (gv_event_writes(check.event)) {
+    details.of_value =
+        tell_taints(ir, &check, taints_of_write(ir, access->instruction, check.granule, copied));
   }
-  gv_check_insert(ir, check, NULL, access->pointer, gv_check_pair(ir, origin, extra));
+  if (!check.size) details.extra = access->size;
+  if (gv_has_value(check.event, check.size)) {
+    details.extra = tell_value(ir, access->instruction, check.size);
+  }
+  return tell(pass, check, access->pointer, &details, result, offset);
+}
+
+static void check_instruction(pass_t* pass, LLVMValueRef instruction) {
+  gv_ir_t* ir = pass->ir;
+  gv_access_t accesses[2];
+  size_t count = gv_accesses_of(ir, instruction, accesses);
+  if (!count) return;
+  LLVMValueRef result = LLVMTypeOf(instruction) == ir->none ? NULL : instruction;
+  LLVMValueRef copied = check_access(pass, accesses, NULL, result, 0);
+  if (count == 1) return;
+  check_access(pass, accesses + 1, copied, NULL, 0);
+  if (!copied || gv_ir_space(accesses[1].pointer) != GV_IR_THREAD) return;
+  gv_ir_after(ir, instruction);
+  gv_taints_write(ir, accesses + 1, granule_of(ir, accesses, constant_size(accesses)), copied);
 }
 
 // Matrices ----------------------------------------------------------------------------------------
@@ -222,23 +403,25 @@ static void check_matrix_access(pass_t* pass, LLVMValueRef call, bool is_store) 
           are_neighbours ? pair : LLVMBuildExtractElement(ir->b, pair, gv_ir_i32(ir, i), "");
       access.instruction = LLVMBuildStore(ir->b, value, pointer);
     } else {
-      access.instruction = LLVMBuildLoad2(ir->b, element, pointer, "");
+      access.instruction =
+          LLVMBuildLoad2(ir->b, are_neighbours ? LLVMTypeOf(pair) : element, pointer, "");
     }
-    check_access(pass, &access);
+    check_access(pass, &access, NULL, is_store ? NULL : call, i * width);
     gv_ir_replace(access.instruction, NULL);
     gv_ir_before(ir, call);
   }
 }
 
 void gv_sanitize_shared_accesses(gv_ir_kernel_t* kernel) {
-  pass_t pass = {gv_ir_open(kernel->module)};
+  pass_t pass = {kernel, gv_ir_open(kernel->module)};
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
-    gv_access_t accesses[2];
-    size_t count = gv_accesses_of(pass.ir, instruction, accesses);
-    for (size_t i = 0; i < count; i++) check_access(&pass, &accesses[i]);
+    check_instruction(&pass, instruction);
     if (gv_ir_called(instruction, "metal.matrix.load."))
       check_matrix_access(&pass, instruction, false);
     if (gv_ir_called(instruction, "metal.matrix.store."))
       check_matrix_access(&pass, instruction, true);
+  }
+  for (const answer_t* answer = pass.answers; answer; answer = answer->earlier) {
+    gv_taints_add(pass.ir, answer->result, answer->taints, answer->granules);
   }
 }

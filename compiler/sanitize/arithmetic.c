@@ -123,11 +123,24 @@ static void check_fast_tanh(gv_ir_t* ir, LLVMValueRef call) {
   gv_check_insert(ir, (gv_check_t){GV_ON_LARGE_TANH}, is_large, NULL, NULL);
 }
 
+// A fast sine scales its angle in a float. From here on, that alone can exceed the error of 2^-13
+// that Metal promises within one turn.
+static void check_fast_angle(gv_ir_t* ir, LLVMValueRef call) {
+  LLVMValueRef size = gv_ir_intrinsic(ir, "llvm.fabs", ir->f32, GV_VALUES(LLVMGetOperand(call, 0)));
+  gv_check_insert(ir, (gv_check_t){GV_ON_LARGE_ANGLE},
+                  LLVMBuildFCmp(ir->b, LLVMRealOGT, size, gv_ir_float(ir->f32, 2048), ""), NULL,
+                  NULL);
+}
+
 void gv_sanitize_arithmetic(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
     gv_ir_before(ir, instruction);
     if (gv_ir_called(instruction, "metal.fast.tanh")) check_fast_tanh(ir, instruction);
+    if (gv_ir_called(instruction, "metal.fast.sin") ||
+        gv_ir_called(instruction, "metal.fast.cos")) {
+      check_fast_angle(ir, instruction);
+    }
     if (!LLVMInstructionGetDebugLoc(instruction)) continue;
     switch (gv_ir_opcode(instruction)) {
       case LLVMAdd:

@@ -7,7 +7,7 @@
 // check-subscripts must run before `sroa`, which deletes accesses at stray constant offsets.
 // check-locals runs after it, for the pointers that only `sroa` leads back to their variables.
 #include "llvm/bridge.h"
-#include "sanitize/checks.h"
+#include "sanitize/taints.h"
 
 #define CHECKED_FLAG "metal.in_bounds"
 
@@ -15,6 +15,7 @@ typedef struct bounds_t {
   gv_ir_t* ir;
   gv_map_t names;
   gv_access_t access;
+  gv_map_t extents;
   LLVMValueRef object;  // What the access's pointer is made from, or NULL.
 } bounds_t;
 
@@ -29,12 +30,26 @@ static gv_check_t describe(const bounds_t* bounds, gv_event_t event) {
       .subject = bounds->object ? gv_names_get(&bounds->names, bounds->object) : ""};
 }
 
+// A stray read taints its value. That of a copy is not followed.
+static void check_stray(const bounds_t* bounds, gv_check_t check, LLVMValueRef strays,
+                        LLVMValueRef a, LLVMValueRef b) {
+  gv_ir_t* ir = bounds->ir;
+  LLVMValueRef instruction = bounds->access.instruction;
+  if (check.flags & GV_SITE_WRITES || LLVMTypeOf(instruction) == ir->none) {
+    check.flags |= GV_SITE_USES;
+    gv_check_insert(ir, check, strays, a, b);
+    return;
+  }
+  gv_taints_add(ir, instruction, gv_check_ask(ir, check, strays, a, b, 1), (gv_granules_t){0});
+  gv_ir_before(ir, instruction);
+}
+
 static void check_index(const bounds_t* bounds, LLVMValueRef index, uint64_t length) {
   gv_ir_t* ir = bounds->ir;
   index = LLVMBuildSExtOrBitCast(ir->b, index, ir->i64, "");
-  gv_check_insert(ir, describe(bounds, GV_ON_SUBSCRIPT),
-                  gv_ir_compare(ir, LLVMIntUGE, index, (int64_t)length), index,
-                  gv_ir_i64(ir, (int64_t)length));
+  check_stray(bounds, describe(bounds, GV_ON_SUBSCRIPT),
+              gv_ir_compare(ir, LLVMIntUGE, index, (int64_t)length), index,
+              gv_ir_i64(ir, (int64_t)length));
 }
 
 // Subscripts --------------------------------------------------------------------------------------
@@ -98,7 +113,7 @@ static bool check_subscripts(const bounds_t* bounds) {
 static void check_component(bounds_t* bounds, LLVMValueRef instruction) {
   bool writes = LLVMIsAInsertElementInst(instruction);
   LLVMValueRef vector = LLVMGetOperand(instruction, 0);
-  bounds->access.event = writes ? GV_ON_WRITE : GV_ON_READ;
+  bounds->access = (gv_access_t){instruction, .event = writes ? GV_ON_WRITE : GV_ON_READ};
   bounds->object = LLVMIsALoadInst(vector) ? gv_llvm_object(gv_ir_address(vector)) : NULL;
   check_index(bounds, LLVMGetOperand(instruction, writes ? 2 : 1),
               LLVMGetVectorSize(LLVMTypeOf(vector)));
@@ -127,8 +142,36 @@ static bool check_local(const bounds_t* bounds) {
   LLVMValueRef offset = offset_in_object(bounds, bounds->access.pointer);
   LLVMValueRef strays =
       check.size > room ? NULL : gv_ir_compare(ir, LLVMIntUGT, offset, room - check.size);
-  gv_check_insert(ir, check, strays, offset, gv_ir_i64(ir, room));
+  check_stray(bounds, check, strays, offset, gv_ir_i64(ir, room));
   return true;
+}
+
+// The variable is found as the kernel runs.
+static void check_through_pointer(bounds_t* bounds) {
+  gv_ir_t* ir = bounds->ir;
+  LLVMValueRef extent = gv_extent_of(ir, &bounds->extents, bounds->access.pointer);
+  gv_ir_before(ir, bounds->access.instruction);
+  gv_check_t check = describe(bounds, GV_ON_LOCAL_ACCESS);
+  check.size = (uint32_t)LLVMConstIntGetZExtValue(bounds->access.size);
+  LLVMValueRef room = gv_ir_apply(ir, LLVMLShr, extent, GV_EXTENT_SHIFT);
+  LLVMValueRef start = gv_ir_apply(ir, LLVMAnd, extent, (INT64_C(1) << GV_EXTENT_SHIFT) - 1);
+  LLVMValueRef offset =
+      LLVMBuildSub(ir->b, gv_check_operand(ir, bounds->access.pointer), start, "");
+  LLVMValueRef limit =
+      gv_ir_intrinsic(ir, "llvm.usub.sat", ir->i64, GV_VALUES(room, gv_ir_i64(ir, check.size - 1)));
+  check_stray(bounds, check,
+              LLVMBuildAnd(ir->b, gv_ir_compare(ir, LLVMIntNE, room, 0),
+                           LLVMBuildICmp(ir->b, LLVMIntUGE, offset, limit, ""), ""),
+              offset, room);
+}
+
+static void check_type(const bounds_t* bounds) {
+  uint32_t type = gv_strict_type(bounds->access.instruction);
+  if (!type || !LLVMIsAAllocaInst(bounds->object)) return;
+  LLVMTypeRef declared = LLVMGetAllocatedType(bounds->object);
+  while (gv_ir_is(declared, LLVMArrayTypeKind)) declared = LLVMGetElementType(declared);
+  if (!gv_type_number(declared) || gv_type_number(declared) == type) return;
+  gv_check_insert(bounds->ir, describe(bounds, GV_ON_PUN), NULL, NULL, NULL);
 }
 
 // The passes --------------------------------------------------------------------------------------
@@ -140,8 +183,11 @@ static void check_accesses(bounds_t* bounds, LLVMValueRef instruction, bool has_
   for (size_t i = 0; i < count; i++) {
     bounds->access = accesses[i];
     bounds->object = gv_llvm_object(accesses[i].pointer);
+    if (has_subscripts) check_type(bounds);
     if (has_subscripts && check_subscripts(bounds)) continue;
-    is_checked &= gv_ir_space(accesses[i].pointer) != GV_IR_THREAD || check_local(bounds);
+    if (gv_ir_space(accesses[i].pointer) != GV_IR_THREAD || check_local(bounds)) continue;
+    is_checked = false;
+    if (!has_subscripts && LLVMIsAConstantInt(accesses[i].size)) check_through_pointer(bounds);
   }
   if (is_checked && has_subscripts) gv_ir_set_flag(instruction, CHECKED_FLAG);
 }
@@ -150,6 +196,10 @@ void gv_sanitize_subscripts(gv_ir_kernel_t* kernel) {
   bounds_t bounds = {gv_ir_open(kernel->module), gv_names_find(kernel)};
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
     gv_ir_before(bounds.ir, instruction);
+    if (kernel->options.debug && LLVMIsAAllocaInst(instruction) &&
+        gv_llvm_is_declared(instruction)) {
+      gv_ir_set_flag(instruction, GV_SHOWN_FLAG);
+    }
     check_accesses(&bounds, instruction, true);
     if (LLVMIsAInsertElementInst(instruction) || LLVMIsAExtractElementInst(instruction)) {
       check_component(&bounds, instruction);

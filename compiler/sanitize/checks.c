@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "passes/passes.h"
 
 #define LIST_NAME "metal.checks"
 
@@ -19,17 +20,23 @@ LLVMValueRef gv_check_pair(gv_ir_t* ir, LLVMValueRef low, LLVMValueRef high) {
   return LLVMBuildOr(ir->b, high, gv_check_operand(ir, low), "");
 }
 
-static uint32_t add_to_list(const gv_ir_t* ir, gv_check_t check) {
+LLVMValueRef gv_check_describe(const gv_ir_t* ir, gv_check_t check) {
   const char* subject = check.subject ? check.subject : "";
   LLVMValueRef fields[] = {
-      gv_ir_i32(ir, check.event),     gv_ir_i32(ir, check.flags),
-      gv_ir_i32(ir, check.size),      gv_ir_i32(ir, check.offset),
-      gv_ir_i32(ir, check.alignment), LLVMMDStringInContext(ir->context, subject, strlen(subject)),
+      gv_ir_i32(ir, check.event),
+      gv_ir_i32(ir, check.flags),
+      gv_ir_i32(ir, check.size),
+      gv_ir_i32(ir, check.offset),
+      gv_ir_i32(ir, check.alignment),
+      gv_ir_i32(ir, check.granule),
+      gv_ir_i32(ir, check.origin),
+      gv_ir_i32(ir, check.type),
+      LLVMMDStringInContext(ir->context, subject, strlen(subject)),
   };
   uint32_t index = LLVMGetNamedMetadataNumOperands(ir->module, LIST_NAME);
   LLVMAddNamedMetadataOperand(ir->module, LIST_NAME,
                               LLVMMDNodeInContext(ir->context, fields, GV_COUNT(fields)));
-  return index;
+  return gv_ir_i32(ir, index);
 }
 
 static uint32_t number_in(LLVMValueRef node, unsigned index) {
@@ -43,25 +50,55 @@ const gv_check_t* gv_check_list(const gv_ir_t* ir) {
   gv_check_t* checks = gv_ir_allocate(count, sizeof *checks);
   for (size_t i = 0; i < count; i++) {
     unsigned length;
-    const char* subject = LLVMGetMDString(LLVMGetOperand(nodes[i], 5), &length);
-    checks[i] = (gv_check_t){number_in(nodes[i], 0), number_in(nodes[i], 1),
-                             number_in(nodes[i], 2), number_in(nodes[i], 3),
-                             number_in(nodes[i], 4), gv_ir_format("%.*s", (int)length, subject)};
+    const char* subject = LLVMGetMDString(LLVMGetOperand(nodes[i], 8), &length);
+    checks[i] = (gv_check_t){
+        number_in(nodes[i], 0), number_in(nodes[i], 1), number_in(nodes[i], 2),
+        number_in(nodes[i], 3), number_in(nodes[i], 4), number_in(nodes[i], 5),
+        number_in(nodes[i], 6), number_in(nodes[i], 7), gv_ir_format("%.*s", (int)length, subject)};
   }
   return checks;
 }
 
-void gv_check_insert(gv_ir_t* ir, gv_check_t check, LLVMValueRef condition, LLVMValueRef a,
-                     LLVMValueRef b) {
+static LLVMValueRef call_checker(gv_ir_t* ir, gv_check_t check, LLVMValueRef condition,
+                                 LLVMValueRef a, LLVMValueRef b, unsigned answer_bits) {
   if (!condition) condition = LLVMConstAllOnes(ir->i1);
-  if (LLVMIsNull(condition)) return;
+  if (LLVMIsNull(condition)) return NULL;
   a = gv_check_operand(ir, a);
   b = gv_check_operand(ir, b);
-  LLVMValueRef site = gv_ir_i32(ir, add_to_list(ir, check));
-  LLVMValueRef call = gv_ir_call(ir, "metal.check", ir->none, GV_VALUES(site, condition, a, b));
+  LLVMValueRef call =
+      gv_ir_call(ir, answer_bits ? gv_ir_format("metal.check.i%u", answer_bits) : "metal.check",
+                 answer_bits ? LLVMIntTypeInContext(ir->context, answer_bits) : ir->none,
+                 GV_VALUES(gv_check_describe(ir, check), condition, a, b));
   gv_ir_add_attribute(gv_ir_callee(call), "convergent", 0);
   gv_ir_add_attribute(gv_ir_callee(call), "nomerge", 0);
   gv_ir_add_attribute(gv_ir_callee(call), "nounwind", 0);
+  return call;
+}
+
+void gv_check_insert(gv_ir_t* ir, gv_check_t check, LLVMValueRef condition, LLVMValueRef a,
+                     LLVMValueRef b) {
+  call_checker(ir, check, condition, a, b, 0);
+}
+
+LLVMValueRef gv_check_ask(gv_ir_t* ir, gv_check_t check, LLVMValueRef condition, LLVMValueRef a,
+                          LLVMValueRef b, unsigned size) {
+  unsigned bits = 8;
+  while (bits < 8 * size) bits *= 2;
+  return gv_check_operand(ir, call_checker(ir, check, condition, a, b, bits));
+}
+
+uint32_t gv_type_number(LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind: return LLVMGetIntTypeWidth(type) > 8 ? LLVMGetIntTypeWidth(type) : 0;
+    case LLVMHalfTypeKind: return 1;
+    case LLVMBFloatTypeKind: return 2;
+    case LLVMFloatTypeKind: return 3;
+    default: return 0;
+  }
+}
+
+uint32_t gv_strict_type(LLVMValueRef access) {
+  return gv_ir_has_flag(access, GV_STRICT_FLAG) ? gv_type_number(gv_ir_accessed_type(access)) : 0;
 }
 
 static gv_event_t event_of(LLVMValueRef access) {

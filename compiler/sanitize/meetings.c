@@ -6,7 +6,7 @@
 // This runs before any call is copied, so each barrier of the source, in each inlined call, is one
 // site however the code is later arranged.
 #include "base/memory.h"
-#include "sanitize/checks.h"
+#include "sanitize/taints.h"
 
 enum { NO_OPERAND = -1, VARIABLE_ALIGNMENT = 16 };
 
@@ -14,45 +14,60 @@ static const struct {
   const char* prefix;
   gv_event_t event;
   int a, b;
-} operations[] = {
+} barriers[] = {
     {"metal.barrier", GV_ON_BARRIER, 0, NO_OPERAND},
     {"metal.simd_barrier", GV_ON_SIMD_BARRIER, 0, NO_OPERAND},
     {"metal.fence", GV_ON_FENCE, 0, 1},
-    {"metal.shuffle", GV_ON_SHUFFLE, 1, NO_OPERAND},
-    {"metal.ballot", GV_ON_SIMD_FUNCTION, NO_OPERAND, NO_OPERAND},
-    {"metal.reduce.", GV_ON_SIMD_FUNCTION, NO_OPERAND, NO_OPERAND},
-    {"metal.scan.", GV_ON_SIMD_FUNCTION, NO_OPERAND, NO_OPERAND},
-    {"metal.matrix.", GV_ON_MATRIX, NO_OPERAND, NO_OPERAND},
 };
 
-static LLVMValueRef operand(LLVMValueRef call, int index) {
-  return index == NO_OPERAND ? NULL : LLVMGetOperand(call, index);
+static void check_barrier(gv_ir_t* ir, LLVMValueRef call) {
+  for (size_t i = 0; i < GV_COUNT(barriers); i++) {
+    if (!gv_ir_called(call, barriers[i].prefix)) continue;
+    gv_check_insert(ir, (gv_check_t){barriers[i].event}, NULL, LLVMGetOperand(call, barriers[i].a),
+                    barriers[i].b == NO_OPERAND ? NULL : LLVMGetOperand(call, barriers[i].b));
+  }
 }
 
-static void check_operation(gv_ir_t* ir, LLVMValueRef call) {
-  for (size_t i = 0; i < GV_COUNT(operations); i++) {
-    if (!gv_ir_called(call, operations[i].prefix)) continue;
-    gv_ir_before(ir, call);
-    gv_check_insert(ir, (gv_check_t){operations[i].event}, NULL, operand(call, operations[i].a),
-                    operand(call, operations[i].b));
+// The checker moves the operands' taints between the lanes.
+static void check_exchange(gv_ir_t* ir, LLVMValueRef call, gv_check_t check, LLVMValueRef a,
+                           LLVMValueRef taints) {
+  const gv_granules_t granules = {0, (uint32_t)gv_ir_size(ir, LLVMTypeOf(call)), check.granule};
+  gv_taints_add(ir, call, gv_check_ask(ir, check, NULL, a, taints, gv_granule_count(granules)),
+                granules);
+}
+
+static void check_product(gv_ir_t* ir, LLVMValueRef call) {
+  LLVMValueRef taints = gv_ir_i64(ir, 0);
+  for (unsigned i = 0; i < 3; i++) {
+    LLVMValueRef pair = LLVMGetOperand(call, i);
+    LLVMValueRef two = gv_taints_of(ir, pair, (uint32_t)gv_ir_size(ir, LLVMTypeOf(pair)) / 2);
+    taints = LLVMBuildOr(ir->b, gv_ir_apply(ir, LLVMShl, two, 16 * (int64_t)i), taints, "");
   }
-  // The lanes make these accesses together, so they are ordered before what follows too.
-  if (gv_ir_called(call, "metal.matrix.load.") || gv_ir_called(call, "metal.matrix.store.")) {
+  check_exchange(ir, call, (gv_check_t){GV_ON_MATRIX, .granule = sizeof(float)}, NULL, taints);
+}
+
+static void check_simd_function(gv_ir_t* ir, LLVMValueRef call) {
+  enum { LANES = 32 };
+  bool is_scan = gv_ir_called(call, "metal.scan."), is_ballot = gv_ir_called(call, "metal.ballot");
+  if (gv_ir_called(call, "metal.shuffle")) {
+    LLVMValueRef lane = LLVMGetOperand(call, 1), of_lane = gv_taints_of(ir, lane, 0);
+    check_exchange(ir, call, (gv_check_t){GV_ON_SHUFFLE, .granule = 1}, lane,
+                   gv_taints_of(ir, LLVMGetOperand(call, 0), 1));
+    gv_taints_add(ir, call, of_lane, (gv_granules_t){0});
+  } else if (is_scan || is_ballot || gv_ir_called(call, "metal.reduce.")) {
+    LLVMValueRef width = is_ballot ? NULL : LLVMIsAConstantInt(LLVMGetOperand(call, 1));
+    const gv_check_t check = {is_scan ? GV_ON_SCAN : GV_ON_REDUCE,
+                              .size = width ? (uint32_t)LLVMConstIntGetZExtValue(width) : LANES};
+    check_exchange(ir, call, check, is_scan ? LLVMGetOperand(call, 2) : NULL,
+                   gv_taints_of(ir, LLVMGetOperand(call, 0), 0));
+  } else if (gv_ir_called(call, "metal.matrix.multiply")) {
+    check_product(ir, call);
+  } else if (gv_ir_called(call, "metal.matrix.")) {
+    // The lanes make these accesses together, so they are ordered before what follows too.
+    gv_check_insert(ir, (gv_check_t){GV_ON_MATRIX}, NULL, NULL, NULL);
     gv_ir_after(ir, call);
-    gv_check_insert(ir, (gv_check_t){GV_ON_SIMD_FUNCTION}, NULL, NULL, NULL);
+    gv_check_insert(ir, (gv_check_t){GV_ON_SIMD_BARRIER}, NULL, gv_ir_i64(ir, GV_ALL_MEMORY), NULL);
   }
-}
-
-// An atomic that is not relaxed amounts to a fence as well.
-static void check_ordering(gv_ir_t* ir, LLVMValueRef instruction) {
-  if (!LLVMIsAtomic(instruction)) return;
-  LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
-                                    ? LLVMGetCmpXchgSuccessOrdering(instruction)
-                                    : LLVMGetOrdering(instruction);
-  if (ordering <= LLVMAtomicOrderingMonotonic) return;
-  gv_ir_before(ir, instruction);
-  gv_check_insert(ir, (gv_check_t){GV_ON_FENCE}, NULL, gv_ir_i64(ir, GV_ALL_MEMORY),
-                  gv_ir_i64(ir, GV_THREAD_SCOPE_DEVICE));
 }
 
 // The library has found that a texture is not what the kernel takes it for.
@@ -67,7 +82,7 @@ static void check_misfit(gv_ir_t* ir, LLVMValueRef call) {
 static void check_index(gv_ir_t* ir, LLVMValueRef call) {
   LLVMValueRef index = LLVMGetOperand(call, 0), extent = LLVMGetOperand(call, 1);
   gv_ir_before(ir, call);
-  gv_check_insert(ir, (gv_check_t){GV_ON_TENSOR_INDEX},
+  gv_check_insert(ir, (gv_check_t){GV_ON_TENSOR_INDEX, GV_SITE_USES},
                   LLVMBuildICmp(ir->b, LLVMIntUGE, index, extent, ""), index, extent);
   gv_ir_replace(call, NULL);
 }
@@ -82,7 +97,10 @@ static void check_start(gv_ir_t* ir, const gv_map_t* names) {
     group[axis] = gv_ir_call(ir, "metal.input.threadgroup_position_in_grid", ir->i32,
                              GV_VALUES(gv_ir_i32(ir, axis)));
   }
-  gv_check_insert(ir, (gv_check_t){GV_ON_START}, NULL, gv_check_pair(ir, group[0], group[1]),
+  LLVMValueRef is_first = gv_ir_compare(
+      ir, LLVMIntEQ,
+      gv_ir_call(ir, "metal.input.thread_index_in_threadgroup", ir->i32, GV_NO_VALUES), 0);
+  gv_check_insert(ir, (gv_check_t){GV_ON_START}, is_first, gv_check_pair(ir, group[0], group[1]),
                   group[2]);
 
   gv_map_t origins = {0};
@@ -93,15 +111,16 @@ static void check_start(gv_ir_t* ir, const gv_map_t* names) {
         GV_ON_VARIABLE, gv_ir_space(variable) == GV_IR_THREADGROUP ? GV_SITE_THREADGROUP : 0,
         (uint32_t)LLVMABISizeOfType(ir->layout, LLVMGlobalGetValueType(variable)),
         .subject = gv_names_get(names, variable)};
-    gv_check_insert(ir, check, NULL, variable, gv_origin_of(ir, &origins, variable));
+    gv_check_insert(ir, check, is_first, variable, gv_origin_of(ir, &origins, variable));
   }
 }
 
 void gv_sanitize_meetings(gv_ir_kernel_t* kernel) {
   gv_ir_t* ir = gv_ir_open(kernel->module);
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
-    check_operation(ir, instruction);
-    check_ordering(ir, instruction);
+    gv_ir_before(ir, instruction);
+    check_barrier(ir, instruction);
+    check_simd_function(ir, instruction);
   }
   GV_EACH (call, gv_ir_calls(ir->module, "metal.texture_misfit")) check_misfit(ir, call);
   GV_EACH (call, gv_ir_calls(ir->module, "metal.check_index")) check_index(ir, call);

@@ -11,7 +11,7 @@ static char* text_in(LLVMValueRef node, unsigned index) {
   return gv_ir_format("%.*s", (int)length, text);
 }
 
-static char* name_of_variable(LLVMContextRef context, LLVMMetadataRef variable) {
+char* gv_names_of_variable(LLVMContextRef context, LLVMMetadataRef variable) {
   return text_in(LLVMMetadataAsValue(context, variable), GV_VARIABLE_NAME);
 }
 
@@ -19,7 +19,8 @@ static char* name_of_global(LLVMContextRef context, LLVMValueRef global) {
   LLVMMetadataRef node = gv_ir_global_metadata(global, "metal.name");
   if (node) return text_in(LLVMMetadataAsValue(context, node), 0);
   node = gv_ir_global_metadata(global, "dbg");
-  return node ? name_of_variable(context, LLVMDIGlobalVariableExpressionGetVariable(node)) : NULL;
+  return node ? gv_names_of_variable(context, LLVMDIGlobalVariableExpressionGetVariable(node))
+              : NULL;
 }
 
 static void add_declared(gv_map_t* names, LLVMContextRef context, LLVMValueRef instruction) {
@@ -29,7 +30,7 @@ static void add_declared(gv_map_t* names, LLVMContextRef context, LLVMValueRef i
     LLVMValueRef variable = LLVMDbgVariableRecordGetValue(record, 0);
     if (!variable || gv_table_get(names, variable)) continue;
     gv_table_put(names, variable,
-                 name_of_variable(context, LLVMDbgVariableRecordGetVariable(record)));
+                 gv_names_of_variable(context, LLVMDbgVariableRecordGetVariable(record)));
   }
 }
 

@@ -97,9 +97,10 @@ static uint32_t add_site(table_t* table, const gv_site_t* site) {
 }
 
 static void number_check(table_t* table, LLVMValueRef call, const gv_check_t* check) {
-  gv_site_t site = {check->event,     check->flags,
-                    check->size,      check->offset,
-                    check->alignment, add_text(table, check->subject, strlen(check->subject))};
+  gv_site_t site = {
+      check->event,  check->flags,     check->size,
+      check->offset, check->alignment, check->granule,
+      check->origin, check->type,      add_text(table, check->subject, strlen(check->subject))};
   locate(table, LLVMInstructionGetDebugLoc(call), &site);
   LLVMSetOperand(call, 0, gv_ir_i32(table->ir, add_site(table, &site)));
 }
@@ -127,8 +128,8 @@ void gv_sanitize_write_sites(gv_ir_kernel_t* kernel) {
   GV_EACH (call, gv_ir_all_instructions(kernel->module)) {
     if (!gv_ir_called(call, "metal.check")) continue;
     gv_event_t event = checks[LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0))].event;
-    if (LLVMIsNull(LLVMGetOperand(call, 1))) {
-      gv_ir_replace(call, NULL);
+    if (LLVMIsNull(LLVMGetOperand(call, 1)) && event != GV_ON_UNWRITTEN) {
+      gv_ir_replace(call, LLVMGetFirstUse(call) ? LLVMConstNull(LLVMTypeOf(call)) : NULL);
     } else {
       gv_values_add(event == GV_ON_VARIABLE ? &variables : &others, call);
     }

@@ -48,6 +48,7 @@ static galvan_status_t parse_source(parse_t* parse, int channel, const gv_reques
   const galvan_library_options_t* given = parse->input.options;
   parse->options = (gv_ir_options_t){.math = given->math,
                                      .debug = given->debug,
+                                     .warns = request->warns,
                                      .has_lines = request->has_lines,
                                      .is_checked = request->is_checked,
                                      .checks_wrap = request->checks_wrap};
@@ -57,9 +58,25 @@ static galvan_status_t parse_source(parse_t* parse, int channel, const gv_reques
   return NULL;
 }
 
+static void write_warning(void* text, const gv_frontend_warning_t* warning) {
+  gv_write_number(text, warning->kind);
+  gv_write_number(text, warning->line);
+  gv_write_number(text, warning->column);
+  gv_write_string(text, warning->file);
+  gv_write_string(text, warning->source);
+  gv_write_string(text, warning->message);
+}
+
+static galvan_status_t check(gv_frontend_t* frontend, galvan_blob_t* out_warnings) {
+  GALVAN_TRY(gv_frontend_check(frontend));
+  gv_text_t text = {0};
+  gv_frontend_list_warnings(frontend, write_warning, &text);
+  return gv_text_finish(&text, out_warnings);
+}
+
 static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request,
                                galvan_blob_t* out_result) {
-  if (request->task == GV_TASK_CHECK) return gv_frontend_check(parse->frontend);
+  if (request->task == GV_TASK_CHECK) return check(parse->frontend, out_result);
   const gv_back_end_t* back_end = NULL;
   GALVAN_TRY(gv_back_end_find(request->target.backend, &back_end));
   gv_ir_kernel_t kernel = {.options = parse->options};

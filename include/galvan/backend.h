@@ -356,6 +356,11 @@ struct galvan_backend_t {
   // For the built-in backends whose kernels Galvan compiles. Galvan then lays textures out in their
   // memory, makes samplers, passes both as BYTES, and generates mipmaps itself.
   bool has_plain_textures;
+
+  // Optional. A new buffer is about to use this memory, and leaves its first `size` bytes
+  // unwritten. A device that returns true gets this call for every buffer, so none of its memory
+  // passes from one buffer to the next while work still uses it.
+  bool (*memory_renew)(void* device, const galvan_backend_memory_t* memory, uint64_t size);
 };
 
 #endif  // GALVAN_BACKEND_H

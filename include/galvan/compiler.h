@@ -4,6 +4,7 @@
 #define GALVAN_COMPILER_H
 
 #include "galvan/kernel.h"
+#include "galvan/sanitizer.h"
 
 // One entry point compiled for one target.
 typedef struct galvan_binary_t galvan_binary_t;
@@ -24,8 +25,14 @@ typedef struct galvan_compile_options_t {
 // passes is remembered in the disk cache.
 GALVAN_API galvan_status_t galvan_library_check(galvan_library_t* library);
 
+// Checks in the same way, and gives warnings of the faults that need no run: variables that are
+// used before they are set, missing returns, and constant indices out of range. They name no
+// kernel.
+GALVAN_API galvan_status_t galvan_library_find_faults(galvan_library_t* library,
+                                                      galvan_findings_t** out_findings);
+
 // Gives the text that the target's code generator would get for the entry point `name`: LLVM IR for
-// cpu, C++ for cuda and MSL for metal.
+// cpu, PTX for cuda and MSL for metal.
 GALVAN_API galvan_status_t galvan_library_translate(galvan_library_t* library, const char* name,
                                                     const galvan_compile_options_t* options,
                                                     galvan_blob_t* out_text);

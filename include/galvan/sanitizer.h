@@ -61,7 +61,8 @@ typedef struct galvan_finding_t {
   int64_t offset;         // In bytes from its start.
   uint64_t count;         // How often it happened.
   const galvan_finding_site_t* site;
-  const galvan_finding_site_t* other;  // The other side of a race or a divergence, or NULL.
+  const galvan_finding_site_t*
+      other;  // The other side of a race or a divergence, the use of a bad value, or NULL.
 } galvan_finding_t;
 
 // An immutable list of findings, in the order in which they were made.

@@ -1,7 +1,8 @@
 // What the checker does with each event, apart from accesses: faults, barriers and lanes.
 #include <string.h>
 
-#include "sanitizer/checker.h"
+#include "sanitizer/crew.h"
+#include "sanitizer/taints.h"
 
 enum {
   MEMORY_SCOPES = 1 << GV_SCOPE_DEVICE | 1 << GV_SCOPE_THREADGROUP | 1 << GV_SCOPE_TEXTURE,
@@ -10,11 +11,13 @@ enum {
 
 gv_note_t* gv_checker_note(gv_checker_t* checker, const gv_note_t* note) {
   if (checker->levels[note->cause] == GALVAN_LEVEL_OFF) return NULL;
+  gv_checker_give_up(checker);
   gv_site_state_t* site = &checker->sites[gv_stamp_site(note->stamp)];
   for (gv_note_t* kept = site->notes; kept; kept = kept->next) {
     if (kept->cause == note->cause && kept->binding == note->binding &&
         gv_stamp_site(kept->other) == gv_stamp_site(note->other)) {
       kept->count++;
+      if (gv_cause_strays(note->cause)) checker->last_stray_read = kept;
       return kept;
     }
   }
@@ -27,6 +30,7 @@ gv_note_t* gv_checker_note(gv_checker_t* checker, const gv_note_t* note) {
   kept->next = site->notes;
   site->notes = kept;
   checker->note_count++;
+  if (gv_cause_strays(note->cause)) checker->last_stray_read = kept;
   return kept;
 }
 
@@ -34,14 +38,12 @@ static uint32_t first_of(uint32_t lanes) { return (uint32_t)__builtin_ctz(lanes)
 
 // Faults that the kernel found --------------------------------------------------------------------
 
-static gv_note_t* note_lanes(gv_checker_t* checker, const gv_call_t* call, gv_cause_t cause,
-                             uint32_t lanes) {
-  gv_note_t* kept = NULL;
+static void note_lanes(gv_checker_t* checker, const gv_call_t* call, gv_cause_t cause,
+                       uint32_t lanes) {
   GV_EACH_LANE(lane, lanes) {
-    kept = gv_checker_note(checker, &(gv_note_t){cause, gv_call_stamp(call, lane),
-                                                 .a = call->a[lane], .b = call->b[lane]});
+    gv_checker_note(checker, &(gv_note_t){cause, gv_call_stamp(call, lane), .a = call->a[lane],
+                                          .b = call->b[lane]});
   }
-  return kept;
 }
 
 // Returns false for a write, which must not happen.
@@ -51,7 +53,10 @@ static bool note_stray(gv_checker_t* checker, const gv_call_t* call, gv_cause_t 
     note_lanes(checker, call, write, call->lanes & -call->lanes);
     return false;
   }
-  checker->last_stray_read = note_lanes(checker, call, read, call->lanes);
+  GV_EACH_LANE(lane, call->lanes) {
+    call->b[lane] = gv_taints_note(checker, &(gv_note_t){read, gv_call_stamp(call, lane),
+                                                         .a = call->a[lane], .b = call->b[lane]});
+  }
   return true;
 }
 
@@ -81,7 +86,9 @@ static void reach_barrier(gv_checker_t* checker, const gv_call_t* call) {
     checker->barrier = gv_call_stamp(call, first);
     checker->barrier_scopes = ALL_SCOPES;
   }
-  GV_EACH_LANE(lane, call->lanes) {
+  bool is_usual =
+      !last->absent_lanes && gv_stamp_site(call->stamp) == gv_stamp_site(checker->barrier);
+  GV_EACH_LANE(lane, is_usual ? 0 : call->lanes) {
     bool is_late = last->absent_lanes >> lane & 1;
     check_same_barrier(checker, gv_call_stamp(call, lane),
                        is_late ? last->stamp : checker->barrier);
@@ -93,6 +100,7 @@ static void reach_barrier(gv_checker_t* checker, const gv_call_t* call) {
 
 static void pass_barrier(gv_checker_t* checker) {
   gv_clocks_pass_barrier(&checker->clocks, checker->barrier_scopes);
+  gv_checker_forget_waiting_reads(checker);
   checker->barrier = 0;
   checker->waiting_simdgroups = 0;
 }
@@ -123,8 +131,8 @@ static void start(gv_checker_t* checker, uint64_t x_and_y, uint64_t z) {
   gv_clocks_t* clocks = &checker->clocks;
   const galvan_size_t groups = checker->subject.groups;
   uint64_t number = (z * groups.y + (x_and_y >> 32)) * groups.x + (uint32_t)x_and_y;
-  if (clocks->group_count && clocks->groups[clocks->group_count - 1].number == number) return;
-  gv_checker_settle_group(checker);
+  gv_checker_forget_waiting_reads(checker);
+  gv_taints_begin_group(checker);
   if (checker->barrier) pass_barrier(checker);
   memset(checker->arrivals, 0, sizeof checker->arrivals);
   gv_clocks_begin_group(clocks, number);
@@ -133,7 +141,7 @@ static void start(gv_checker_t* checker, uint64_t x_and_y, uint64_t z) {
 static void place_variable(gv_checker_t* checker, uint64_t address, uint64_t origin) {
   gv_binding_t* binding = &checker->bindings[origin - GV_FIRST_ORIGIN];
   binding->start = address;
-  binding->shadow->start = address / 4 * 4;
+  binding->shadow->start = address;
 }
 
 // Events ------------------------------------------------------------------------------------------
@@ -146,11 +154,19 @@ static void keep_value(gv_checker_t* checker, const gv_call_t* call) {
 }
 
 // Returns false if the kernel must not go on.
-static bool hear(gv_checker_t* checker, const gv_call_t* call) {
+static bool hear(gv_checker_t* checker, gv_call_t* call) {
+  if (call->site->event <= GV_ON_ATOMIC_UPDATE) return gv_checker_access(checker, call);
   const uint64_t a = call->a[first_of(call->lanes)];
   const uint64_t b = call->b[first_of(call->lanes)];
   switch (call->site->event) {
     case GV_ON_VALUE: keep_value(checker, call); break;
+    case GV_ON_TAINTS: memcpy(checker->taints, call->b, sizeof checker->taints); break;
+    case GV_ON_POINTER:
+      GV_EACH_LANE(lane, call->lanes)
+      call->b[lane] = gv_checker_guess_origin(checker, call, call->a[lane]);
+      break;
+    case GV_ON_LARGE_ANGLE: note_lanes(checker, call, GV_CAUSE_LARGE_ANGLE, call->lanes); break;
+    case GV_ON_PUN: note_lanes(checker, call, GV_CAUSE_LOCAL_PUN, call->lanes); break;
     case GV_ON_SUBSCRIPT:
       return note_stray(checker, call, GV_CAUSE_SUBSCRIPT_WRITE, GV_CAUSE_SUBSCRIPT_READ);
     case GV_ON_TENSOR_INDEX:
@@ -165,36 +181,38 @@ static bool hear(gv_checker_t* checker, const gv_call_t* call) {
     case GV_ON_LARGE_TANH: note_lanes(checker, call, GV_CAUSE_LARGE_TANH, call->lanes); break;
     case GV_ON_MISFIT: note_misfits(checker, call); break;
     case GV_ON_FENCE:
-      gv_clocks_fence(&checker->clocks, call->simdgroup, b == GV_THREAD_SCOPE_DEVICE);
+      gv_clocks_fence(&checker->clocks, call->simdgroup, a & MEMORY_SCOPES,
+                      b == GV_THREAD_SCOPE_DEVICE);
       break;
     case GV_ON_BARRIER: reach_barrier(checker, call); break;
     case GV_ON_SIMD_BARRIER: join_lanes(checker, call, a); break;
-    case GV_ON_SIMD_FUNCTION: join_lanes(checker, call, MEMORY_SCOPES); break;
+    case GV_ON_REDUCE:
+    case GV_ON_SCAN:
     case GV_ON_SHUFFLE:
-      check_shuffle(checker, call);
-      join_lanes(checker, call, MEMORY_SCOPES);
-      break;
     case GV_ON_MATRIX:
-      check_matrix(checker, call);
+      if (call->site->event == GV_ON_SHUFFLE) check_shuffle(checker, call);
+      if (call->site->event == GV_ON_MATRIX) check_matrix(checker, call);
+      gv_taints_exchange(call);
       join_lanes(checker, call, MEMORY_SCOPES);
       break;
     case GV_ON_START: start(checker, a, b); break;
     case GV_ON_VARIABLE: place_variable(checker, a, b); break;
-    default: return gv_checker_access(checker, call);
+    default: gv_taints_hear(checker, call);
   }
   return true;
 }
 
 int gv_checker_hear(void* state, uint32_t site, uint32_t simdgroup, uint32_t lanes,
-                    const uint64_t a[32], const uint64_t b[32]) {
+                    const uint64_t a[32], uint64_t b[32]) {
   gv_checker_t* checker = state;
   // A SIMD-group that was waiting is only heard from again once all have arrived or ended.
   if (checker->waiting_simdgroups >> simdgroup & 1) pass_barrier(checker);
-  const gv_call_t call = {&checker->table->sites[site],
-                          gv_stamp(checker->clocks.now, site, 32 * simdgroup),
-                          simdgroup,
-                          lanes,
-                          a,
-                          b};
-  return !hear(checker, &call);
+  gv_call_t call = {&checker->table->sites[site],
+                    gv_stamp(checker->clocks.now, site, 32 * simdgroup),
+                    simdgroup,
+                    lanes,
+                    a,
+                    b};
+  bool goes_on = hear(checker, &call);
+  return !goes_on || (checker->subject.crew && gv_crew_has_given_up(checker->subject.crew));
 }

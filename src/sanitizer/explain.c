@@ -33,6 +33,17 @@ static const struct {
     [GV_CAUSE_NO_FLAG] = {GALVAN_FINDING_NON_PORTABLE,
                           " sharing at @: the barrier between the accesses lacks the mem_flags for "
                           "this memory"},
+    [GV_CAUSE_NO_FENCE] =
+        {GALVAN_FINDING_NON_PORTABLE,
+         " sharing at @: the atomic that hands it over needs a fence after it too"},
+    [GV_CAUSE_PUN] = {GALVAN_FINDING_NON_PORTABLE,
+                      " access at @: the thread wrote it as another type, and Apple's compiler may "
+                      "reorder the two; use as_type"},
+    [GV_CAUSE_LOCAL_PUN] = {GALVAN_FINDING_NON_PORTABLE,
+                            " access as another type&: Apple's compiler assumes none; use as_type"},
+    [GV_CAUSE_BOUND_TWICE] = {GALVAN_FINDING_NON_PORTABLE,
+                              " access at @: the thread wrote it through another parameter, and "
+                              "Apple's compiler assumes that no buffer is bound twice"},
     [GV_CAUSE_LOCK_STEP] = {GALVAN_FINDING_NON_PORTABLE,
                             " sharing at @: only lock-step orders these lanes; add a "
                             "simdgroup_barrier"},
@@ -41,6 +52,12 @@ static const struct {
          " atomic load at @: another SIMD-group can still change it, with no barrier between"},
     [GV_CAUSE_UNINITIALIZED] = {GALVAN_FINDING_UNINITIALIZED,
                                 " at @: no thread of the threadgroup had written it"},
+    [GV_CAUSE_FRESH_BUFFER] = {GALVAN_FINDING_UNINITIALIZED,
+                               " at @: nothing has written it since the buffer was made"},
+    [GV_CAUSE_VARIABLE] = {GALVAN_FINDING_UNINITIALIZED,
+                           " of a variable: nothing had set the value&"},
+    [GV_CAUSE_NO_RETURN] = {GALVAN_FINDING_UNINITIALIZED,
+                            " of a result: '*' ends without returning a value"},
     [GV_CAUSE_OTHER_BARRIER] = {GALVAN_FINDING_DIVERGENT,
                                 " barrier: threads of one threadgroup wait at different barriers"},
     [GV_CAUSE_PARTIAL_MATRIX] = {GALVAN_FINDING_DIVERGENT,
@@ -61,6 +78,9 @@ static const struct {
     [GV_CAUSE_LARGE_TANH] =
         {GALVAN_FINDING_NON_PORTABLE,
          " fast tanh of more than 43: Apple GPUs can give 0 or NaN; use precise::tanh"},
+    [GV_CAUSE_LARGE_ANGLE] = {GALVAN_FINDING_NON_PORTABLE,
+                              " fast sine or cosine of more than 2048: Metal promises no accuracy "
+                              "there; use the precise one"},
     [GV_CAUSE_UNWRITTEN_TEXEL] = {GALVAN_FINDING_UNINITIALIZED,
                                   " at @: nothing has written it since the texture was made"},
     [GV_CAUSE_MISFIT] = {GALVAN_FINDING_TEXTURE_TYPE, ": this call does not suit ^"},
@@ -76,6 +96,8 @@ static const char* const actions[GV_EVENT_COUNT] = {
     [GV_ON_SUBSCRIPT] = "subscript",
     [GV_ON_TENSOR_INDEX] = "subscript",
     [GV_ON_LOCAL_ACCESS] = "access",
+    [GV_ON_BRANCH] = "branch",
+    [GV_ON_UNWRITTEN] = "declaration",
     [GV_ON_BARRIER] = "barrier",
     [GV_ON_SHUFFLE] = "shuffle",
 };
@@ -176,9 +198,14 @@ static void write_message(gv_text_t* text, const gv_checker_t* checker, const gv
 galvan_status_t gv_explain_note(const gv_checker_t* checker, const gv_note_t* note,
                                 galvan_finding_level_t level, galvan_findings_t* findings) {
   const galvan_finding_site_t self = describe_side(checker, note->stamp);
-  const galvan_finding_site_t other = describe_side(checker, note->other);
+  gv_stamp_t other_stamp = note->other ? note->other : note->used_at;
+  galvan_finding_site_t other = describe_side(checker, other_stamp);
+  if (note->use == GV_IN_ADDRESS) other.action = "address";
   gv_text_t message = {0};
   write_message(&message, checker, note);
+  if (!note->use && gv_finding_can_be_dropped(causes[note->cause].kind)) {
+    gv_text_string(&message, "; its value is dropped");
+  }
   const galvan_finding_t finding = {
       .kind = causes[note->cause].kind,
       .level = level,
@@ -188,7 +215,7 @@ galvan_status_t gv_explain_note(const gv_checker_t* checker, const gv_note_t* no
       .offset = note->binding ? (int64_t)(note->a - note->binding->start) : 0,
       .count = note->count,
       .site = &self,
-      .other = note->other ? &other : NULL,
+      .other = other_stamp ? &other : NULL,
   };
   galvan_status_t status = gv_text_status(&message);
   if (!status) status = gv_findings_add(findings, &finding);

@@ -17,6 +17,18 @@ static inline void* gv_pages_reserve(size_t size) {
   return pages;
 }
 
+// For a stretch that will probably be used throughout.
+static inline void gv_pages_expect(void* start, size_t size) {
+#ifdef MADV_HUGEPAGE
+  enum { HUGE_PAGE = 2 << 20 };
+  size_t skipped = -(uintptr_t)start % HUGE_PAGE;
+  if (size < skipped + HUGE_PAGE) return;
+  madvise((char*)start + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+  (void)start, (void)size;
+#endif
+}
+
 static inline void gv_pages_release(void* pages, size_t size) {
   if (pages) munmap(pages, size);
 }

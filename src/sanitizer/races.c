@@ -1,13 +1,11 @@
-// Checking an access against those before it: races, and reads of what nothing wrote.
-//
-// One question cannot be answered when the access happens. A read of unwritten memory may only have
-// come too early, which is a race, so it waits for the next write or the end of the threadgroup.
+// Checking an access against those before it.
 #include <string.h>
 
 #include "base/memory.h"
 #include "sanitizer/checker.h"
 
 static const gv_cause_t causes[] = {
+    [GV_ORDERED_WITHOUT_FENCE] = GV_CAUSE_NO_FENCE,
     [GV_ORDERED_WITHOUT_FLAG] = GV_CAUSE_NO_FLAG,
     [GV_ORDERED_BY_LOCK_STEP] = GV_CAUSE_LOCK_STEP,
     [GV_UNORDERED] = GV_CAUSE_RACE,
@@ -32,15 +30,87 @@ static bool are_both_atomic(const touch_t* touch, gv_stamp_t earlier) {
   return touch->stamp & earlier & GV_STAMP_ATOMIC;
 }
 
-__attribute__((cold, noinline)) static void note_conflict(const touch_t* touch, gv_order_t order,
-                                                          gv_stamp_t earlier) {
-  gv_checker_note(touch->checker, &(gv_note_t){causes[order], touch->stamp, earlier, touch->binding,
+static const gv_site_t* site_of(const touch_t* touch, gv_stamp_t stamp) {
+  return &touch->checker->table->sites[gv_stamp_site(stamp)];
+}
+
+__attribute__((cold, noinline)) static void note(const touch_t* touch, gv_cause_t cause,
+                                                 gv_stamp_t earlier) {
+  gv_checker_note(touch->checker, &(gv_note_t){cause, touch->stamp, earlier, touch->binding,
                                                touch->address, touch->cell.size});
 }
 
-// Threadgroup memory starts afresh with each threadgroup.
-static bool is_current(const gv_checker_t* checker, gv_stamp_t stamp) {
-  return gv_stamp_time(stamp) >= checker->clocks.group_start;
+// No compiler reorders volatile accesses, so lock-step holds for them.
+static void note_conflict(const touch_t* touch, gv_order_t order, gv_stamp_t earlier) {
+  uint32_t shared_flags = touch->call->site->flags & site_of(touch, earlier)->flags;
+  if (order != GV_ORDERED_BY_LOCK_STEP || !(shared_flags & GV_SITE_VOLATILE)) {
+    note(touch, causes[order], earlier);
+  }
+}
+
+// Apple's compiler may move an access past the thread's own write, if it takes the two not to
+// alias.
+static void check_aliasing(const touch_t* touch, gv_stamp_t write) {
+  const gv_clocks_t* clocks = &touch->checker->clocks;
+  uint32_t thread = gv_stamp_thread(touch->stamp);
+  uint64_t met = GV_MAX(clocks->barrier[GV_SCOPE_EXECUTION],
+                        clocks->simdgroup[thread / 32][GV_SCOPE_EXECUTION]);
+  if (gv_stamp_thread(write) != thread || gv_stamp_time(write) < GV_MAX(met, clocks->group_start))
+    return;
+  const gv_site_t *site = touch->call->site, *other = site_of(touch, write);
+  if (site->flags & other->flags & GV_SITE_VOLATILE || are_both_atomic(touch, write)) return;
+  if (site->origin && other->origin && site->origin != other->origin) {
+    note(touch, GV_CAUSE_BOUND_TWICE, write);
+  } else if (site->type && other->type && site->type != other->type) {
+    note(touch, GV_CAUSE_PUN, write);
+  }
+}
+
+// What is settled without looking at the order in which the threads met: no access at all, one that
+// a barrier covers, and the thread's own.
+typedef struct settled_t {
+  gv_stamp_t first, length, group_start;
+} settled_t;
+
+static settled_t settled_in(const gv_clocks_t* clocks, const gv_shadow_t* shadow) {
+  uint64_t end = GV_MAX(clocks->barrier[shadow->scope], clocks->group_start);
+  uint64_t first = shadow->scope == GV_SCOPE_THREADGROUP ? 0 : clocks->group_start;
+  return (settled_t){gv_stamp(first, 0, 0), gv_stamp(end - first, 0, 0),
+                     shadow->is_mixed ? GV_STAMP_SPLIT : gv_stamp(clocks->group_start, 0, 0)};
+}
+
+static inline bool is_settled(settled_t settled, gv_stamp_t earlier, gv_stamp_t stamp) {
+  bool is_own = !((earlier ^ stamp) & gv_stamp(0, 0, 1023)) & (earlier >= settled.group_start) &
+                (earlier != GV_STAMP_SPLIT);
+  return !earlier | (earlier - settled.first < settled.length) | is_own;
+}
+
+// The lanes of a run whose every word is settled in `stamps`, as one test.
+static inline bool is_run_settled(settled_t settled, const gv_stamp_t* stamps, gv_stamp_t stamp,
+                                  size_t words) {
+  uint64_t all = true;
+  for (size_t lane = 0; lane < 32; lane++) {
+    for (size_t i = 0; i < words; i++) {
+      all &= is_settled(settled, stamps[lane * words + i], stamp + gv_stamp(0, 0, lane));
+    }
+  }
+  return all;
+}
+
+// Stamps a run of whole words in the array `to`, if the arrays that are not NULL are settled there.
+GV_WIDE_LOOPS static bool try_run(settled_t settled, const gv_stamp_t* const tested[2],
+                                  gv_stamp_t* to, gv_stamp_t stamp, size_t words) {
+  for (size_t i = 0; i < 2; i++) {
+    if (tested[i] && !(words == 1 ? is_run_settled(settled, tested[i], stamp, 1)
+                                  : is_run_settled(settled, tested[i], stamp, words))) {
+      return false;
+    }
+  }
+  for (size_t lane = 0; words == 1 && lane < 32; lane++) to[lane] = stamp + gv_stamp(0, 0, lane);
+  for (size_t lane = 0; words > 1 && lane < 32; lane++) {
+    for (size_t i = 0; i < words; i++) to[lane * words + i] = stamp + gv_stamp(0, 0, lane);
+  }
+  return true;
 }
 
 static bool are_whole_words(uintptr_t address, size_t size) {
@@ -52,50 +122,27 @@ static bool are_whole_words(uintptr_t address, size_t size) {
 static void displace(const touch_t* touch, gv_stamp_t write) {
   gv_shadow_t* shadow = touch->binding->shadow;
   gv_stamp_t* place = gv_shadow_displaced(shadow, touch->cell);
-  if (shadow->has_displaced && order_of(touch, *place) == GV_UNORDERED) return;
-  shadow->has_displaced = true;
+  if (shadow->last_displaced && order_of(touch, *place) == GV_UNORDERED) return;
+  shadow->last_displaced = GV_MAX(shadow->last_displaced, gv_stamp_time(write));
   *place = write;
 }
 
 static gv_stamp_t displaced_write(const touch_t* touch) {
   const gv_shadow_t* shadow = touch->binding->shadow;
-  return shadow->has_displaced ? *gv_shadow_displaced(shadow, touch->cell) : 0;
+  return shadow->last_displaced ? *gv_shadow_displaced(shadow, touch->cell) : 0;
 }
 
 // Reads -------------------------------------------------------------------------------------------
-
-// A copy of a struct or a 3-vector takes its padding along, so one written byte is enough.
-static bool is_blank(const gv_checker_t* checker, const gv_shadow_t* shadow, uintptr_t address,
-                     size_t size) {
-  for (uintptr_t end = address + size; address < end;) {
-    gv_cell_t cell = gv_shadow_cell(shadow, address, end - address);
-    if (is_current(checker, *cell.write)) return false;
-    address += cell.size;
-  }
-  return true;
-}
-
-static bool is_blank_read(const gv_checker_t* checker, gv_stamp_t stamp) {
-  return (stamp & GV_STAMP_BLANK) && is_current(checker, stamp);
-}
-
-static void remember_blank_read(const touch_t* touch, size_t size) {
-  gv_checker_t* checker = touch->checker;
-  if (is_blank_read(checker, *touch->cell.first_read)) return;
-  *touch->cell.first_read = touch->stamp | GV_STAMP_BLANK;
-  if (checker->blank_read_count == GV_MAX_BLANK_READS) return;
-  checker->blank_reads[checker->blank_read_count++] =
-      (gv_note_t){GV_CAUSE_UNINITIALIZED, touch->stamp, 0, touch->binding, touch->address, size};
-}
 
 // Of the reads that are not ordered before this one, two are kept, and by preference from different
 // SIMD-groups. A writer is hardly ever ordered after both but not after one that was dropped.
 static gv_stamp_t* place_for_read(const touch_t* touch) {
   gv_stamp_t first = *touch->cell.first_read;
-  if ((first & ~(gv_stamp_t)GV_STAMP_BLANK) == touch->stamp) return NULL;
+  if (first == touch->stamp) return NULL;
   gv_order_t order = order_of(touch, first);
-  if (order == GV_ORDERED && !is_blank_read(touch->checker, first)) return touch->cell.first_read;
+  if (order == GV_ORDERED) return touch->cell.first_read;
   if (order == GV_UNORDERED || order_of(touch, *touch->cell.second_read) != GV_UNORDERED) {
+    touch->binding->shadow->last_second_read = touch->checker->clocks.now;
     return touch->cell.second_read;
   }
   return NULL;
@@ -110,56 +157,94 @@ static gv_order_t order_of_write_read(const touch_t* touch, gv_stamp_t write) {
 
 __attribute__((flatten, noinline)) static void read_cells(touch_t touch, size_t size) {
   const gv_shadow_t* shadow = touch.binding->shadow;
-  const uintptr_t start = touch.address;
-  bool needs_value =
-      shadow->scope == GV_SCOPE_THREADGROUP && !(touch.call->site->flags & GV_SITE_COPIES);
-  for (uintptr_t end = start + size; touch.address < end; touch.address += touch.cell.size) {
+  for (uintptr_t end = touch.address + size; touch.address < end;
+       touch.address += touch.cell.size) {
     touch.cell = gv_shadow_cell(shadow, touch.address, end - touch.address);
     gv_stamp_t write = *touch.cell.write;
-    if (needs_value && !is_current(touch.checker, write) && touch.address == start &&
-        is_blank(touch.checker, shadow, start, size)) {
-      remember_blank_read(&touch, size);
-    }
     gv_order_t order = order_of_write_read(&touch, write);
     if (order != GV_ORDERED) note_conflict(&touch, order, write);
+    if (shadow->is_mixed) check_aliasing(&touch, write);
     gv_stamp_t* place = place_for_read(&touch);
     if (place) *place = touch.stamp;
   }
 }
 
-static bool have_one_history(gv_cell_t cell, size_t count) {
-  for (size_t i = 1; i < count; i++) {
-    if (cell.write[i] != *cell.write || cell.first_read[i] != *cell.first_read) return false;
-    if (*cell.first_read && cell.second_read[i] != *cell.second_read) return false;
-  }
-  return true;
+// Pages that have not been touched are not looked at, since each would cost a fault.
+static bool try_whole_run(gv_checker_t* checker, const gv_accesses_t* accesses, bool writes) {
+  gv_shadow_t* shadow = accesses->binding->shadow;
+  size_t offset = accesses->addresses[0] - shadow->start;
+  if (!accesses->is_run || !are_whole_words(offset, accesses->size)) return false;
+  gv_cell_t cell = gv_shadow_cell_at(shadow, offset, 2);
+  const gv_stamp_t* const tested[] = {offset < shadow->written_end ? cell.write : NULL,
+                                      offset < shadow->read_end ? cell.first_read : NULL};
+  return try_run(settled_in(&checker->clocks, shadow), tested,
+                 writes ? cell.write : cell.first_read, accesses->call->stamp, accesses->size / 4);
 }
 
-// The usual read: of whole words that have been used alike, after their write. One stands for all.
-static bool try_usual_read(const touch_t* touch, size_t count) {
-  gv_stamp_t write = *touch->cell.write;
-  bool is_threadgroup = touch->binding->shadow->scope == GV_SCOPE_THREADGROUP;
-  if (write == GV_STAMP_SPLIT || (is_threadgroup && !is_current(touch->checker, write)))
-    return false;
-  if (order_of_write_read(touch, write) != GV_ORDERED) return false;
-  if (!have_one_history(touch->cell, count)) return false;
-  gv_stamp_t* place = place_for_read(touch);
-  for (size_t i = 0; place && i < count; i++) place[i] = touch->stamp;
-  return true;
+static void note_extent(gv_shadow_t* shadow, size_t* end, uintptr_t address, size_t size) {
+  *end = GV_MAX(*end, address - shadow->start + size);
 }
 
-// Flattened, because a checked run spends most of its time in this and in gv_checker_write.
-__attribute__((flatten)) void gv_checker_read(gv_checker_t* checker, const gv_accesses_t* reads) {
+// A narrow read splits a cell, which is marked among the writes.
+static void remember_reads(gv_checker_t* checker, const gv_accesses_t* reads) {
   gv_shadow_t* shadow = reads->binding->shadow;
-  shadow->has_reads = true;
+  shadow->last_read = checker->clocks.now;
+  if (try_whole_run(checker, reads, false)) {
+    return note_extent(shadow, &shadow->read_end, reads->addresses[31], reads->size);
+  }
   GV_EACH_LANE(lane, reads->lanes) {
     uintptr_t address = reads->addresses[lane];
-    touch_t touch = {checker,        reads->call,
-                     reads->binding, gv_call_stamp(reads->call, lane),
-                     address,        gv_shadow_cell_at(shadow, address - shadow->start, 2)};
-    if (are_whole_words(address, reads->size) && try_usual_read(&touch, reads->size / 4)) continue;
-    read_cells(touch, reads->size);
+    note_extent(shadow, &shadow->read_end, address, reads->size);
+    if (!are_whole_words(address, reads->size))
+      note_extent(shadow, &shadow->written_end, address, reads->size);
+    read_cells(
+        (touch_t){checker, reads->call, reads->binding, gv_call_stamp(reads->call, lane), address},
+        reads->size);
   }
+}
+
+void gv_checker_forget_waiting_reads(gv_checker_t* checker) {
+  for (size_t i = 0; checker->waiting_read_count && i < checker->shadow_count; i++) {
+    checker->shadows[i].has_waiting_reads = false;
+  }
+  checker->waiting_read_count = 0;
+}
+
+static void remember_waiting_reads(gv_checker_t* checker) {
+  for (uint32_t i = 0; i < checker->waiting_read_count; i++) {
+    const gv_waiting_read_t* read = &checker->waiting_reads[i];
+    uint64_t addresses[32];
+    bool is_run = read->lanes == UINT32_MAX;
+    for (size_t lane = 0; lane < 32; lane++) {
+      addresses[lane] = read->binding->shadow->start + read->offsets[lane];
+      is_run &= read->offsets[lane] == read->offsets[0] + lane * read->size;
+    }
+    const gv_call_t call = {&checker->table->sites[gv_stamp_site(read->stamp)], read->stamp};
+    remember_reads(checker, &(gv_accesses_t){&call, read->binding, read->lanes, addresses,
+                                             read->size, is_run});
+  }
+  gv_checker_forget_waiting_reads(checker);
+}
+
+GV_WIDE_LOOPS static void narrow_addresses(uint16_t* restrict offsets, const uint64_t* addresses,
+                                           uintptr_t start) {
+  for (size_t lane = 0; lane < 32; lane++) offsets[lane] = (uint16_t)(addresses[lane] - start);
+}
+
+void gv_checker_read(gv_checker_t* checker, const gv_accesses_t* reads) {
+  gv_shadow_t* shadow = reads->binding->shadow;
+  if (shadow->scope != GV_SCOPE_THREADGROUP || shadow->size > UINT16_MAX ||
+      shadow->last_write >= checker->clocks.barrier[GV_SCOPE_THREADGROUP]) {
+    return remember_reads(checker, reads);
+  }
+  if (checker->waiting_read_count == GV_MAX_WAITING_READS) remember_waiting_reads(checker);
+  gv_waiting_read_t* read = &checker->waiting_reads[checker->waiting_read_count++];
+  read->stamp = reads->call->stamp;
+  read->binding = reads->binding;
+  read->lanes = reads->lanes;
+  read->size = reads->size;
+  narrow_addresses(read->offsets, reads->addresses, shadow->start);
+  shadow->has_waiting_reads = true;
 }
 
 // Writes ------------------------------------------------------------------------------------------
@@ -206,26 +291,20 @@ __attribute__((noinline)) static gv_stamp_t check_against_write(const touch_t* t
 
 // Atomics never race, but a total that is loaded while others still add to it lacks a barrier.
 static void check_for_early_load(const touch_t* touch, gv_stamp_t read) {
-  const gv_site_t* site = &touch->checker->table->sites[gv_stamp_site(read)];
+  const gv_site_t* site = site_of(touch, read);
   if (touch->binding->shadow->scope != GV_SCOPE_THREADGROUP || site->event != GV_ON_ATOMIC_READ ||
       (site->flags & GV_SITE_UPDATES) || order_of(touch, read) != GV_UNORDERED) {
     return;
   }
-  gv_note_t note = {GV_CAUSE_EARLY_LOAD, read, touch->stamp, touch->binding, touch->address};
-  gv_checker_note(touch->checker, &note);
+  gv_checker_note(touch->checker, &(gv_note_t){GV_CAUSE_EARLY_LOAD, read, touch->stamp,
+                                               touch->binding, touch->address});
 }
 
 static void check_against_read(const touch_t* touch, gv_stamp_t read) {
   if (are_both_atomic(touch, read)) check_for_early_load(touch, read);
   gv_order_t order = are_both_atomic(touch, read) ? GV_ORDERED : order_of(touch, read);
   // A read has happened by the time of any barrier, whatever its flags.
-  if (order == GV_ORDERED_BY_LOCK_STEP || order == GV_UNORDERED) {
-    note_conflict(touch, order, read);
-  } else if (is_blank_read(touch->checker, read)) {
-    gv_note_t note = {GV_CAUSE_UNINITIALIZED, read,           0,
-                      touch->binding,         touch->address, touch->cell.size};
-    gv_checker_note(touch->checker, &note);
-  }
+  if (order == GV_ORDERED_BY_LOCK_STEP || order == GV_UNORDERED) note_conflict(touch, order, read);
 }
 
 static void check_against_displaced(const touch_t* touch) {
@@ -243,6 +322,7 @@ static void write_cell(const touch_t* touch) {
   gv_stamp_t write = *touch->cell.write;
   gv_order_t order = are_both_atomic(touch, write) ? GV_ORDERED : order_of(touch, write);
   gv_stamp_t stamp = touch->stamp;
+  if (touch->binding->shadow->is_mixed) check_aliasing(touch, write);
   if (order == GV_ORDERED) {
     check_against_displaced(touch);
   } else {
@@ -252,7 +332,6 @@ static void write_cell(const touch_t* touch) {
   if (*touch->cell.first_read && order <= GV_ORDERED_WITHOUT_FLAG) {
     check_against_read(touch, *touch->cell.first_read);
     check_against_read(touch, *touch->cell.second_read);
-    *touch->cell.first_read &= ~(gv_stamp_t)GV_STAMP_BLANK;
   }
   bool turns_atomic = (touch->stamp & ~write & GV_STAMP_ATOMIC) && write;
   if (order == GV_UNORDERED || turns_atomic) displace(touch, write);
@@ -267,36 +346,57 @@ __attribute__((flatten, noinline)) static void write_cells(touch_t touch, size_t
   }
 }
 
-// The usual write: the first use of whole words of an output.
-static bool try_usual_write(const gv_shadow_t* shadow, gv_stamp_t stamp, size_t offset,
-                            size_t count) {
-  if (shadow->has_reads) return false;
-  gv_stamp_t* writes = gv_shadow_cell_at(shadow, offset, 2).write;
-  for (size_t i = 0; offset < shadow->written_end && i < count; i++) {
-    if (writes[i]) return false;
+// Whether the accesses of some kind that came up to this time can be left aside.
+static bool is_past(const gv_clocks_t* clocks, const gv_shadow_t* shadow, uint64_t time) {
+  return !time || (shadow->scope == GV_SCOPE_THREADGROUP &&
+                   time < GV_MAX(clocks->barrier[GV_SCOPE_THREADGROUP], clocks->group_start));
+}
+
+// Stamps the cells of one lane's write if each is settled and has been read by nobody else.
+static inline bool try_plain_write(const gv_shadow_t* shadow, settled_t settled, gv_stamp_t stamp,
+                                   size_t offset, size_t size, bool has_reads) {
+  if (!are_whole_words(offset, size)) return false;
+  gv_cell_t cell = gv_shadow_cell_at(shadow, offset, 2);
+  for (size_t i = 0; i < size / 4; i++) {
+    if (offset < shadow->written_end && !is_settled(settled, cell.write[i], stamp)) return false;
+    if (has_reads && !is_settled(settled, cell.first_read[i], stamp)) return false;
   }
-  for (size_t i = 0; i < count; i++) writes[i] = stamp;
+  for (size_t i = 0; i < size / 4; i++) cell.write[i] = stamp;
+  return true;
+}
+
+// Atomics conflict only with what is not atomic.
+static inline bool try_atomic_write(const gv_shadow_t* shadow, gv_stamp_t stamp, size_t offset) {
+  gv_stamp_t* write = gv_shadow_cell_at(shadow, offset, 2).write;
+  if (offset % 4 || *write == GV_STAMP_SPLIT || !(*write & GV_STAMP_ATOMIC)) return false;
+  *write = stamp;
   return true;
 }
 
 void gv_checker_write(gv_checker_t* checker, const gv_accesses_t* writes) {
   gv_shadow_t* shadow = writes->binding->shadow;
+  const gv_clocks_t* clocks = &checker->clocks;
+  if (shadow->has_waiting_reads) remember_waiting_reads(checker);
+  shadow->last_write = clocks->now;
+  bool is_atomic = writes->call->stamp & GV_STAMP_ATOMIC;
+  bool has_reads = !is_past(clocks, shadow, shadow->last_read);
+  bool is_simple = is_past(clocks, shadow, shadow->last_displaced) &&
+                   is_past(clocks, shadow, shadow->last_second_read);
+  if (is_simple && !is_atomic && try_whole_run(checker, writes, true)) {
+    return note_extent(shadow, &shadow->written_end, writes->addresses[31], writes->size);
+  }
+  const settled_t settled = settled_in(clocks, shadow);
   GV_EACH_LANE(lane, writes->lanes) {
     uintptr_t address = writes->addresses[lane];
     gv_stamp_t stamp = gv_call_stamp(writes->call, lane);
     size_t offset = address - shadow->start;
-    bool is_done = are_whole_words(address, writes->size) &&
-                   try_usual_write(shadow, stamp, offset, writes->size / 4);
-    shadow->written_end = GV_MAX(shadow->written_end, offset + writes->size);
-    if (!is_done)
-      write_cells((touch_t){checker, writes->call, writes->binding, stamp, address}, writes->size);
+    bool is_done =
+        is_simple &&
+        (is_atomic ? !has_reads && writes->size == 4 && try_atomic_write(shadow, stamp, offset)
+                   : try_plain_write(shadow, settled, stamp, offset, writes->size, has_reads));
+    note_extent(shadow, &shadow->written_end, address, writes->size);
+    if (is_done) continue;
+    write_cells((touch_t){checker, writes->call, writes->binding, stamp, address}, writes->size);
+    is_simple &= is_past(clocks, shadow, shadow->last_displaced);
   }
-}
-
-void gv_checker_settle_group(gv_checker_t* checker) {
-  for (uint32_t i = 0; i < checker->blank_read_count; i++) {
-    const gv_note_t* read = &checker->blank_reads[i];
-    if (is_blank(checker, read->binding->shadow, read->a, 1)) gv_checker_note(checker, read);
-  }
-  checker->blank_read_count = 0;
 }

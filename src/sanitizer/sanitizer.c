@@ -13,6 +13,7 @@ typedef struct rule_t {
   const struct rule_t* earlier;
   const char* kernels;
   uint32_t kinds;  // A bit for each.
+  bool is_for_warnings;
   galvan_finding_level_t level;
 } rule_t;
 
@@ -25,10 +26,10 @@ struct gv_sanitizer_t {
 };
 
 static galvan_status_t parse_kinds(const char* name, rule_t* rule) {
+  rule->is_for_warnings = strcmp(name, "warnings") == 0;
   for (size_t i = 0; i < GV_FINDING_KIND_COUNT; i++) {
     bool is_warning = gv_finding_kinds[i].level == GALVAN_LEVEL_WARNING;
-    if (strcmp(name, gv_finding_kinds[i].name) == 0 ||
-        (is_warning && strcmp(name, "warnings") == 0)) {
+    if (strcmp(name, gv_finding_kinds[i].name) == 0 || (is_warning && rule->is_for_warnings)) {
       rule->kinds |= 1u << i;
     }
   }
@@ -108,15 +109,25 @@ void gv_sanitizer_destroy(gv_sanitizer_t* sanitizer) {
   gv_free(sanitizer);
 }
 
-galvan_finding_level_t gv_sanitizer_level(const gv_sanitizer_t* sanitizer, const char* kernel,
-                                          galvan_finding_kind_t kind) {
+static galvan_finding_level_t find_level(const gv_sanitizer_t* sanitizer, const char* kernel,
+                                         galvan_finding_kind_t kind, bool is_dropped) {
   for (const rule_t* rule = sanitizer->last_rule; rule; rule = rule->earlier) {
-    if (!(rule->kinds >> kind & 1)) continue;
+    if (!(rule->kinds >> kind & 1) && !(is_dropped && rule->is_for_warnings)) continue;
     if (strcmp(rule->kernels, kernel) == 0 || fnmatch(rule->kernels, kernel, 0) == 0) {
       return rule->level;
     }
   }
-  return gv_finding_kinds[kind].level;
+  return is_dropped ? GALVAN_LEVEL_WARNING : gv_finding_kinds[kind].level;
+}
+
+galvan_finding_level_t gv_sanitizer_level(const gv_sanitizer_t* sanitizer, const char* kernel,
+                                          galvan_finding_kind_t kind) {
+  return find_level(sanitizer, kernel, kind, false);
+}
+
+galvan_finding_level_t gv_sanitizer_dropped_level(const gv_sanitizer_t* sanitizer,
+                                                  const char* kernel, galvan_finding_kind_t kind) {
+  return find_level(sanitizer, kernel, kind, gv_finding_can_be_dropped(kind));
 }
 
 bool gv_sanitizer_checks_wrap(const gv_sanitizer_t* sanitizer) {

@@ -2,8 +2,8 @@
 #ifndef GALVAN_SANITIZER_SANITIZER_H
 #define GALVAN_SANITIZER_SANITIZER_H
 
+#include "findings/findings.h"
 #include "galvan/family.h"
-#include "sanitizer/findings.h"
 
 typedef struct gv_sanitizer_t gv_sanitizer_t;
 
@@ -14,6 +14,10 @@ void gv_sanitizer_destroy(gv_sanitizer_t* sanitizer);
 
 galvan_finding_level_t gv_sanitizer_level(const gv_sanitizer_t* sanitizer, const char* kernel,
                                           galvan_finding_kind_t kind);
+
+// The same for a bad read whose value is dropped. For other kinds it makes no difference.
+galvan_finding_level_t gv_sanitizer_dropped_level(const gv_sanitizer_t* sanitizer,
+                                                  const char* kernel, galvan_finding_kind_t kind);
 
 // Whether any kernel may be checked for GALVAN_FINDING_WRAP.
 bool gv_sanitizer_checks_wrap(const gv_sanitizer_t* sanitizer);

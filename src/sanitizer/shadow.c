@@ -1,10 +1,9 @@
 #include "sanitizer/shadow.h"
 
-#include "base/memory.h"
-
 void gv_clocks_begin_group(gv_clocks_t* clocks, uint64_t number) {
   clocks->group_start = ++clocks->now;
   clocks->groups[clocks->group_count++] = (gv_group_times_t){number, clocks->now};
+  gv_handover_begin_group(&clocks->handover);
 }
 
 void gv_clocks_pass_barrier(gv_clocks_t* clocks, uint32_t scopes) {
@@ -12,9 +11,7 @@ void gv_clocks_pass_barrier(gv_clocks_t* clocks, uint32_t scopes) {
   for (size_t scope = 0; scope < GV_SCOPE_COUNT; scope++) {
     if (scopes >> scope & 1) clocks->barrier[scope] = clocks->now;
   }
-  uint64_t last = 0;
-  for (size_t i = 0; i < 32; i++) last = GV_MAX(last, clocks->atomic_read[i]);
-  for (size_t i = 0; i < 32; i++) clocks->atomic_read[i] = last;
+  gv_handover_pass_barrier(&clocks->handover);
 }
 
 void gv_clocks_join_lanes(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t lanes,
@@ -35,33 +32,13 @@ void gv_clocks_join_lanes(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t lane
   }
 }
 
-// A fence also covers what the other SIMD-groups did before the last barrier.
-static void fence(const gv_clocks_t* clocks, gv_cover_t* fenced, uint32_t simdgroup) {
-  for (size_t i = 0; i < 32; i++) {
-    fenced->before[i] = GV_MAX(fenced->before[i], clocks->barrier[GV_SCOPE_EXECUTION]);
-  }
-  fenced->before[simdgroup] = clocks->now;
-}
-
-void gv_clocks_fence(gv_clocks_t* clocks, uint32_t simdgroup, bool reaches_device) {
+void gv_clocks_fence(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t scopes,
+                     bool reaches_device) {
   clocks->fence = ++clocks->now;
-  fence(clocks, &clocks->fenced, simdgroup);
-  if (reaches_device) fence(clocks, &clocks->fenced_for_device, simdgroup);
-}
-
-static void publish(const gv_clocks_t* clocks, const gv_cover_t* fenced, uint32_t simdgroup,
-                    gv_cover_t* published) {
-  for (size_t i = 0; i < 32; i++) {
-    uint64_t known = i == simdgroup ? clocks->now : clocks->barrier[GV_SCOPE_EXECUTION];
-    published->before[i] = GV_MAX(published->before[i], GV_MIN(fenced->before[i], known));
-  }
-}
-
-void gv_clocks_write_atomic(gv_clocks_t* clocks, uint32_t simdgroup) {
-  if (clocks->fence < clocks->group_start) return;
-  publish(clocks, &clocks->fenced, simdgroup, &clocks->published);
-  publish(clocks, &clocks->fenced_for_device, simdgroup,
-          &clocks->published_to_device[clocks->group_count - 1]);
+  gv_handover_fence(
+      &clocks->handover,
+      (gv_release_t){clocks->now, clocks->barrier[GV_SCOPE_EXECUTION], clocks->group_start,
+                     .simdgroup = simdgroup, .scopes = scopes, .reaches_device = reaches_device});
 }
 
 const gv_group_times_t* gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp) {
@@ -82,20 +59,19 @@ static bool have_met(const gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thr
                                        time < clocks->lanes[scope][thread][other % 32]);
 }
 
-gv_order_t gv_clocks_order_slowly(const gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thread,
+gv_order_t gv_clocks_order_slowly(gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thread,
                                   gv_scope_t scope) {
-  uint64_t time = gv_stamp_time(earlier);
-  uint32_t other = gv_stamp_thread(earlier) / 32;
-  uint64_t listened = clocks->atomic_read[thread / 32];
-  if (time < clocks->group_start) {
-    if (listened < clocks->group_start) return GV_UNORDERED;
-    size_t group = (size_t)(gv_clocks_group_at(clocks, earlier) - clocks->groups);
-    return time < clocks->published_to_device[group].before[other] ? GV_ORDERED : GV_UNORDERED;
-  }
-  if (have_met(clocks, earlier, thread, scope)) return GV_ORDERED;
-  if (time < listened && time < clocks->published.before[other]) return GV_ORDERED;
+  const gv_handed_t access = {gv_stamp_time(earlier), gv_stamp_thread(earlier) / 32, scope,
+                              gv_stamp_time(earlier) < clocks->group_start};
+  if (!access.is_far && have_met(clocks, earlier, thread, scope)) return GV_ORDERED;
+  gv_handover_t* handover = &clocks->handover;
+  const gv_knowledge_t* known = &handover->known[thread / 32];
+  if (gv_handover_covers(handover, known->acquired[access.is_far][scope], access))
+    return GV_ORDERED;
+  if (gv_handover_covers(handover, known->heard, access)) return GV_ORDERED_WITHOUT_FENCE;
+  if (access.is_far) return GV_UNORDERED;
   if (have_met(clocks, earlier, thread, GV_SCOPE_EXECUTION)) return GV_ORDERED_WITHOUT_FLAG;
-  return gv_stamp_thread(earlier) / 32 == thread / 32 ? GV_ORDERED_BY_LOCK_STEP : GV_UNORDERED;
+  return access.simdgroup == thread / 32 ? GV_ORDERED_BY_LOCK_STEP : GV_UNORDERED;
 }
 
 static void split(const gv_shadow_t* shadow, size_t offset, unsigned shift) {
@@ -106,7 +82,7 @@ static void split(const gv_shadow_t* shadow, size_t offset, unsigned shift) {
     halves.first_read[0] = halves.first_read[1] = *whole.first_read;
     halves.second_read[0] = halves.second_read[1] = *whole.second_read;
   }
-  if (shadow->has_displaced) {
+  if (shadow->last_displaced) {
     gv_stamp_t* displaced = gv_shadow_displaced(shadow, halves);
     displaced[0] = displaced[1] = *gv_shadow_displaced(shadow, whole);
   }

@@ -1,6 +1,6 @@
 // Finding races: what is remembered of each access, and which accesses are ordered.
 //
-// Threadgroups run one after another, on one thread, and a clock ticks whenever one starts or some
+// A checker's threadgroups run one after another, and a clock ticks whenever one starts or some
 // threads synchronise. An access is remembered as a stamp: the time, the thread and the place in
 // the code. Whether an earlier one is ordered before the present follows from comparing its time
 // with when the two threads last met, so the order in which threads happened to run plays no part.
@@ -11,13 +11,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sanitizer/handover.h"
+
 // From the high bits: the time (36), the site (16), the thread (10) and the flags (2). Zero is
 // none.
 typedef uint64_t gv_stamp_t;
 
 enum {
   GV_STAMP_ATOMIC = 1,
-  GV_STAMP_BLANK = 2,     // A read of threadgroup memory that nothing had written yet.
   GV_STAMP_REPEATED = 2,  // A write that several lanes made at once, with the same value.
   GV_STAMP_TIME_SHIFT = 28,
   GV_MAX_SITES = 1 << 16,
@@ -39,11 +40,6 @@ typedef enum gv_scope_t {
   GV_SCOPE_COUNT,
 } gv_scope_t;
 
-// For each SIMD-group of a threadgroup, a time before which its accesses are covered.
-typedef struct gv_cover_t {
-  uint64_t before[32];
-} gv_cover_t;
-
 typedef struct gv_group_times_t {
   uint64_t number;  // In the grid, with x varying fastest.
   uint64_t start;
@@ -52,16 +48,13 @@ typedef struct gv_group_times_t {
 typedef struct gv_clocks_t {
   uint64_t now;
   uint64_t group_start;
-  // Of the threadgroups that have started. A cover takes memory only if it is used.
-  gv_group_times_t* groups;
-  gv_cover_t* published_to_device;
+  gv_group_times_t* groups;  // Those that have started.
   uint64_t group_count;
   // When the running threadgroup last did each of these.
   uint64_t fence;
-  gv_cover_t fenced, fenced_for_device, published;
-  uint64_t atomic_read[32];  // By SIMD-group, or by another before a barrier.
   uint64_t barrier[GV_SCOPE_COUNT];
   uint64_t simdgroup[32][GV_SCOPE_COUNT];
+  gv_handover_t handover;
   uint64_t lanes[GV_SCOPE_COUNT][1024][32];  // A thread with one lane, if not with them all.
 } gv_clocks_t;
 
@@ -71,27 +64,25 @@ void gv_clocks_begin_group(gv_clocks_t* clocks, uint64_t number);
 void gv_clocks_pass_barrier(gv_clocks_t* clocks, uint32_t scopes);
 void gv_clocks_join_lanes(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t lanes, uint32_t scopes);
 
-// A SIMD-group publishes its accesses by a fence and then a write to an atomic, to whoever reads an
-// atomic after that. Which atomic, and which lane, is not followed: that errs towards silence.
-void gv_clocks_fence(gv_clocks_t* clocks, uint32_t simdgroup, bool reaches_device);
-void gv_clocks_write_atomic(gv_clocks_t* clocks, uint32_t simdgroup);
+void gv_clocks_fence(gv_clocks_t* clocks, uint32_t simdgroup, uint32_t scopes, bool reaches_device);
 
 // The threadgroup that was running at a stamp's time.
 const gv_group_times_t* gv_clocks_group_at(const gv_clocks_t* clocks, gv_stamp_t stamp);
 
 typedef enum gv_order_t {
   GV_ORDERED,
-  GV_ORDERED_WITHOUT_FLAG,  // By a barrier whose flags do not name this memory.
-  GV_ORDERED_BY_LOCK_STEP,  // Lanes of one SIMD-group.
+  GV_ORDERED_WITHOUT_FENCE,  // By a release that the thread has heard of, and not acquired.
+  GV_ORDERED_WITHOUT_FLAG,   // By a barrier whose flags do not name this memory.
+  GV_ORDERED_BY_LOCK_STEP,   // Lanes of one SIMD-group.
   GV_UNORDERED,
 } gv_order_t;
 
-gv_order_t gv_clocks_order_slowly(const gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thread,
+gv_order_t gv_clocks_order_slowly(gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thread,
                                   gv_scope_t scope);
 
 // How `earlier` stands to what `thread` does now, in the memory that `scope` names.
-static inline gv_order_t gv_clocks_order(const gv_clocks_t* clocks, gv_stamp_t earlier,
-                                         uint32_t thread, gv_scope_t scope) {
+static inline gv_order_t gv_clocks_order(gv_clocks_t* clocks, gv_stamp_t earlier, uint32_t thread,
+                                         gv_scope_t scope) {
   uint64_t time = gv_stamp_time(earlier);
   if (time < clocks->group_start) {
     if (!earlier || scope == GV_SCOPE_THREADGROUP) return GV_ORDERED;
@@ -110,13 +101,26 @@ static inline gv_order_t gv_clocks_order(const gv_clocks_t* clocks, gv_stamp_t e
 typedef struct gv_shadow_t {
   uintptr_t start;  // A multiple of 4.
   size_t size;
+  size_t used_size;  // Up to the end of its last binding.
   gv_scope_t scope;
-  bool is_written;  // Reads are only remembered in memory that can be, or has been.
-  // These three spare an access from looking at pages of zeros, each of which would cost a fault.
-  bool has_reads;
-  bool has_displaced;
-  size_t written_end;  // The offset beyond which nothing has been written.
+  bool is_written;  // Reads are only remembered in memory that the kernel can write.
+  bool is_mixed;    // It is reached as several types, or through several parameters.
+  bool is_dense;    // It is probably used throughout.
+  bool has_waiting_reads;
+  uint32_t type;  // One of those.
+  // These spare an access from looking at stamps that cannot matter. The first four are times, or
+  // 0.
+  uint64_t last_write, last_read, last_second_read, last_displaced;
+  size_t written_end, read_end;  // The offsets beyond which there are none.
   gv_stamp_t* stamps;
+  uint32_t* releases;  // For each word, if the kernel has fences.
+  // Of threadgroup memory: a taint for each byte, and an offset before which all are 0.
+  unsigned char* taints;
+  size_t clean_end;
+  // If other threads run some of the threadgroups: what they share, and the pages that this one has
+  // touched.
+  struct gv_undo_t* undo;
+  unsigned char* touched;
 } gv_shadow_t;
 
 typedef struct gv_cell_t {

@@ -15,6 +15,8 @@ typedef struct gv_subject_t {
   galvan_size_t group_size;
   uint64_t group_count;
   gv_footprints_t* footprints;  // Of the dispatches that run beside it, or NULL.
+  struct gv_crew_t* crew;       // If other threads run some of the threadgroups.
+  uint64_t* quiet_sizes;        // The checker fills in those of gv_cpu_shared_t.
 } gv_subject_t;
 
 #endif  // GALVAN_SANITIZER_SUBJECT_H

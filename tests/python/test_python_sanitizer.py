@@ -12,7 +12,7 @@ import galvan
 SOURCE = """kernel void race(device int* out, uint i [[thread_position_in_grid]]) {
   out[0] = i;
 }
-kernel void peek(device const int* x, device int* out) { *out = x[4]; }
+kernel void peek(device const int* x, device int* out) { int y = x[4]; if (*out < 0) *out = y; }
 """
 
 
@@ -126,7 +126,8 @@ def test_findings_in_inline_source_point_at_the_python_file(python, tmp_path):
     (tmp_path / "kernels.py").write_text(f"\nIMPORTED = '{imported}'\n")
     (tmp_path / "test_a b.py").write_text(INLINE, encoding="utf-8")
     run = ("-m", "pytest", "-p", "galvan.pytest_plugin", "--galvan-sarif=log.sarif")
-    output = python(*run, cwd=tmp_path, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}).stdout
+    rule = "--galvan-sanitize-level=out-of-bounds-read:warning"
+    output = python(*run, rule, cwd=tmp_path, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}).stdout
     assert "test_a b.py:14: SanitizerWarning" in output
     (log,) = json.loads((tmp_path / "log.sarif").read_text())["runs"]
     places = [result["locations"][0]["physicalLocation"] for result in log["results"]]

@@ -34,7 +34,7 @@ kernel void alone(device int* o, device const int* input, constant int& one, con
     case 10: o[128] = l; break;                            // finds: 10 data-race
     case 11: o[128] += one; break;                         // finds: 11 data-race
     case 12: value = shared[l]; break;                     // finds: 12 uninitialized
-    case 13: shared[l] += one; break;                      // finds: 13 uninitialized
+    case 13: shared[l] += one; break;                      // finds: 13 uninitialized dropped
     case 14: value = abs(*(device int4*)(o + one)).y; break;  // finds: 14 misaligned
     case 15: *(device int*)ulong(&one) = l; break;         // finds: 15 read-only
     case 16: ((device int*)input)[l] = 1; break;           // finds: 16 const-write
@@ -92,7 +92,7 @@ kernel void together(device int* o, constant int& which, uint l [[thread_index_i
     if (l == 0) o[200] = 0;                                      // finds: 38 data-race
     atomic_fetch_add_explicit(ticket, 1, memory_order_relaxed);  // finds: 38 data-race
   } else if (which == 39) {
-    atomic_fetch_add_explicit(&count, 1, memory_order_relaxed);  // finds: 39 uninitialized
+    atomic_fetch_add_explicit(&count, 1, memory_order_relaxed);  // finds: 39 uninitialized dropped
   } else if (which == 40) {
     pairs[l] = {float4(l), float3(l)};  // finds: 40 data-race
     Pair pair = pairs[63 - l];          // finds: 40 data-race
@@ -118,7 +118,9 @@ kernel void together(device int* o, constant int& which, uint l [[thread_index_i
     // The last threadgroup to finish reads what the others published.
     o[128 + g] = 5;
     atomic_thread_fence(mem_flags::mem_device, memory_order_seq_cst);
-    if (atomic_fetch_add_explicit(ticket, 1, memory_order_relaxed) == 1) value = o[128] + o[129];
+    bool is_last = atomic_fetch_add_explicit(ticket, 1, memory_order_relaxed) == 1;
+    atomic_thread_fence(mem_flags::mem_device, memory_order_seq_cst);
+    if (is_last) value = o[128] + o[129];
   } else if (which == 54) {
     if (l == 0) atomic_store_explicit(&count, 0, memory_order_relaxed);
     BARRIER;

@@ -17,7 +17,9 @@ FOLDER = Path(__file__).parent
 BUGS = FOLDER / "bugs.metal"
 KINDS = FOLDER / "kinds.metal"
 EXAMPLES = FOLDER.parent.parent / "examples"
-WARNINGS = {"out-of-bounds-read", "const-write", "non-portable", "overflow"}
+WARNINGS = {"const-write", "non-portable", "overflow"}
+
+BAD_READS = {"out-of-bounds-read", "uninitialized"}
 
 ALONE = "alone o=zeros:256 input=zeros:64 one=1 --threads 64 --group-size 64"
 TOGETHER = "together o=zeros:256 --threads 128 --group-size 64"
@@ -31,6 +33,14 @@ class Outcome:
 
     def kinds(self):
         return {result["ruleId"] for result in self.results}
+
+    def uses(self):
+        return {
+            place["physicalLocation"]["region"]["startLine"]
+            for result in self.results
+            for place in result.get("relatedLocations", [])
+            if result["ruleId"] in BAD_READS
+        }
 
     def lines(self, kind=None):
         return {
@@ -66,9 +76,13 @@ def assert_clean(outcome):
     assert (outcome.status, outcome.stderr, outcome.results) == (0, "", [])
 
 
-def assert_finds(outcome, kind, lines, is_error):
+def assert_finds(outcome, mark, lines):
+    kind, _, fate = mark.partition(" ")
+    is_error = kind not in WARNINGS and fate != "dropped"
     assert lines
-    assert outcome.lines(kind) == outcome.lines() == lines, outcome.stderr
+    # Where a bad value is used need not be marked.
+    assert outcome.lines(kind) == outcome.lines() == lines | outcome.uses(), outcome.stderr
+    assert lines <= outcome.lines()
     assert outcome.status == is_error, outcome.stderr
 
 
@@ -77,18 +91,18 @@ def arguments_of(case):
 
 
 @pytest.mark.parametrize(
-    ("case", "kind"), dict(re.findall(r"// finds: (\d+) (\S+)", KINDS.read_text())).items()
+    ("case", "kind"), dict(re.findall(r"// finds: (\d+) (.+)", KINDS.read_text())).items()
 )
 def test_each_kind_is_found_at_its_line(check, case, kind):
     outcome = check(KINDS, arguments_of(case))
-    assert_finds(outcome, kind, marked_lines(KINDS, f"{case} {kind}"), kind not in WARNINGS)
+    assert_finds(outcome, kind, marked_lines(KINDS, f"{case} {kind}"))
 
 
 def cases_in(path):
     """Each kernel, the arguments in the comment before it, and the kinds that its lines name."""
     text = path.read_text()
     for arguments, kernel in re.findall(r"^// run: (.*)\nkernel void (\w+)", text, re.MULTILINE):
-        kinds = set(re.findall(rf"// finds: {kernel} (\S+)$", text, re.MULTILINE))
+        kinds = set(re.findall(rf"// finds: {kernel} (.+)$", text, re.MULTILINE))
         yield pytest.param(path, kernel, arguments, kinds, id=kernel)
 
 
@@ -101,7 +115,7 @@ def test_a_case_has_only_the_findings_that_it_marks(check, path, kernel, argumen
     if not kinds:
         assert_clean(outcome)
     for kind in kinds:
-        assert_finds(outcome, kind, marked_lines(path, f"{kernel} {kind}"), kind not in WARNINGS)
+        assert_finds(outcome, kind, marked_lines(path, f"{kernel} {kind}"))
 
 
 @pytest.mark.parametrize("case", [0, 20, 21, 22, 23, 50, 51, 52, 53, 54])
@@ -117,7 +131,7 @@ SHIPPED = {
         "x=iota:64 --threadgroup-memory block=128 --threads 64 --group-size 64",
     ),
     "across_groups": ("data-race", "cache=zeros:64 o=zeros:64 --groups 2 --group-size 32"),
-    "early_load": ("out-of-bounds-read", "x=iota:30 o=zeros:30 n=30 --threads 32"),
+    "early_load": ("out-of-bounds-read dropped", "x=iota:30 o=zeros:30 n=30 --threads 32"),
     "rows_past_end": ("out-of-bounds-write", "o=zeros:7 rows=7 --groups 2 --group-size 32"),
     "wide_load": ("misaligned", "data=iota:72 o=zeros:4 --threads 4"),
     "signed_index": ("overflow", "o=zeros:4 stride=1000000000 --threads 4"),
@@ -132,7 +146,7 @@ def test_bugs_that_shipped_are_found_and_their_twins_are_clean(check, kernel):
     if kind == "wrap":
         arguments += " --sanitize-level wrap:error"
     outcome = check(BUGS, f"{kernel} {arguments} fixed=0")
-    assert_finds(outcome, kind, marked_lines(BUGS, kernel), kind not in WARNINGS)
+    assert_finds(outcome, kind, marked_lines(BUGS, kernel))
     assert_clean(check(BUGS, f"{kernel} {arguments} fixed=1"))
 
 
@@ -159,7 +173,7 @@ def test_a_missing_binding_is_refused(check):
     assert "'o'" in outcome.stderr
 
 
-def test_a_read_of_an_absent_constant_is_only_a_warning(check, tmp_path):
+def test_a_read_of_an_absent_constant_is_out_of_bounds(check, tmp_path):
     path = tmp_path / "absent.metal"
     path.write_text("""
         constant bool has_scale [[function_constant(0)]];
@@ -168,7 +182,7 @@ def test_a_read_of_an_absent_constant_is_only_a_warning(check, tmp_path):
           o[0] = scale->factor;
         }""")
     outcome = check(path, "k o=zeros:1 --constant has_scale=false --threads 1")
-    assert_finds(outcome, "out-of-bounds-read", {5}, is_error=False)
+    assert_finds(outcome, "out-of-bounds-read", {5})
     assert "at offset 4 of 'scale', which has 0 bytes" in outcome.stderr
 
 
@@ -182,10 +196,11 @@ def test_a_profile_reports_the_dispatchs_needs(check):
 
 def test_a_report_names_the_place_the_threads_and_the_count(check):
     text = check(KINDS, arguments_of(7)).stderr
-    assert "warning: out-of-bounds read of 4 bytes at offset 256 of 'input'" in text
+    assert "error: out-of-bounds read of 4 bytes at offset 256 of 'input'" in text
     assert "which has 256 bytes" in text
     assert "value = input[l + one];" in text
     assert "in kernel 'alone': read by thread (63,0,0) of threadgroup (0,0,0)\n" in text
+    assert "note: its value reaches this write by thread (63,0,0)" in text
 
     text = check(KINDS, arguments_of(36)).stderr
     assert "error: data race at offset 512 of 'o'" in text
@@ -230,10 +245,13 @@ def test_a_report_quotes_the_header_that_has_the_fault(check, tmp_path):
 @pytest.mark.parametrize(
     ("case", "rules", "levels"),
     [
-        (7, ["out-of-bounds-read:error"], ["error"]),
-        (7, ["warnings:error"], ["error"]),
+        (7, ["out-of-bounds-read:warning"], ["warning"]),
+        (7, ["warnings:off"], ["error"]),
+        (13, ["uninitialized:error"], ["error"]),
+        (13, ["warnings:error"], ["error"]),
+        (13, ["warnings:off"], []),
         (7, ["warnings:error", "al*/out-of-bounds-read:off"], []),
-        (7, ["other/out-of-bounds-read:off"], ["warning"]),
+        (7, ["other/out-of-bounds-read:off"], ["error"]),
         (10, ["alone/data-race:warning"], ["warning"]),
     ],
 )
@@ -256,6 +274,31 @@ def test_a_bad_rule_is_explained(check, rule, message):
     outcome = check(KINDS, f"{arguments_of(0)} --sanitize-level {rule}")
     assert outcome.status != 0
     assert message in outcome.stderr
+
+
+def test_compiling_warns_of_what_needs_no_run(galvan, tmp_path):
+    path, sarif = tmp_path / "k.metal", tmp_path / "k.sarif"
+    path.write_text("""float f(int x) { if (x) return 1; }
+        template <class T> kernel void k(device T* o) {
+          T sum, pair[2] = {};
+          sum += pair[2];
+          o[0] = sum + f(1);
+        }
+        template [[host_name("a")]] kernel void k(device float*);
+        template [[host_name("b")]] kernel void k(device half*);""")
+    text = galvan("compile", path, "--sarif", sarif).stderr
+    outcome = Outcome(0, text, json.loads(sarif.read_text())["runs"][0]["results"])
+    assert outcome.lines("uninitialized") == {1, 4}
+    assert outcome.lines("out-of-bounds-read") == {4}
+    assert text.count("k.metal:4:11: warning: variable 'sum' is uninitialized") == 1
+
+
+def test_a_fault_in_a_normal_run_gets_its_line(galvan, tmp_path):
+    path = tmp_path / "k.metal"
+    path.write_text("kernel void k(device int* o) {\n  o[1l << 44] = 1;\n}")
+    text = galvan("run", path, "k", "o=0", "--threads", 1, "--device", "cpu", status=1).stderr
+    assert "try --sanitize" in text
+    assert "k.metal:2:15: error: out-of-bounds write" in text
 
 
 # Sizes at which every barrier and every bounds check of the example is needed.

@@ -58,9 +58,11 @@ static void a_record_may_end_anywhere(void** state) {
 
 static void an_assertion_is_a_fault(void** state) {
   (void)state;
-  static const char record[] = "A" SMALL("\x0c") STRING("a.metal") STRING("n % 2 == 0");
-  assert_error(gv_report_deliver(record, sizeof record - 1, "k", NULL, NULL), GALVAN_KERNEL_FAULT,
-               "a.metal:12: assertion failed in kernel 'k': n % 2 == 0");
+  static const char record[] =
+      "A" SMALL("\x0c") SMALL("\3") SMALL("\2") SMALL("\1") STRING("a.metal") STRING("n % 2 == 0");
+  assert_error(
+      gv_report_deliver(record, sizeof record - 1, "k", NULL, NULL), GALVAN_KERNEL_FAULT,
+      "a.metal:12: assertion failed in kernel 'k': n % 2 == 0\n  in thread (3,2,1) of the grid");
 }
 
 int main(void) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "launch/results.h"
 #include "support/memory.h"
 #include "support/messages.h"
 
@@ -28,6 +29,19 @@ static bool report_new(const cli_job_t* earlier, size_t count, galvan_status_t e
     cli_free(line);
   }
   return has_news;
+}
+
+galvan_status_t cli_checks_warn(const cli_job_t* jobs, size_t count, const char* sarif) {
+  galvan_findings_t** lists = (galvan_findings_t**)cli_allocate(count, sizeof(void*));
+  for (size_t i = 0; i < count; ++i) {
+    lists[i] = jobs[i].warnings;
+    for (size_t j = 0; j < galvan_findings_count(lists[i]); ++j) {
+      fputs(galvan_findings_at(lists[i], j)->text, stderr);
+    }
+  }
+  galvan_status_t status = cli_write_sarif(sarif, lists, count);
+  for (size_t i = 0; i < count; ++i) galvan_findings_release(lists[i]);
+  return status;
 }
 
 size_t cli_checks_settle(cli_job_t* jobs, size_t count) {

@@ -234,6 +234,7 @@ static galvan_status_t compile(build_t* build) {
     cli_note("galvan: note: for metal, kernels are only parsed; Metal compiles them when they run");
   }
   cli_jobs_run(build->jobs, build->job_count, options->jobs);
+  GALVAN_TRY(cli_checks_warn(build->jobs, build->job_count, options->sarif));
   build->job_count = cli_checks_settle(build->jobs, build->job_count);
   if (build->job_count == 0) cli_note("galvan: note: there is no kernel to compile");
   size_t failed = 0;

@@ -78,7 +78,7 @@ static void* work(void* argument) {
     cli_job_t* job = &pool->jobs[pool->started++];
     pthread_mutex_unlock(&pool->mutex);
     double start = cli_now();
-    if (job->is_check) job->error = galvan_library_check(job->library);
+    if (job->is_check) job->error = galvan_library_find_faults(job->library, &job->warnings);
     if (job->kernel) {
       job->error = galvan_library_compile(job->library, job->kernel, &job->settings, &job->binary);
     }

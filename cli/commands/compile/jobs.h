@@ -14,6 +14,7 @@ typedef struct cli_job_t {
   galvan_compile_options_t settings;
 
   galvan_binary_t* binary;
+  galvan_findings_t* warnings;  // Of a check.
   galvan_status_t error;
   double seconds;
 } cli_job_t;

@@ -114,10 +114,18 @@ static gv_parts_t report_one(gv_program_t* p, LLVMValueRef call, gv_values_t ope
   return GV_NO_VALUES;
 }
 
-static void check(gv_program_t* p, LLVMValueRef call) {
+static gv_parts_t one_part(LLVMValueRef part) {
+  gv_parts_t parts = {0};
+  gv_values_add(&parts, part);
+  return parts;
+}
+
+// The checker answers in the place of the second operand.
+static gv_parts_t check(gv_program_t* p, LLVMValueRef call) {
   gv_ir_t* ir = p->ir;
   LLVMValueRef mask = gv_mask_where(p, p->mask, gv_wide(p, LLVMGetOperand(call, 1)));
   LLVMValueRef lanes = gv_mask_bits(p, mask);
+  LLVMBasicBlockRef ends[2] = {LLVMGetInsertBlock(ir->b)};
   LLVMBasicBlockRef after = gv_begin_if(p, gv_ir_compare(ir, LLVMIntNE, lanes, 0));
   LLVMValueRef operands[2];
   for (unsigned i = 0; i < 2; i++) {
@@ -128,7 +136,18 @@ static void check(gv_program_t* p, LLVMValueRef call) {
   GV_CALL_HOST(
       p, check,
       GV_VALUES(p->shared, LLVMGetOperand(call, 0), p->simdgroup, lanes, operands[0], operands[1]));
+  if (LLVMTypeOf(call) == ir->none) {
+    gv_end_if(p, after);
+    return GV_NO_VALUES;
+  }
+  LLVMTypeRef type = gv_wide_type(LLVMTypeOf(call));
+  LLVMValueRef answers = LLVMBuildLoad2(ir->b, gv_wide_type(ir->i64), operands[1], "");
+  LLVMSetAlignment(answers, 1);
+  answers = LLVMBuildTruncOrBitCast(ir->b, answers, type, "");
+  answers = LLVMBuildSelect(ir->b, mask, answers, LLVMConstNull(type), "");
+  ends[1] = LLVMGetInsertBlock(ir->b);
   gv_end_if(p, after);
+  return one_part(gv_phi(p, LLVMConstNull(type), answers, ends));
 }
 
 static void pace(gv_program_t* p) {
@@ -139,12 +158,6 @@ static void pace(gv_program_t* p) {
   LLVMBasicBlockRef after = gv_begin_if(p, gv_ir_compare(ir, LLVMIntNE, is_ahead, 0));
   gv_give_way(p, offsetof(gv_cpu_shared_t, yield));
   gv_end_if(p, after);
-}
-
-static gv_parts_t one_part(LLVMValueRef part) {
-  gv_parts_t parts = {0};
-  gv_values_add(&parts, part);
-  return parts;
 }
 
 static gv_parts_t call_operation(gv_program_t* p, LLVMValueRef call) {
@@ -164,8 +177,8 @@ static gv_parts_t call_operation(gv_program_t* p, LLVMValueRef call) {
     gv_values_t operands =
         GV_VALUES(gv_scalar(p, LLVMGetOperand(call, 0)), gv_scalar(p, LLVMGetOperand(call, 1)));
     gv_for_each_lane(p, call, operands, report_one);
-  } else if (strcmp(name, "metal.check") == 0) {
-    check(p, call);
+  } else if (gv_ir_called(call, "metal.check")) {
+    return check(p, call);
   } else if (strcmp(name, "metal.fence") == 0) {
     LLVMBuildFence(p->ir->b, LLVMAtomicOrderingSequentiallyConsistent, false, "");
   } else if (strcmp(name, "metal.simd_barrier") != 0 && strcmp(name, "metal.rejoin") != 0) {

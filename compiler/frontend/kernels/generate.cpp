@@ -33,9 +33,11 @@ void choose_debug_information(CodeGenOptions& clang_options, const gv_ir_options
 }
 
 // What the pass check-arithmetic reads: `nsw` on signed arithmetic, and calls for lost bits.
+// The sanitizer also reads which accesses Apple's compiler takes not to alias.
 void mark_arithmetic(CompilerInstance& compiler, const gv_ir_options_t& options) {
   if (!options.is_checked) return;
   compiler.getLangOpts().setSignedOverflowBehavior(LangOptions::SOB_Undefined);
+  compiler.getCodeGenOpts().RelaxedAliasing = false;
   Session::current->marks_signed_vectors = true;
   if (!options.checks_wrap) return;
   compiler.getLangOpts().Sanitize.Mask = SanitizerKind::ImplicitIntegerTruncation;

@@ -107,6 +107,7 @@ gv_frontend_t* gv_frontend_parse(const gv_preprocess_input_t* input,
                                  const gv_ir_options_t* options) {
   llvm::StringRef library(gv_precompiled_begin, gv_precompiled_end - gv_precompiled_begin);
   auto* source = new gv_frontend_t{{input, library}, *options};
+  if (options->warns) galvan::enable_warnings(source->session.compiler.getDiagnostics());
   source->session.parse(source->session.tokens.declarations);
   return source;
 }
@@ -127,6 +128,26 @@ galvan_status_t gv_frontend_check(gv_frontend_t* source) {
   for (const FunctionDecl* kernel : kernels) read_signature(session, *kernel);
   drop_foreign(session);
   return session.status();
+}
+
+void gv_frontend_list_warnings(gv_frontend_t* source,
+                               void (*visit)(void* user_data, const gv_frontend_warning_t* warning),
+                               void* user_data) {
+  using namespace galvan;
+  const SourceManager& sources = source->session.compiler.getSourceManager();
+  for (const auto& [kind, remark] : source->session.diagnostics.warnings) {
+    SourceLocation location = sources.getFileLoc(remark.location);
+    if (location.isInvalid() || is_in_library(sources, location)) continue;
+    PresumedLoc place = sources.getPresumedLoc(location);
+    auto [file, offset] = sources.getDecomposedLoc(location);
+    StringRef rest = sources.getBufferData(file).substr(offset + 1 - place.getColumn());
+    std::string line = rest.take_front(rest.find_first_of("\r\n")).str();
+    std::string message = in_metal_words(remark.text);
+    const gv_frontend_warning_t warning = {
+        kind,         place.getLine(), place.getColumn(), place.getFilename(),
+        line.c_str(), message.c_str()};
+    visit(user_data, &warning);
+  }
 }
 
 galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,

@@ -16,6 +16,19 @@ constexpr size_t max_message_size = 600;
 constexpr unsigned refusal_id = diag::err_diagnose_if_succeeded;
 constexpr unsigned unsupported_id = diag::err_fe_backend_unsupported;
 
+constexpr struct {
+  unsigned id;
+  galvan_finding_kind_t kind;
+} wanted_warnings[] = {
+    {diag::warn_uninit_var, GALVAN_FINDING_UNINITIALIZED},
+    {diag::warn_sometimes_uninit_var, GALVAN_FINDING_UNINITIALIZED},
+    {diag::warn_uninit_self_reference_in_init, GALVAN_FINDING_UNINITIALIZED},
+    {diag::warn_field_is_uninit, GALVAN_FINDING_UNINITIALIZED},
+    {diag::warn_falloff_nonvoid, GALVAN_FINDING_UNINITIALIZED},
+    {diag::warn_array_index_exceeds_bounds, GALVAN_FINDING_OUT_OF_BOUNDS_READ},
+    {diag::warn_array_index_precedes_bounds, GALVAN_FINDING_OUT_OF_BOUNDS_READ},
+};
+
 std::string format_remark(const SourceManager& sources, const Remark& remark, const char* level) {
   StringRef whole = remark.text;
   std::string message = in_metal_words(whole.take_front(max_message_size));
@@ -62,6 +75,9 @@ void Diagnostics::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnos
     if (takes_notes_) problems.back().notes.push_back(remark);
     return;
   }
+  for (auto [id, kind] : wanted_warnings) {
+    if (id == diagnostic.getID()) warnings.emplace_back(kind, remark);
+  }
   takes_notes_ = level >= DiagnosticsEngine::Error &&
                  !(sema && is_in_assertion(sema->SourceMgr, remark.location));
   if (!takes_notes_) return;
@@ -86,6 +102,11 @@ galvan_status_t Diagnostics::to_status(const SourceManager& sources) const {
     if (!llvm::is_contained(shown, text)) shown.push_back(text);
   }
   return galvan_status_create(problems.front().code, "%s", llvm::join(shown, "\n").c_str());
+}
+
+void enable_warnings(DiagnosticsEngine& engine) {
+  engine.setIgnoreAllWarnings(false);
+  for (auto [id, kind] : wanted_warnings) engine.setSeverity(id, diag::Severity::Warning, {});
 }
 
 void refuse(Sema& sema, SourceLocation location, const Twine& message) {

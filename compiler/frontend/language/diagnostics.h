@@ -1,9 +1,9 @@
-// Clang's errors, kept until it is known which kernel is wanted.
+// Clang's errors and warnings, kept until it is known which kernel is wanted.
 #ifndef GALVAN_COMPILER_FRONTEND_LANGUAGE_DIAGNOSTICS_H
 #define GALVAN_COMPILER_FRONTEND_LANGUAGE_DIAGNOSTICS_H
 
 #include "frontend/language/clang.h"
-#include "galvan/status.h"
+#include "galvan/sanitizer.h"
 
 namespace galvan {
 
@@ -29,11 +29,15 @@ class Diagnostics final : public DiagnosticConsumer {
   galvan_status_t to_status(const SourceManager& sources) const;
 
   std::vector<Problem> problems;
+  std::vector<std::pair<galvan_finding_kind_t, Remark>> warnings;
   const Sema* sema = nullptr;  // Null while the source is preprocessed.
 
  private:
   bool takes_notes_ = false;
 };
+
+// Turns on those that are sure of a fault, or of a way to one. All are off otherwise.
+void enable_warnings(DiagnosticsEngine& engine);
 
 }  // namespace galvan
 

@@ -75,7 +75,7 @@ struct gv_cpu_shared_t {
   void (*report)(gv_cpu_shared_t* shared, const void* record, uint32_t size);
   void (*trap)(gv_cpu_shared_t* shared);  // Does not return.
   void (*check)(gv_cpu_shared_t* shared, uint32_t site, uint32_t simdgroup, uint32_t lanes,
-                const uint64_t a[GV_CPU_LANES], const uint64_t b[GV_CPU_LANES]);
+                const uint64_t a[GV_CPU_LANES], uint64_t b[GV_CPU_LANES]);
   // For each of `lanes`, copies `count` units between its address and `values[count][32]`.
   void (*gather)(void* values, char* const addresses[GV_CPU_LANES], uint32_t lanes,
                  uint32_t unit_size, uint32_t count);
@@ -84,6 +84,8 @@ struct gv_cpu_shared_t {
 
   void* arguments[GV_CPU_MAX_ARGUMENTS];  // By the parameter's position.
   void* variables[GV_CPU_MAX_VARIABLES];  // In the description's order.
+  // Under the sanitizer, the bytes of each argument that can be read without telling it.
+  uint64_t quiet_sizes[GV_CPU_MAX_ARGUMENTS];
 };
 
 // Runs SIMD-groups of the current threadgroup, one after another. There is at least one.

@@ -13,6 +13,7 @@
 #include "drivers/cpu/execute.h"
 #include "drivers/cpu/faults.h"
 #include "drivers/cpu/kernel.h"
+#include "sanitizer/fresh.h"
 #include "sanitizer/textures.h"
 
 enum { KEY_WORKERS, KEY_SANITIZE, KEY_LEVELS, KEY_PROFILE };
@@ -81,7 +82,6 @@ static galvan_status_t driver_enumerate(void* state, const galvan_device_info_t*
 
 // Devices and queues ------------------------------------------------------------------------------
 
-// The sanitizer runs on one thread, which makes its findings the same every time.
 static galvan_status_t add_sanitizer(gv_cpu_device_t* device,
                                      const galvan_backend_setting_t* settings) {
   const char* levels = settings[KEY_LEVELS].text;
@@ -97,7 +97,6 @@ static galvan_status_t add_sanitizer(gv_cpu_device_t* device,
   GALVAN_TRY(gv_sanitizer_create(levels, profile, &device->sanitizer));
   snprintf(device->arch, sizeof device->arch, "%s%s", device->host->native_name,
            gv_sanitizer_checks_wrap(device->sanitizer) ? GV_CPU_CHECKED_FOR_WRAP : GV_CPU_CHECKED);
-  device->worker_count = 1;
   return NULL;
 }
 
@@ -185,15 +184,27 @@ static galvan_status_t map_buffer(size_t size, size_t margin, void** out_content
   return NULL;
 }
 
+typedef struct mapping_t {
+  gv_fresh_t fresh;
+  size_t size;
+} mapping_t;
+
 // Buffers are mappings, so that a kernel which writes a little past one does not corrupt the heap.
-// `state` holds the size, and is NULL for the caller's memory.
+// `state` is a mapping_t, or NULL for the caller's memory.
 static galvan_status_t memory_create(void* device, const galvan_backend_memory_request_t* request,
                                      galvan_backend_memory_t* out_memory) {
   if (request->native.kind != GALVAN_NATIVE_NONE) return refuse_native();
   *out_memory = (galvan_backend_memory_t){.contents = request->wrap};
   if (!request->wrap && request->size) {
-    GALVAN_TRY(map_buffer(request->size, margin_of(device), &out_memory->contents));
-    out_memory->state = (void*)(uintptr_t)request->size;
+    mapping_t* mapping = gv_allocate(sizeof *mapping);
+    if (!mapping) return gv_out_of_memory();
+    mapping->size = request->size;
+    galvan_status_t status = map_buffer(request->size, margin_of(device), &out_memory->contents);
+    if (status) {
+      gv_free(mapping);
+      return status;
+    }
+    out_memory->state = mapping;
   }
   out_memory->address = (uintptr_t)out_memory->contents;
   return NULL;
@@ -202,7 +213,14 @@ static galvan_status_t memory_create(void* device, const galvan_backend_memory_r
 static void memory_destroy(void* device, const galvan_backend_memory_t* memory) {
   size_t margin = margin_of(device);
   if (!memory->state) return;
-  munmap((char*)memory->contents - margin, (uintptr_t)memory->state + 2 * margin);
+  munmap((char*)memory->contents - margin, ((mapping_t*)memory->state)->size + 2 * margin);
+  gv_free(memory->state);
+}
+
+static bool memory_renew(void* device, const galvan_backend_memory_t* memory, uint64_t size) {
+  if (!((gv_cpu_device_t*)device)->sanitizer) return false;
+  gv_fresh_begin(memory, size);
+  return true;
 }
 
 static galvan_status_t texture_create(void* device, galvan_backend_texture_t* texture) {
@@ -269,6 +287,7 @@ const galvan_backend_t gv_cpu_backend = {
     .device_destroy = device_destroy,
     .memory_create = memory_create,
     .memory_destroy = memory_destroy,
+    .memory_renew = memory_renew,
     .compile = compile,
     .translate = translate,
     .compiler_identity = compiler_identity,

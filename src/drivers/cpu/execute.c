@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/thread.h"
+#include "drivers/cpu/crew.h"
 #include "drivers/cpu/faults.h"
 #include "drivers/cpu/run.h"
 #include "sanitizer/footprints.h"
@@ -133,7 +134,8 @@ static void help(gv_cpu_job_t* job, gv_cpu_worker_t** worker) {
 
 static galvan_status_t run_batch(batch_t* batch, gv_cpu_queue_t* queue) {
   member_t caller = {.batch = batch, .worker = &queue->worker, .is_caller = true};
-  caller.is_alone = batch->device->worker_count > 1 && batch->unit_count > 1;
+  caller.is_alone =
+      batch->device->worker_count > 1 && batch->unit_count > 1 && !batch->device->sanitizer;
   if (caller.is_alone) {
     caller.begin_ns = gv_now_ns();
     bool is_in_stream = caller.begin_ns - queue->batch_begin_ns < STREAM_GAP_NS;
@@ -185,6 +187,8 @@ static galvan_status_t run_commands(gv_cpu_queue_t* queue, const galvan_backend_
     GALVAN_TRY(gather_batch(&batch, work, &command, work->command_count - index));
     gv_cpu_task_t* task = batch.tasks;
     if (footprints) GALVAN_TRY(gv_footprints_begin(footprints, task->command, &task->footprints));
+    if (footprints) GALVAN_TRY(gv_cpu_try_crew(queue, task));
+    if (atomic_load(&queue->cancelled_serial) == work->serial) break;
     GALVAN_TRY(run_batch(&batch, queue));
     if (work->timings) work->timings[index].end_ns = gv_now_ns();
   }

@@ -2,6 +2,8 @@
 #ifndef GALVAN_DRIVERS_CPU_KERNEL_H
 #define GALVAN_DRIVERS_CPU_KERNEL_H
 
+#include <stdatomic.h>
+
 #include "drivers/cpu/abi.h"
 #include "drivers/cpu/loader.h"
 #include "galvan/backend.h"
@@ -14,6 +16,7 @@ typedef struct gv_cpu_kernel_t {
   const gv_cpu_description_t* description;
   bool has_fibers;
   const gv_site_table_t* sites;  // Set if it was built for the sanitizer.
+  atomic_bool needs_one_thread;  // Checking it on several has failed before.
   // What one thread cost when it last ran, which decides whether a dispatch is worth sharing.
   _Atomic float ns_per_thread;
 } gv_cpu_kernel_t;

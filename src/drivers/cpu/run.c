@@ -89,7 +89,9 @@ galvan_status_t gv_cpu_run_begin(gv_cpu_run_t* run, gv_cpu_device_t* device,
                             .groups = task->groups,
                             .group_size = task->group_size,
                             .group_count = task->unit_count,
-                            .footprints = task->footprints};
+                            .footprints = task->footprints,
+                            .crew = task->crew,
+                            .quiet_sizes = shared->quiet_sizes};
     status = gv_checker_create(device->sanitizer, &subject, shared->arguments, &run->checker);
   }
   scheduler->checker = run->checker;
@@ -124,17 +126,19 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
     case SIGTRAP: return trapped(run);
     default: break;
   }
+  const char* hint =
+      run->checker ? "" : "; to find the line, try --sanitize or 'cpu://?sanitize=1'";
   // For an impossible address, the system gives none.
   if (!worker->fault_address) {
     return galvan_status_create(GALVAN_KERNEL_FAULT,
                                 "kernel '%s' faulted on a bad memory access: its pointer was null "
-                                "or wild",
-                                kernel_name(run));
+                                "or wild%s",
+                                kernel_name(run), hint);
   }
   if (gv_cpu_worker_is_stack_guard(worker, worker->fault_address)) return overflowed(run);
-  return galvan_status_create(GALVAN_KERNEL_FAULT,
-                              "kernel '%s' faulted on a bad memory access at address 0x%" PRIxPTR,
-                              kernel_name(run), (uintptr_t)worker->fault_address);
+  return galvan_status_create(
+      GALVAN_KERNEL_FAULT, "kernel '%s' faulted on a bad memory access at address 0x%" PRIxPTR "%s",
+      kernel_name(run), (uintptr_t)worker->fault_address, hint);
 }
 
 // Running -----------------------------------------------------------------------------------------
@@ -142,7 +146,7 @@ static galvan_status_t explain_signal(const gv_cpu_run_t* run) {
 // Success means that the kernel goes on.
 static galvan_status_t answer(gv_cpu_run_t* run) {
   const gv_cpu_scheduler_t* scheduler = (*run->worker)->scheduler;
-  if (scheduler->reason == GV_CPU_REPORT) {
+  if (scheduler->reason == GV_CPU_REPORT && !run->task->crew) {
     return gv_report_deliver(scheduler->record, scheduler->record_size, kernel_name(run),
                              run->device->log, run->device->log_user_data);
   }
@@ -168,7 +172,7 @@ galvan_status_t gv_cpu_run_groups(gv_cpu_run_t* run, uint64_t first_group, uint6
 galvan_status_t gv_cpu_run_end(gv_cpu_run_t* run, galvan_status_t status) {
   if (run->watch.worker) gv_cpu_watch_end(&run->device->watchdog, &run->watch);
   gv_cpu_faults_detach();
-  if (run->checker) {
+  if (run->checker && !run->task->crew) {
     int signal = (*run->worker)->fault_signal;
     status = gv_checker_finish(run->checker, status, signal == SIGSEGV || signal == SIGBUS);
   }

@@ -9,7 +9,8 @@ typedef struct gv_cpu_run_t {
   const gv_cpu_task_t* task;
   gv_cpu_worker_t** worker;
   gv_cpu_watch_t watch;
-  struct gv_checker_t* checker;  // The sanitizer's, which needs the whole dispatch in one share.
+  struct gv_checker_t* checker;  // The sanitizer's, which needs the whole dispatch in one share
+                                 // unless the task has a crew.
 } gv_cpu_run_t;
 
 // Makes `*worker` if it is NULL, and binds the task's arguments to it.

@@ -125,7 +125,7 @@ GV_CPU_KERNEL_SIDE static void trap(gv_cpu_shared_t* shared) {
 
 GV_CPU_KERNEL_SIDE static void check(gv_cpu_shared_t* shared, uint32_t site, uint32_t simdgroup,
                                      uint32_t lanes, const uint64_t a[GV_CPU_LANES],
-                                     const uint64_t b[GV_CPU_LANES]) {
+                                     uint64_t b[GV_CPU_LANES]) {
   gv_cpu_scheduler_t* scheduler = (gv_cpu_scheduler_t*)shared;
   if (scheduler->checker && gv_checker_hear(scheduler->checker, site, simdgroup, lanes, a, b)) {
     call_host(scheduler, GV_CPU_STOPPED);

@@ -19,6 +19,7 @@ typedef struct gv_cpu_task_t {
   galvan_size_t groups;
   galvan_size_t group_size;
   struct gv_footprints_t* footprints;  // The sanitizer's.
+  struct gv_crew_t* crew;
 
   // Of a transfer.
   const char* source;

@@ -40,8 +40,8 @@ void gv_buffer_adopt(galvan_buffer_t* buffer, gv_block_t* block) {
   buffer->origin = origin_of(&block->memory);
 }
 
-galvan_status_t gv_buffer_allocate(galvan_buffer_t* buffer, galvan_storage_t storage,
-                                   galvan_queue_t* queue) {
+static galvan_status_t allocate(galvan_buffer_t* buffer, galvan_storage_t storage,
+                                galvan_queue_t* queue, uint64_t unwritten_size) {
   gv_pool_t* pool = buffer->device->pool;
   gv_block_t* block = NULL;
   gv_zone_t zone = gv_zone_begin("allocate");
@@ -56,7 +56,15 @@ galvan_status_t gv_buffer_allocate(galvan_buffer_t* buffer, galvan_storage_t sto
   if (status)
     return galvan_status_annotate(status, "while allocating %" PRIu64 " bytes", buffer->size);
   gv_buffer_adopt(buffer, block);
+  const galvan_device_t* device = buffer->device;
+  block->is_watched = device->backend->memory_renew &&
+                      device->backend->memory_renew(device->state, &block->memory, unwritten_size);
   return NULL;
+}
+
+galvan_status_t gv_buffer_allocate(galvan_buffer_t* buffer, galvan_storage_t storage,
+                                   galvan_queue_t* queue) {
+  return allocate(buffer, storage, queue, buffer->size);
 }
 
 static galvan_backend_span_t span_of(const galvan_buffer_t* buffer, uint64_t offset, uint64_t size,
@@ -119,7 +127,8 @@ galvan_status_t galvan_buffer_create(galvan_device_t* device, uint64_t size,
   GALVAN_TRY(gv_buffer_create_shell(device, size, &buffer));
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   buffer->is_read_only = settings.read_only;
-  galvan_status_t status = gv_buffer_allocate(buffer, settings.storage, device->queue);
+  galvan_status_t status =
+      allocate(buffer, settings.storage, device->queue, settings.contents ? 0 : size);
   if (!status && settings.contents) status = gv_buffer_copy_in(buffer, 0, settings.contents, size);
   return deliver(status, buffer, out_buffer);
 }

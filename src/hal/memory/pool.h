@@ -18,6 +18,8 @@ typedef struct gv_block_t {
   // It was freed in one queue's order on a device with others, whose work may still use it. Such a
   // block goes back to the system only when the device is idle.
   bool is_exposed;
+  bool is_watched;  // The backend must hear of its next buffer, before which all work on it has
+                    // ended.
   gv_link_t in_bin;
   gv_link_t by_age;
 } gv_block_t;

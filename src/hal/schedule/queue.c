@@ -194,8 +194,8 @@ static void take_offer(galvan_queue_t* queue, galvan_buffer_t* buffer) {
   for (int tried = 0; link != &queue->offers && tried < OFFERS_SEARCHED; tried++) {
     gv_submission_t* offer = GV_ELEMENT(link, gv_submission_t, offer);
     link = link->previous;
-    if (!gv_pool_suits(queue->device->pool, offer->freed_block, buffer->size,
-                       GALVAN_STORAGE_DEVICE))
+    if (offer->freed_block->is_watched || !gv_pool_suits(queue->device->pool, offer->freed_block,
+                                                         buffer->size, GALVAN_STORAGE_DEVICE))
       continue;
     gv_buffer_adopt(buffer, offer->freed_block);
     gv_pool_count_reuse(queue->device->pool);

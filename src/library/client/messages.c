@@ -11,6 +11,7 @@ gv_digest_t gv_request_key(const gv_request_t* request) {
   gv_hash_t hash;
   gv_hash_begin(&hash);
   gv_hash_bytes(&hash, &request->source.digest, sizeof request->source.digest);
+  gv_hash_number(&hash, request->warns);
   gv_hash_number(&hash, request->has_lines);
   gv_hash_number(&hash, request->is_checked);
   gv_hash_number(&hash, request->checks_wrap);
@@ -19,6 +20,7 @@ gv_digest_t gv_request_key(const gv_request_t* request) {
 
 void gv_request_write(gv_text_t* out, const gv_request_t* request) {
   gv_write_number(out, request->task);
+  gv_write_number(out, request->warns);
   gv_write_number(out, request->has_lines);
   gv_write_number(out, request->is_checked);
   gv_write_number(out, request->checks_wrap);
@@ -44,6 +46,7 @@ galvan_status_t gv_request_read(gv_arena_t* arena, const char* data, size_t size
   *out_request = (gv_request_t){0};
   gv_reader_t reader = {arena, data, size};
   out_request->task = (gv_task_t)gv_read_number(&reader, GV_TASK_COMPILE);
+  out_request->warns = gv_read_number(&reader, 1);
   out_request->has_lines = gv_read_number(&reader, 1);
   out_request->is_checked = gv_read_number(&reader, 1);
   out_request->checks_wrap = gv_read_number(&reader, 1);

@@ -27,7 +27,9 @@ enum { GV_GREETING_SIZE = 64 };
 enum { GV_COMPILER_MEMORY_GIB = 2 };
 
 typedef enum gv_task_t {
-  GV_TASK_CHECK,      // Gives nothing, or what is wrong in the whole source.
+  // Checks the whole source. With `warns`, it gives each warning's galvan_finding_kind_t, line and
+  // column, and then its file, the line's text and its message.
+  GV_TASK_CHECK,
   GV_TASK_TRANSLATE,  // Gives, as text, the kernel as the target gets it: LLVM IR, or PTX.
   GV_TASK_COMPILE,    // Gives a binary (library/formats/binary.h).
 } gv_task_t;
@@ -44,9 +46,10 @@ typedef struct gv_compile_target_t {
 typedef struct gv_request_t {
   gv_task_t task;
   gv_snapshot_t source;  // Its digest does not travel.
-  bool has_lines;        // For a profiler.
-  bool is_checked;       // For the sanitizer,
-  bool checks_wrap;      // with its `wrap` check.
+  bool warns;
+  bool has_lines;    // For a profiler.
+  bool is_checked;   // For the sanitizer,
+  bool checks_wrap;  // with its `wrap` check.
   const char* kernel;
   const galvan_backend_constant_t* constants;
   size_t constant_count;

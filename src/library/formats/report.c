@@ -151,10 +151,14 @@ static void format_message(gv_text_t* text, reader_t* reader) {
 
 static galvan_status_t assertion_error(reader_t* reader, const char* kernel) {
   const unsigned long long line = read_item(reader).bits;
+  unsigned position[3];
+  for (size_t i = 0; i < 3; i++) position[i] = (unsigned)read_item(reader).bits;
   const char* file = read_item(reader).string;
   const char* condition = read_item(reader).string;
-  return galvan_status_create(GALVAN_KERNEL_FAULT, "%s:%llu: assertion failed in kernel '%s': %s",
-                              file, line, kernel, condition);
+  return galvan_status_create(
+      GALVAN_KERNEL_FAULT,
+      "%s:%llu: assertion failed in kernel '%s': %s\n  in thread (%u,%u,%u) of the grid", file,
+      line, kernel, condition, position[0], position[1], position[2]);
 }
 
 galvan_status_t gv_report_deliver(const void* record, size_t size, const char* kernel,

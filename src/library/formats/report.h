@@ -3,8 +3,8 @@
 // A record is a kind byte, 'L' or 'A', and then items. An item is 's' and a NUL-terminated string,
 // 'i' and a 64-bit integer, or 'f' and a float's bits as a 64-bit integer, both little-endian. A
 // log has its format and then its arguments, a vector as its components; a failed assertion has its
-// line, file and condition. A record that was too long ends anywhere, and its kind is in
-// lower case.
+// line, its thread's three coordinates, its file and its condition. A record that was too long ends
+// anywhere, and its kind is in lower case.
 #ifndef GALVAN_LIBRARY_FORMATS_REPORT_H
 #define GALVAN_LIBRARY_FORMATS_REPORT_H
 

@@ -1,4 +1,4 @@
-; RUN: check-accesses function(sroa,instsimplify)
+; RUN: check-accesses follow-values function(sroa,instsimplify)
 
 @tile = addrspace(3) global [64 x float] undef
 
@@ -9,9 +9,9 @@ define void @kernel(ptr addrspace(1) %x, ptr addrspace(1) %y) {
 ; CHECK-NEXT: store i32 5
   store i32 5, ptr addrspace(1) %y
 
-; CHECK: %origin = select i1 %choice, i32 1, i32 2
-; CHECK: call void @metal.check(i32 1,
-; CHECK-NEXT: %old = load
+; CHECK: %origin = select i1 %choice, i64 1, i64 2
+; CHECK: call i32 @metal.check.i32(i32 1,
+; CHECK: %old = load
 ; CHECK: call void @metal.check(i32 2,
 ; CHECK-NEXT: store i32 %new
   %choice = call i1 @choose()
@@ -27,17 +27,18 @@ define void @kernel(ptr addrspace(1) %x, ptr addrspace(1) %y) {
 
 ; Only the component that is used counts as read.
 ; CHECK: getelementptr i8, ptr addrspace(1) %x, i64 8
-; CHECK: call void @metal.check(i32 5,
+; CHECK: @metal.input.quiet_size(i32 0)
+; CHECK: call i8 @metal.check.i8(i32 5,
   %vector = load <4 x float>, ptr addrspace(1) %x
   %z = extractelement <4 x float> %vector, i64 2
 
-; CHECK: call void @metal.check(i32 6, i1 true, i64 {{.*}}, i64 1)
-; CHECK-NEXT: atomicrmw
+; CHECK: call i8 @metal.check.i8(i32 6, i1 true,
+; CHECK: atomicrmw
   %sum = atomicrmw fadd ptr addrspace(1) %x, float %z monotonic
 
 ; CHECK: call i32 @metal.input.thread_index_in_simdgroup()
-; CHECK: call void @metal.check(i32 7, i1 true, i64 {{.*}}, i64 3)
-; CHECK-NEXT: @metal.matrix.load
+; CHECK: call i16 @metal.check.i16(i32 7, i1 true, i64 {{.*}}, i64 3)
+; CHECK: @metal.matrix.load
   %matrix = call <2 x float> @metal.matrix.load.f32.p3(ptr addrspace(3) @tile, i64 8, i1 false)
   ret void
 }
@@ -46,11 +47,11 @@ declare i1 @choose()
 declare <2 x float> @metal.matrix.load.f32.p3(ptr addrspace(3), i64, i1)
 
 ; Event, flags, size, offset and alignment.
-; CHECK: !{i32 1, i32 0, i32 4, i32 0, i32 4, !""}
-; CHECK: !{i32 0, i32 0, i32 4, i32 0, i32 4, !""}
-; CHECK: !{i32 1, i32 2, i32 4, i32 0, i32 4, !""}
-; CHECK: !{i32 6, i32 0, i32 0, i32 0, i32 0, !""}
-; CHECK: !{i32 1, i32 0, i32 16, i32 0, i32 16, !""}
-; CHECK: !{i32 0, i32 0, i32 4, i32 8, i32 16, !""}
-; CHECK: !{i32 5, i32 0, i32 4, i32 0, i32 4, !""}
-; CHECK: !{i32 0, i32 0, i32 8, i32 0, i32 4, !""}
+; CHECK: !{i32 1, i32 0, i32 4, i32 0, i32 4,
+; CHECK: !{i32 0, i32 0, i32 4, i32 0, i32 4,
+; CHECK: !{i32 1, i32 2, i32 4, i32 0, i32 4,
+; CHECK: !{i32 6, i32 0, i32 0, i32 0, i32 0,
+; CHECK: !{i32 1, i32 0, i32 16, i32 0, i32 16,
+; CHECK: !{i32 0, i32 0, i32 4, i32 8, i32 16,
+; CHECK: !{i32 5, i32 0, i32 4, i32 0, i32 4,
+; CHECK: !{i32 0, i32 8, i32 8, i32 0, i32 4,

@@ -27,8 +27,9 @@ define void @kernel(ptr addrspace(1) %block) !dbg !3 {
 
 ; Of a threadgroup array, only the inner index needs a check here.
 ; CHECK-NOT: @metal.check
-; CHECK: call void @metal.check(i32 2, i1 {{.*}}, i64 %i, i64 8)
-; CHECK-NEXT: %cell_value = load
+; CHECK: call i8 @metal.check.i8(i32 2, i1 {{.*}}, i64 %i, i64 8)
+; CHECK: %cell_value = load
+; CHECK-NEXT: @metal.tainted
   %row = getelementptr [9 x [8 x i32]], ptr addrspace(3) @tile, i64 0, i64 %i
   %cell = getelementptr [8 x i32], ptr addrspace(3) %row, i64 0, i64 %i
   %cell_value = load i32, ptr addrspace(3) %cell
@@ -40,17 +41,17 @@ define void @kernel(ptr addrspace(1) %block) !dbg !3 {
   %in_tail = getelementptr [1 x float], ptr addrspace(1) %tail, i64 0, i64 %i
   %tail_value = load float, ptr addrspace(1) %in_tail
 
-; CHECK: call void @metal.check(i32 3, i1 {{.*}}, i64 %i, i64 2)
-; CHECK-NEXT: %component = extractelement
+; CHECK: call i8 @metal.check.i8(i32 3, i1 {{.*}}, i64 %i, i64 2)
+; CHECK: %component = extractelement
   %component = extractelement <2 x i32> <i32 5, i32 6>, i64 %i
   ret void
 }
 
 declare i64 @index()
 
-; CHECK: !{i32 7, i32 1, i32 0, i32 0, i32 0, !"local"}
-; CHECK: !{i32 8, i32 1, i32 4, i32 0, i32 0, !"local"}
-; CHECK: !{i32 7, i32 0, i32 0, i32 0, i32 0, !"tile"}
+; CHECK: !{i32 9, i32 65, i32 0, {{.*}} !"local"}
+; CHECK: !{i32 10, i32 65, i32 4, {{.*}} !"local"}
+; CHECK: !{i32 9, i32 0, i32 0, {{.*}} !"tile"}
 
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!1}

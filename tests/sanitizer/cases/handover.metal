@@ -35,6 +35,7 @@ kernel void last_group_sums(device atomic_int* count, device int* parts, device 
   BARRIER;
   if (l == 0) is_last = INCREMENT(count) == 2;
   BARRIER;
+  FENCE;
   if (is_last) o[l] = parts[l] + parts[64 + l] + parts[128 + l];
 }
 
@@ -44,7 +45,62 @@ kernel void one_thread_fences(device atomic_int* count, device int* parts, devic
   BARRIER;
   if (l != 0) return;
   FENCE;
-  if (INCREMENT(count) == 1) o[0] = parts[63];
+  if (INCREMENT(count) != 1) return;
+  FENCE;
+  o[0] = parts[63];
+}
+
+#define PUBLISH(flag) atomic_store_explicit(flag, 1, memory_order_relaxed)
+#define IS_SET(flag) atomic_load_explicit(flag, memory_order_relaxed)
+
+// run: flags=zeros:3 o=0 --groups 3 --group-size 1
+kernel void handed_on(device atomic_int* flags, device int* o, PLACE) {
+  if (g && !IS_SET(flags + g - 1)) return;
+  FENCE;
+  if (g != 1) o[0]++;
+  FENCE;
+  PUBLISH(flags + g);
+}
+
+// run: flags=0,1 o=0 --groups 2 --group-size 1
+kernel void other_atomic(device atomic_int* flags, device int* o, PLACE) {
+  if (g && !IS_SET(flags + 1)) return;
+  FENCE;
+  o[0]++;  // finds: other_atomic data-race
+  FENCE;
+  PUBLISH(flags);
+}
+
+// run: flag=0 o=zeros:3 --groups 2 --group-size 1
+kernel void flag_ignored(device atomic_int* flag, device int* o, PLACE) {
+  o[1 + g] = IS_SET(flag);
+  FENCE;
+  o[0]++;  // finds: flag_ignored data-race
+  FENCE;
+  PUBLISH(flag);
+}
+
+// run: flag=0 o=0 --groups 2 --group-size 1
+kernel void other_memory(device atomic_int* flag, device int* o, PLACE) {
+  if (g && !IS_SET(flag)) return;
+  FENCE;
+  o[0]++;  // finds: other_memory data-race
+  atomic_thread_fence(mem_flags::mem_threadgroup, memory_order_seq_cst);
+  PUBLISH(flag);
+}
+
+// run: flag=0 o=0 --groups 2 --group-size 1
+kernel void never_acquired(device atomic_int* flag, device int* o, PLACE) {
+  if (g && !IS_SET(flag)) return;
+  o[0]++;  // finds: never_acquired non-portable
+  FENCE;
+  PUBLISH(flag);
+}
+
+// run: x=zeros:2 o=0 --groups 2 --group-size 1 --sanitize-level const-write:off
+kernel void read_while_const(device const int* x, device int* o, PLACE) {
+  if (g == 0) o[0] = x[1];              // finds: read_while_const data-race
+  if (g == 1) ((device int*)x)[1] = 5;  // finds: read_while_const data-race
 }
 
 // run: count=0 parts=zeros:128 o=0 --groups 2 --group-size 64

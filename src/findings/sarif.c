@@ -5,7 +5,7 @@
 #include "base/status.h"
 #include "base/strings.h"
 #include "base/text.h"
-#include "sanitizer/findings.h"
+#include "findings/findings.h"
 
 static void write_uri(gv_text_t* json, const char* path) {
   gv_text_string(json, path[0] == '/' ? "\"file://" : "\"");
@@ -63,11 +63,12 @@ static void write_location(gv_text_t* json, const char* key, const galvan_findin
   write_artifact(json, site->file);
   gv_text_string(json, ", \"region\": ");
   write_region(json, site);
+  if (!*site->action) return gv_text_string(json, "}}]");
   gv_text_format(json,
                  "},\n       \"message\": {\"text\": \"%s by thread (%u,%u,%u) of threadgroup "
                  "(%u,%u,%u)\"}}]",
-                 *site->action ? site->action : "dispatch", site->thread.x, site->thread.y,
-                 site->thread.z, site->threadgroup.x, site->threadgroup.y, site->threadgroup.z);
+                 site->action, site->thread.x, site->thread.y, site->thread.z, site->threadgroup.x,
+                 site->threadgroup.y, site->threadgroup.z);
 }
 
 static void write_result(gv_text_t* json, const galvan_finding_t* finding) {

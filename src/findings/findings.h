@@ -15,6 +15,11 @@ typedef struct gv_finding_kind_info_t {
 
 extern const gv_finding_kind_info_t gv_finding_kinds[GV_FINDING_KIND_COUNT];
 
+// Whether it is a bad read, which is only a warning if its value is dropped.
+static inline bool gv_finding_can_be_dropped(galvan_finding_kind_t kind) {
+  return kind == GALVAN_FINDING_OUT_OF_BOUNDS_READ || kind == GALVAN_FINDING_UNINITIALIZED;
+}
+
 // By galvan_finding_level_t.
 extern const char* const gv_finding_level_names[3];
 

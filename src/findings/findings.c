@@ -1,4 +1,4 @@
-#include "sanitizer/findings.h"
+#include "findings/findings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,11 +11,11 @@
 const gv_finding_kind_info_t gv_finding_kinds[] = {
     {"out-of-bounds-write", "out-of-bounds write", GALVAN_LEVEL_ERROR,
      "A write outside a binding, a threadgroup array or a local array"},
-    {"out-of-bounds-read", "out-of-bounds read", GALVAN_LEVEL_WARNING,
+    {"out-of-bounds-read", "out-of-bounds read", GALVAN_LEVEL_ERROR,
      "A read outside a binding, a threadgroup array or a local array"},
     {"data-race", "data race", GALVAN_LEVEL_ERROR, "Conflicting accesses that nothing orders"},
     {"uninitialized", "uninitialized read", GALVAN_LEVEL_ERROR,
-     "A read of threadgroup memory or of a texel that nothing wrote"},
+     "A read of memory or of a variable that nothing wrote"},
     {"divergent", "divergent", GALVAN_LEVEL_ERROR,
      "Threads at different barriers, or a matrix operation by part of a SIMD-group"},
     {"misaligned", "misaligned access", GALVAN_LEVEL_ERROR, "An access less aligned than its type"},
@@ -24,7 +24,7 @@ const gv_finding_kind_info_t gv_finding_kinds[] = {
     {"const-write", "read-only", GALVAN_LEVEL_WARNING,
      "A write to a parameter whose const was cast away"},
     {"non-portable", "non-portable", GALVAN_LEVEL_WARNING,
-     "Sharing that Metal does not promise to order, or a value from an inactive lane"},
+     "Something that works here but that Metal does not promise"},
     {"overflow", "overflow", GALVAN_LEVEL_WARNING, "Signed overflow or division by zero"},
     {"wrap", "overflow", GALVAN_LEVEL_OFF, "Unsigned wrap or implicit narrowing"},
     {"profile", "unsupported", GALVAN_LEVEL_ERROR, "A feature or limit that the family lacks"},
@@ -112,6 +112,7 @@ static void write_finding(gv_text_t* text, const galvan_finding_t* finding) {
   gv_text_format(text, "%s: %s [%s]\n", gv_finding_level_names[finding->level], finding->message,
                  gv_finding_kinds[finding->kind].name);
   write_source(text, finding->site);
+  if (!*finding->kernel) return;
   gv_text_format(text, "  in kernel '%s'", finding->kernel);
   if (*finding->site->action) {
     gv_text_string(text, ": ");
@@ -121,7 +122,8 @@ static void write_finding(gv_text_t* text, const galvan_finding_t* finding) {
   gv_text_char(text, '\n');
   if (!finding->other) return;
   write_position(text, finding->other);
-  gv_text_string(text, "note: the other side is this ");
+  gv_text_string(text, gv_finding_can_be_dropped(finding->kind) ? "note: its value reaches this "
+                                                                : "note: the other side is this ");
   write_action(text, finding->other);
   gv_text_char(text, '\n');
   write_source(text, finding->other);
@@ -151,9 +153,10 @@ static bool is_same_line(const galvan_finding_site_t* a, const galvan_finding_si
 }
 
 static bool is_same_fault(const galvan_finding_t* a, const galvan_finding_t* b) {
-  if (a->kind != b->kind || strcmp(a->kernel, b->kernel) != 0) return false;
+  if (a->kind != b->kind || a->level != b->level || strcmp(a->kernel, b->kernel) != 0) return false;
   if (strcmp(a->parameter, b->parameter) != 0) return false;
   if (a->kind == GALVAN_FINDING_PROFILE) return strcmp(a->message, b->message) == 0;
+  if (!*a->kernel && strcmp(a->message, b->message) != 0) return false;
   return (is_same_line(a->site, b->site) && is_same_line(a->other, b->other)) ||
          (is_same_line(a->site, b->other) && is_same_line(a->other, b->site));
 }
