@@ -92,7 +92,9 @@
     <elf-symbol name='galvan_library_entry_at' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_entry_count' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_find_entry' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_library_find_faults' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_import' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_library_link' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_load' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_native' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_library_release' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -153,6 +155,7 @@
     <elf-symbol name='galvan_status_create' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_status_free' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_status_message' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='galvan_std_find' version='GALVAN_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_target_env_describe' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_target_env_of_device' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='galvan_target_env_of_family' version='GALVAN_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -519,6 +522,15 @@
       <enumerator name='GALVAN_SPACE_TEXTURE' value='3'/>
       <enumerator name='GALVAN_SPACE_SAMPLER' value='4'/>
     </enum-decl>
+    <enum-decl name='galvan_std_t' id='0b98e714'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_STD_DEFAULT' value='0'/>
+      <enumerator name='GALVAN_STD_METAL_3_0' value='300'/>
+      <enumerator name='GALVAN_STD_METAL_3_1' value='310'/>
+      <enumerator name='GALVAN_STD_METAL_3_2' value='320'/>
+      <enumerator name='GALVAN_STD_METAL_4_0' value='400'/>
+      <enumerator name='GALVAN_STD_METAL_4_1' value='410'/>
+    </enum-decl>
     <enum-decl name='galvan_storage_t' id='3d328cf8'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GALVAN_STORAGE_DEVICE' value='0'/>
@@ -836,7 +848,7 @@
         <var-decl name='number' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_source_t' size-in-bits='320' is-struct='yes' visibility='default' id='1c6e874a'>
+    <class-decl name='galvan_backend_source_t' size-in-bits='384' is-struct='yes' visibility='default' id='1c6e874a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='data' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -851,6 +863,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='native' type-id='c15d929e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='std' type-id='7b456288' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_span_t' size-in-bits='256' is-struct='yes' visibility='default' id='1ee07817'>
@@ -870,7 +885,7 @@
         <var-decl name='access' type-id='6cafb467' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_backend_t' size-in-bits='2368' is-struct='yes' visibility='default' id='11664550'>
+    <class-decl name='galvan_backend_t' size-in-bits='2432' is-struct='yes' visibility='default' id='11664550'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -981,6 +996,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='2304'>
         <var-decl name='has_plain_textures' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2368'>
+        <var-decl name='memory_renew' type-id='2f5a28fc' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_backend_texel_copy_t' size-in-bits='768' is-struct='yes' visibility='default' id='bcc1d7e3'>
@@ -1169,7 +1187,7 @@
         <var-decl name='value' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_kernel_info_t' size-in-bits='640' is-struct='yes' visibility='default' id='ed43353a'>
+    <class-decl name='galvan_kernel_info_t' size-in-bits='704' is-struct='yes' visibility='default' id='ed43353a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='name' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -1205,6 +1223,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='features' type-id='d2d97126' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='stage' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='galvan_limits_t' size-in-bits='384' is-struct='yes' visibility='default' id='e5a3dd2a'>
@@ -1459,6 +1480,7 @@
     <typedef-decl name='galvan_scalar_t' type-id='76d4ad7d' id='35bbf031'/>
     <typedef-decl name='galvan_size_t' type-id='4e35fe13' id='12c63f10'/>
     <typedef-decl name='galvan_space_t' type-id='53d928f3' id='c7022def'/>
+    <typedef-decl name='galvan_std_t' type-id='0b98e714' id='7b456288'/>
     <typedef-decl name='galvan_storage_t' type-id='3d328cf8' id='08ba3b2c'/>
     <typedef-decl name='galvan_texture_info_t' type-id='ea53c83e' id='6836cf6d'/>
     <typedef-decl name='galvan_texture_type_t' type-id='d94aaa51' id='335fc22d'/>
@@ -1474,6 +1496,7 @@
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
     <pointer-type-def type-id='c009fb1b' size-in-bits='64' id='5b46628f'/>
     <pointer-type-def type-id='e2bab143' size-in-bits='64' id='73e1279f'/>
+    <pointer-type-def type-id='4fa02e02' size-in-bits='64' id='2f5a28fc'/>
     <pointer-type-def type-id='a55e8f4a' size-in-bits='64' id='6c52fbd4'/>
     <pointer-type-def type-id='c4b36af5' size-in-bits='64' id='000829e1'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
@@ -1670,6 +1693,12 @@
     <function-type size-in-bits='64' id='e2bab143'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='33add252'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4fa02e02'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='86b36b87'/>
+      <parameter type-id='9c313c2d'/>
       <return type-id='c894953d'/>
     </function-type>
     <function-type size-in-bits='64' id='a55e8f4a'>
@@ -1898,35 +1927,35 @@
     <pointer-type-def type-id='b26fee59' size-in-bits='64' id='38efbce5'/>
     <pointer-type-def type-id='39ac946b' size-in-bits='64' id='843018bf'/>
     <pointer-type-def type-id='21f08853' size-in-bits='64' id='6259b6a7'/>
-    <class-decl name='galvan_driver_t' size-in-bits='19968' is-struct='yes' visibility='default' id='e6b88808'>
+    <class-decl name='galvan_driver_t' size-in-bits='20032' is-struct='yes' visibility='default' id='e6b88808'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='backend' type-id='e02eb865' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2432'>
+      <data-member access='public' layout-offset-in-bits='2496'>
         <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2496'>
+      <data-member access='public' layout-offset-in-bits='2560'>
         <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2560'>
+      <data-member access='public' layout-offset-in-bits='2624'>
         <var-decl name='defaults' type-id='129013c8' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19136'>
+      <data-member access='public' layout-offset-in-bits='19200'>
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19456'>
+      <data-member access='public' layout-offset-in-bits='19520'>
         <var-decl name='arena' type-id='1bae0b22' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19776'>
+      <data-member access='public' layout-offset-in-bits='19840'>
         <var-decl name='is_enumerated' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19840'>
+      <data-member access='public' layout-offset-in-bits='19904'>
         <var-decl name='infos' type-id='42666ec7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19904'>
+      <data-member access='public' layout-offset-in-bits='19968'>
         <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
@@ -2232,12 +2261,145 @@
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='versions.c' language='LANG_C11'>
+    <pointer-type-def type-id='7b456288' size-in-bits='64' id='700a02e5'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <function-decl name='galvan_std_find' mangled-name='galvan_std_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_std_find@@GALVAN_0.2'>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='700a02e5' name='out_std'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='findings.c' language='LANG_C11'>
+    <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_WRITE' value='0'/>
+      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_READ' value='1'/>
+      <enumerator name='GALVAN_FINDING_DATA_RACE' value='2'/>
+      <enumerator name='GALVAN_FINDING_UNINITIALIZED' value='3'/>
+      <enumerator name='GALVAN_FINDING_DIVERGENT' value='4'/>
+      <enumerator name='GALVAN_FINDING_MISALIGNED' value='5'/>
+      <enumerator name='GALVAN_FINDING_READ_ONLY' value='6'/>
+      <enumerator name='GALVAN_FINDING_CONST_WRITE' value='7'/>
+      <enumerator name='GALVAN_FINDING_NON_PORTABLE' value='8'/>
+      <enumerator name='GALVAN_FINDING_OVERFLOW' value='9'/>
+      <enumerator name='GALVAN_FINDING_WRAP' value='10'/>
+      <enumerator name='GALVAN_FINDING_PROFILE' value='11'/>
+      <enumerator name='GALVAN_FINDING_TEXTURE_TYPE' value='12'/>
+    </enum-decl>
+    <enum-decl name='galvan_finding_level_t' id='71181d65'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='GALVAN_LEVEL_OFF' value='0'/>
+      <enumerator name='GALVAN_LEVEL_WARNING' value='1'/>
+      <enumerator name='GALVAN_LEVEL_ERROR' value='2'/>
+    </enum-decl>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
+    <class-decl name='galvan_finding_site_t' size-in-bits='448' is-struct='yes' visibility='default' id='44050c4f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='action' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='line' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='column' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='source' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='thread' type-id='12c63f10' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='threadgroup' type-id='12c63f10' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='galvan_finding_t' size-in-bits='576' is-struct='yes' visibility='default' id='f503eb61'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='kind' type-id='ee063b4d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='level' type-id='5e76b051' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kernel' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='message' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='text' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='parameter' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='offset' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='site' type-id='97d7b2b2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='other' type-id='97d7b2b2' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
+    <typedef-decl name='galvan_finding_kind_t' type-id='d960ca51' id='ee063b4d'/>
+    <typedef-decl name='galvan_finding_level_t' type-id='71181d65' id='5e76b051'/>
+    <typedef-decl name='galvan_finding_site_t' type-id='44050c4f' id='4fadaf5c'/>
+    <typedef-decl name='galvan_finding_t' type-id='f503eb61' id='3fab14f0'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <qualified-type-def type-id='4fadaf5c' const='yes' id='f98879ec'/>
+    <pointer-type-def type-id='f98879ec' size-in-bits='64' id='97d7b2b2'/>
+    <qualified-type-def type-id='3fab14f0' const='yes' id='1e0e9400'/>
+    <pointer-type-def type-id='1e0e9400' size-in-bits='64' id='7af33e1e'/>
+    <qualified-type-def type-id='52d5d65b' const='yes' id='2107d56b'/>
+    <pointer-type-def type-id='2107d56b' size-in-bits='64' id='4054b553'/>
+    <function-decl name='galvan_finding_kind_name' mangled-name='galvan_finding_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_finding_kind_name@@GALVAN_0.1'>
+      <parameter type-id='ee063b4d' name='kind'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='galvan_findings_retain' mangled-name='galvan_findings_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_retain@@GALVAN_0.1'>
+      <parameter type-id='27e4814e' name='findings'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_findings_release' mangled-name='galvan_findings_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_release@@GALVAN_0.1'>
+      <parameter type-id='27e4814e' name='findings'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='galvan_findings_count' mangled-name='galvan_findings_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_count@@GALVAN_0.1'>
+      <parameter type-id='4054b553' name='findings'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='galvan_findings_at' mangled-name='galvan_findings_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_at@@GALVAN_0.1'>
+      <parameter type-id='4054b553' name='findings'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <return type-id='7af33e1e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='sarif.c' language='LANG_C11'>
+    <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
+    <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
+    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
+    <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
+      <parameter type-id='7f624771' name='lists'/>
+      <parameter type-id='b59d7dce' name='list_count'/>
+      <parameter type-id='099619e5' name='out_json'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='command_buffer.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='320' id='36c46961'>
       <subrange length='40' type-id='f0981eeb' id='8f80b239'/>
     </array-type-def>
-    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
-    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <type-decl name='int' size-in-bits='32' id='95e97e5f'/>
     <type-decl name='short int' size-in-bits='16' id='95e97e60'/>
     <class-decl name='__pthread_internal_list' size-in-bits='128' is-struct='yes' visibility='default' id='0e01899c'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -2249,19 +2411,19 @@
     </class-decl>
     <class-decl name='__pthread_mutex_s' size-in-bits='320' is-struct='yes' visibility='default' id='4c734837'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='__lock' type-id='95e97e5e' visibility='default'/>
+        <var-decl name='__lock' type-id='95e97e5f' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='32'>
         <var-decl name='__count' type-id='f0981eec' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='__owner' type-id='95e97e5e' visibility='default'/>
+        <var-decl name='__owner' type-id='95e97e5f' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='96'>
         <var-decl name='__nusers' type-id='f0981eec' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='__kind' type-id='95e97e5e' visibility='default'/>
+        <var-decl name='__kind' type-id='95e97e5f' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='160'>
         <var-decl name='__spins' type-id='95e97e60' visibility='default'/>
@@ -2531,7 +2693,7 @@
         <var-decl name='__size' type-id='36c46961' visibility='default'/>
       </data-member>
       <data-member access='public'>
-        <var-decl name='__align' type-id='95e97e5f' visibility='default'/>
+        <var-decl name='__align' type-id='95e97e5e' visibility='default'/>
       </data-member>
     </union-decl>
     <pointer-type-def type-id='0e01899c' size-in-bits='64' id='4d98cd5a'/>
@@ -2559,7 +2721,7 @@
     <pointer-type-def type-id='53348418' size-in-bits='64' id='649ae321'/>
     <pointer-type-def type-id='2a11079c' size-in-bits='64' id='2d955181'/>
     <pointer-type-def type-id='8e4cff9e' size-in-bits='64' id='7cd9a813'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d960'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228407'/>
     <class-decl name='gv_arena_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='d86b7613'/>
     <class-decl name='gv_checks_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='f7c0f997'/>
@@ -2635,7 +2797,7 @@
       </data-member>
     </class-decl>
     <typedef-decl name='galvan_region_t' type-id='55a5618a' id='9063f86d'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d961'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
     <function-decl name='galvan_command_buffer_copy_to_texture' mangled-name='galvan_command_buffer_copy_to_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_command_buffer_copy_to_texture@@GALVAN_0.2'>
       <parameter type-id='061e6bb8' name='commands'/>
       <parameter type-id='c66052e4' name='source'/>
@@ -2663,7 +2825,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='describe.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d962'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
     <function-decl name='galvan_device_info_describe' mangled-name='galvan_device_info_describe' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_info_describe@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='099619e5' name='out_text'/>
@@ -2673,7 +2835,7 @@
   <abi-instr address-size='64' path='device.c' language='LANG_C11'>
     <qualified-type-def type-id='040faf97' const='yes' id='9652d1a7'/>
     <pointer-type-def type-id='9652d1a7' size-in-bits='64' id='315fe0f7'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d963'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
     <function-decl name='galvan_device_retain' mangled-name='galvan_device_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_device_retain@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <return type-id='48b5725f'/>
@@ -2719,35 +2881,35 @@
         <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_driver_t' size-in-bits='19968' is-struct='yes' visibility='default' id='e6b88808'>
+    <class-decl name='galvan_driver_t' size-in-bits='20032' is-struct='yes' visibility='default' id='e6b88808'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='backend' type-id='e02eb865' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2432'>
+      <data-member access='public' layout-offset-in-bits='2496'>
         <var-decl name='state' type-id='eaa32e2f' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2496'>
+      <data-member access='public' layout-offset-in-bits='2560'>
         <var-decl name='identifier' type-id='80f4b756' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='2560'>
+      <data-member access='public' layout-offset-in-bits='2624'>
         <var-decl name='defaults' type-id='129013c8' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19136'>
+      <data-member access='public' layout-offset-in-bits='19200'>
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19456'>
+      <data-member access='public' layout-offset-in-bits='19520'>
         <var-decl name='arena' type-id='1bae0b22' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19776'>
+      <data-member access='public' layout-offset-in-bits='19840'>
         <var-decl name='is_enumerated' type-id='c894953d' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19840'>
+      <data-member access='public' layout-offset-in-bits='19904'>
         <var-decl name='infos' type-id='42666ec7' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='19904'>
+      <data-member access='public' layout-offset-in-bits='19968'>
         <var-decl name='info_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
@@ -2760,7 +2922,7 @@
     <pointer-type-def type-id='31eb42ef' size-in-bits='64' id='5a5a1c1f'/>
     <pointer-type-def type-id='6c24554a' size-in-bits='64' id='42666ec7'/>
     <pointer-type-def type-id='ec625b5e' size-in-bits='64' id='92d5f79c'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d964'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
     <class-decl name='gv_settings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='fef67d73'/>
     <function-decl name='galvan_driver_create' mangled-name='galvan_driver_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_create@@GALVAN_0.1'>
       <parameter type-id='12e48a0d' name='backend'/>
@@ -2972,7 +3134,7 @@
     <pointer-type-def type-id='09457314' size-in-bits='64' id='d6546a9a'/>
     <pointer-type-def type-id='d0ea112d' size-in-bits='64' id='b3bb6e86'/>
     <pointer-type-def type-id='a911e863' size-in-bits='64' id='030225a2'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d965'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
     <class-decl name='gv_map_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e81a10da'/>
     <class-decl name='gv_text_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4f036525'/>
     <class-decl name='gv_unit_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='277fb114'/>
@@ -3014,16 +3176,22 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='check.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d966'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
+    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc0a'/>
     <function-decl name='galvan_library_check' mangled-name='galvan_library_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_check@@GALVAN_0.2'>
       <parameter type-id='3b3cca27' name='library'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+    <function-decl name='galvan_library_find_faults' mangled-name='galvan_library_find_faults' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_find_faults@@GALVAN_0.2'>
+      <parameter type-id='3b3cca27' name='library'/>
+      <parameter type-id='30b7b06c' name='out_findings'/>
       <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='index.c' language='LANG_C11'>
     <qualified-type-def type-id='e4ff7da6' const='yes' id='946b9816'/>
     <pointer-type-def type-id='946b9816' size-in-bits='64' id='e160a674'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d967'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
     <function-decl name='galvan_library_warnings' mangled-name='galvan_library_warnings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_warnings@@GALVAN_0.1'>
       <parameter type-id='e160a674' name='library'/>
       <return type-id='80f4b756'/>
@@ -3067,7 +3235,7 @@
     <qualified-type-def type-id='0ec49290' const='yes' id='7f4a3de0'/>
     <pointer-type-def type-id='7f4a3de0' size-in-bits='64' id='2bdf44fe'/>
     <pointer-type-def type-id='bd73c1cf' size-in-bits='64' id='223a3b7f'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d968'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
     <class-decl name='gv_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ce413c1'/>
     <function-decl name='galvan_kernel_create_at' mangled-name='galvan_kernel_create_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_kernel_create_at@@GALVAN_0.1'>
       <parameter type-id='3b3cca27' name='library'/>
@@ -3144,7 +3312,7 @@
         <var-decl name='text' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='galvan_library_options_t' size-in-bits='832' is-struct='yes' visibility='default' id='71a44772'>
+    <class-decl name='galvan_library_options_t' size-in-bits='896' is-struct='yes' visibility='default' id='71a44772'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -3184,6 +3352,9 @@
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='on_include_user_data' type-id='eaa32e2f' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='std' type-id='7b456288' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='galvan_executable_entry_t' type-id='d1d16f29' id='ff66d0a2'/>
     <typedef-decl name='galvan_header_t' type-id='c6343d47' id='77dfc050'/>
@@ -3200,7 +3371,7 @@
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
     <pointer-type-def type-id='3b3cca27' size-in-bits='64' id='4db21277'/>
     <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d969'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
     <function-decl name='galvan_library_create' mangled-name='galvan_library_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='eaa32e2f' name='source'/>
@@ -3254,6 +3425,16 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='link.c' language='LANG_C11'>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+    <function-decl name='galvan_library_link' mangled-name='galvan_library_link' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_library_link@@GALVAN_0.2'>
+      <parameter type-id='cc18a022' name='device'/>
+      <parameter type-id='d6546a9a' name='libraries'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='4db21277' name='out_library'/>
+      <return type-id='3f56c0ff'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='buffer.c' language='LANG_C11'>
     <class-decl name='galvan_buffer_options_t' size-in-bits='384' is-struct='yes' visibility='default' id='cf8047b5'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -3306,7 +3487,7 @@
     <pointer-type-def type-id='a22a6bef' size-in-bits='64' id='0dc7a71f'/>
     <pointer-type-def type-id='eee530da' size-in-bits='64' id='02cc09d0'/>
     <pointer-type-def type-id='0ae0bb02' size-in-bits='64' id='fe9d3997'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96a'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
     <function-decl name='galvan_buffer_create' mangled-name='galvan_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='9c313c2d' name='size'/>
@@ -3372,7 +3553,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='open.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96b'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
     <function-decl name='galvan_driver_open_path' mangled-name='galvan_driver_open_path' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_driver_open_path@@GALVAN_0.1'>
       <parameter type-id='ec625b5e' name='driver'/>
       <parameter type-id='80f4b756' name='path'/>
@@ -3404,7 +3585,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='registry.c' language='LANG_C11'>
     <pointer-type-def type-id='cbe2c599' size-in-bits='64' id='a8fd38c9'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96c'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
     <function-decl name='galvan_registry_create' mangled-name='galvan_registry_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_registry_create@@GALVAN_0.1'>
       <parameter type-id='a8fd38c9' name='out_registry'/>
       <return type-id='3f56c0ff'/>
@@ -3676,7 +3857,7 @@
     <qualified-type-def type-id='a5e2e263' const='yes' id='00a811f8'/>
     <pointer-type-def type-id='00a811f8' size-in-bits='64' id='da940d96'/>
     <pointer-type-def type-id='129a2291' size-in-bits='64' id='627317f0'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96d'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
     <class-decl name='galvan_kernel_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='e4228408'/>
     <class-decl name='gv_submission_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='cbf2f8a2'/>
     <class-decl name='gv_sleeper_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='a62b2fdc'/>
@@ -3731,7 +3912,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='semaphore.c' language='LANG_C11'>
     <pointer-type-def type-id='68d08ae0' size-in-bits='64' id='ca4a7bfe'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96e'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
     <function-decl name='galvan_semaphore_create' mangled-name='galvan_semaphore_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_semaphore_create@@GALVAN_0.1'>
       <parameter type-id='9c313c2d' name='initial_value'/>
       <parameter type-id='ca4a7bfe' name='out_semaphore'/>
@@ -3781,7 +3962,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='settle.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d96f'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
     <function-decl name='galvan_queue_finish' mangled-name='galvan_queue_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_queue_finish@@GALVAN_0.1'>
       <parameter type-id='86f98547' name='queue'/>
       <parameter type-id='9c313c2d' name='timeout_ns'/>
@@ -3827,7 +4008,7 @@
     <qualified-type-def type-id='dc656873' const='yes' id='c746cba3'/>
     <pointer-type-def type-id='c746cba3' size-in-bits='64' id='3d7268ab'/>
     <pointer-type-def type-id='a5e2e263' size-in-bits='64' id='6d2a38eb'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d970'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
     <function-decl name='galvan_texture_read' mangled-name='galvan_texture_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_read@@GALVAN_0.2'>
       <parameter type-id='9063f86d' name='region'/>
       <parameter type-id='eaa32e2f' name='data'/>
@@ -3848,7 +4029,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='transfer.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d971'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d974'/>
     <function-decl name='galvan_buffer_wait' mangled-name='galvan_buffer_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_buffer_wait@@GALVAN_0.2'>
       <parameter type-id='eee530da' name='buffer'/>
       <parameter type-id='9c313c2d' name='offset'/>
@@ -3875,7 +4056,7 @@
     <pointer-type-def type-id='bd69dc7c' size-in-bits='64' id='83a5db62'/>
     <pointer-type-def type-id='5b11b5cc' size-in-bits='64' id='38b745f9'/>
     <pointer-type-def type-id='8b2a6376' size-in-bits='64' id='6fba69d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d972'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d975'/>
     <function-decl name='galvan_sampler_options_set' mangled-name='galvan_sampler_options_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_sampler_options_set@@GALVAN_0.2'>
       <parameter type-id='38b745f9' name='options'/>
       <parameter type-id='80f4b756' name='name'/>
@@ -3943,7 +4124,7 @@
     <pointer-type-def type-id='b19a4bdd' size-in-bits='64' id='8ce595d5'/>
     <qualified-type-def type-id='a9520f61' const='yes' id='fb84e591'/>
     <pointer-type-def type-id='fb84e591' size-in-bits='64' id='ad35a561'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d973'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d976'/>
     <function-decl name='galvan_texture_create_view' mangled-name='galvan_texture_create_view' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_texture_create_view@@GALVAN_0.2'>
       <parameter type-id='a5e2e263' name='texture'/>
       <parameter type-id='ad35a561' name='options'/>
@@ -4001,7 +4182,7 @@
     </class-decl>
     <typedef-decl name='galvan_cache_statistics_t' type-id='6be273ae' id='dac47151'/>
     <pointer-type-def type-id='dac47151' size-in-bits='64' id='f253d0d4'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d974'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d977'/>
     <function-decl name='galvan_cache_directory' mangled-name='galvan_cache_directory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_cache_directory@@GALVAN_0.1'>
       <parameter type-id='099619e5' name='out_path'/>
       <return type-id='3f56c0ff'/>
@@ -4015,13 +4196,13 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='indexing.c' language='LANG_C11'>
-    <array-type-def dimensions='1' type-id='3b3cca27' size-in-bits='128' id='b8599dfd'>
-      <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
+    <array-type-def dimensions='1' type-id='3b3cca27' size-in-bits='192' id='745d0488'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
     </array-type-def>
     <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='512' id='e9d3a943'>
       <subrange length='8' type-id='f0981eeb' id='56e0c0b1'/>
     </array-type-def>
-    <class-decl name='galvan_ops_t' size-in-bits='960' is-struct='yes' visibility='default' id='140ab1dc'>
+    <class-decl name='galvan_ops_t' size-in-bits='1024' is-struct='yes' visibility='default' id='140ab1dc'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='references' type-id='bdef5c1d' visibility='default'/>
       </data-member>
@@ -4041,9 +4222,9 @@
         <var-decl name='mutex' type-id='7a6844eb' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='libraries' type-id='b8599dfd' visibility='default'/>
+        <var-decl name='libraries' type-id='745d0488' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
+      <data-member access='public' layout-offset-in-bits='832'>
         <var-decl name='kernels' type-id='4a2df033' visibility='default'/>
       </data-member>
     </class-decl>
@@ -4067,10 +4248,8 @@
         <var-decl name='start' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='galvan_ops_t' type-id='140ab1dc' id='0f2a8d41'/>
     <typedef-decl name='galvan_tensor_t' type-id='b2219033' id='ce8f3980'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='512' id='c5d13f42'>
       <subrange length='8' type-id='f0981eeb' id='56e0c0b1'/>
     </array-type-def>
@@ -4080,7 +4259,7 @@
     <pointer-type-def type-id='342573c1' size-in-bits='64' id='01f57af1'/>
     <pointer-type-def type-id='0f2a8d41' size-in-bits='64' id='9a77d8ea'/>
     <pointer-type-def type-id='ce8f3980' size-in-bits='64' id='a248ef23'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d975'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d978'/>
     <function-decl name='galvan_ops_copy' mangled-name='galvan_ops_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_copy@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -4116,7 +4295,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='matmul.c' language='LANG_C11'>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d976'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d979'/>
     <function-decl name='galvan_ops_matmul' mangled-name='galvan_ops_matmul' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_matmul@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <parameter type-id='061e6bb8' name='commands'/>
@@ -4141,7 +4320,7 @@
     <qualified-type-def type-id='810b5bd8' const='yes' id='a6e5f7e8'/>
     <pointer-type-def type-id='a6e5f7e8' size-in-bits='64' id='7e050666'/>
     <pointer-type-def type-id='9a77d8ea' size-in-bits='64' id='eaaa3640'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d977'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d97a'/>
     <function-decl name='galvan_ops_create' mangled-name='galvan_ops_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_create@@GALVAN_0.1'>
       <parameter type-id='cc18a022' name='device'/>
       <parameter type-id='7e050666' name='options'/>
@@ -4155,128 +4334,6 @@
     <function-decl name='galvan_ops_release' mangled-name='galvan_ops_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_ops_release@@GALVAN_0.1'>
       <parameter type-id='9a77d8ea' name='ops'/>
       <return type-id='48b5725f'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='findings.c' language='LANG_C11'>
-    <enum-decl name='galvan_finding_kind_t' id='d960ca51'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_WRITE' value='0'/>
-      <enumerator name='GALVAN_FINDING_OUT_OF_BOUNDS_READ' value='1'/>
-      <enumerator name='GALVAN_FINDING_DATA_RACE' value='2'/>
-      <enumerator name='GALVAN_FINDING_UNINITIALIZED' value='3'/>
-      <enumerator name='GALVAN_FINDING_DIVERGENT' value='4'/>
-      <enumerator name='GALVAN_FINDING_MISALIGNED' value='5'/>
-      <enumerator name='GALVAN_FINDING_READ_ONLY' value='6'/>
-      <enumerator name='GALVAN_FINDING_CONST_WRITE' value='7'/>
-      <enumerator name='GALVAN_FINDING_NON_PORTABLE' value='8'/>
-      <enumerator name='GALVAN_FINDING_OVERFLOW' value='9'/>
-      <enumerator name='GALVAN_FINDING_WRAP' value='10'/>
-      <enumerator name='GALVAN_FINDING_PROFILE' value='11'/>
-      <enumerator name='GALVAN_FINDING_TEXTURE_TYPE' value='12'/>
-    </enum-decl>
-    <enum-decl name='galvan_finding_level_t' id='71181d65'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='GALVAN_LEVEL_OFF' value='0'/>
-      <enumerator name='GALVAN_LEVEL_WARNING' value='1'/>
-      <enumerator name='GALVAN_LEVEL_ERROR' value='2'/>
-    </enum-decl>
-    <class-decl name='galvan_finding_site_t' size-in-bits='448' is-struct='yes' visibility='default' id='44050c4f'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='action' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='file' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='line' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='column' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='source' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='thread' type-id='12c63f10' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='352'>
-        <var-decl name='threadgroup' type-id='12c63f10' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='galvan_finding_t' size-in-bits='576' is-struct='yes' visibility='default' id='f503eb61'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='kind' type-id='ee063b4d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='level' type-id='5e76b051' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='kernel' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='message' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='text' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='parameter' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='offset' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='count' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='site' type-id='97d7b2b2' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='other' type-id='97d7b2b2' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='galvan_finding_kind_t' type-id='d960ca51' id='ee063b4d'/>
-    <typedef-decl name='galvan_finding_level_t' type-id='71181d65' id='5e76b051'/>
-    <typedef-decl name='galvan_finding_site_t' type-id='44050c4f' id='4fadaf5c'/>
-    <typedef-decl name='galvan_finding_t' type-id='f503eb61' id='3fab14f0'/>
-    <qualified-type-def type-id='4fadaf5c' const='yes' id='f98879ec'/>
-    <pointer-type-def type-id='f98879ec' size-in-bits='64' id='97d7b2b2'/>
-    <qualified-type-def type-id='3fab14f0' const='yes' id='1e0e9400'/>
-    <pointer-type-def type-id='1e0e9400' size-in-bits='64' id='7af33e1e'/>
-    <qualified-type-def type-id='52d5d65b' const='yes' id='2107d56b'/>
-    <pointer-type-def type-id='2107d56b' size-in-bits='64' id='4054b553'/>
-    <function-decl name='galvan_finding_kind_name' mangled-name='galvan_finding_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_finding_kind_name@@GALVAN_0.1'>
-      <parameter type-id='ee063b4d' name='kind'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='galvan_findings_retain' mangled-name='galvan_findings_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_retain@@GALVAN_0.1'>
-      <parameter type-id='27e4814e' name='findings'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_findings_release' mangled-name='galvan_findings_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_release@@GALVAN_0.1'>
-      <parameter type-id='27e4814e' name='findings'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='galvan_findings_count' mangled-name='galvan_findings_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_count@@GALVAN_0.1'>
-      <parameter type-id='4054b553' name='findings'/>
-      <return type-id='b59d7dce'/>
-    </function-decl>
-    <function-decl name='galvan_findings_at' mangled-name='galvan_findings_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_at@@GALVAN_0.1'>
-      <parameter type-id='4054b553' name='findings'/>
-      <parameter type-id='b59d7dce' name='index'/>
-      <return type-id='7af33e1e'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='sarif.c' language='LANG_C11'>
-    <qualified-type-def type-id='27e4814e' const='yes' id='29574541'/>
-    <pointer-type-def type-id='29574541' size-in-bits='64' id='7f624771'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d978'/>
-    <class-decl name='galvan_findings_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27f6fc09'/>
-    <function-decl name='galvan_findings_write_sarif' mangled-name='galvan_findings_write_sarif' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_findings_write_sarif@@GALVAN_0.1'>
-      <parameter type-id='7f624771' name='lists'/>
-      <parameter type-id='b59d7dce' name='list_count'/>
-      <parameter type-id='099619e5' name='out_json'/>
-      <return type-id='3f56c0ff'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='target_env.c' language='LANG_C11'>
@@ -4340,7 +4397,7 @@
     <qualified-type-def type-id='37af5bc8' const='yes' id='5a8d9318'/>
     <pointer-type-def type-id='5a8d9318' size-in-bits='64' id='bedeb7b6'/>
     <pointer-type-def type-id='37af5bc8' size-in-bits='64' id='45e94fd3'/>
-    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d979'/>
+    <class-decl name='galvan_error_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='4107d97b'/>
     <function-decl name='galvan_target_env_of_device' mangled-name='galvan_target_env_of_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='galvan_target_env_of_device@@GALVAN_0.1'>
       <parameter type-id='825e5310' name='info'/>
       <parameter type-id='45e94fd3' name='env'/>

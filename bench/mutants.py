@@ -19,7 +19,8 @@ from pathlib import Path
 import galvan
 from bench import everyday, held_out, matrices, runners, workloads
 
-URI = "cpu://?sanitize=1&timeout=20"
+URI = "cpu://?sanitize=1&timeout=4"
+MOST_OF_MLX = 24  # Each takes seconds to compile.
 CHANGES = [
     ("barrier", r"threadgroup_barrier\([^)]*\);", ";"),
     ("bound", r"(?<=[\w)\]]) < (?=[^;?]*(; |\) ))", " <= "),
@@ -51,7 +52,7 @@ def run_own(path: Path, maker: workloads.Maker) -> tuple[galvan.Device, bool]:
     try:
         runner.time(1)
         work.check(runner.result(), "")
-    except (AssertionError, galvan.Error):
+    except (AssertionError, galvan.Error, TimeoutError):
         return ours.library.device, False
     return ours.library.device, True
 
@@ -69,7 +70,7 @@ def run_mlx(
     try:
         case.launch()
         return kernels.device, case.error() < matrices.TOLERANCES[case.element]
-    except galvan.Error:
+    except (galvan.Error, TimeoutError):
         return kernels.device, False
 
 
@@ -117,7 +118,7 @@ def judge(subject: Subject, mutant: str, usual: set[tuple[str, str]]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=320)
+    parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     totals: Counter[tuple[str, str]] = Counter()
@@ -131,6 +132,8 @@ def main() -> None:
         ]
         random.Random(arguments.seed).shuffle(mutants)
         print(f"{len(mutants)} changes are possible.")
+        slow = [each for each in mutants if each[0].name.startswith("MLX")][MOST_OF_MLX:]
+        mutants = [each for each in mutants if each not in slow]
         for subject, kind, match, replacement in mutants[: arguments.count]:
             if subject.name not in usual:
                 usual[subject.name], is_right = outcome_of(subject)

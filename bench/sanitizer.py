@@ -47,14 +47,17 @@ def measure_galvan(uri: str, name: str) -> tuple[float, float]:
 
 def measure_oclgrind(name: str) -> tuple[float, float]:
     """From the difference between two grids, which leaves out what any run costs."""
-    work, worker, times = MAKERS[name](workloads.Data(is_gpu=False)), opencl.Worker(), []
+    data, worker, times = workloads.Data(is_gpu=False), opencl.Worker(), []
+    group_count = math.prod(MAKERS[name](data).groups)
+    data.count //= 256  # It spends seconds on a large buffer, whatever the grid.
+    work = MAKERS[name](data)
     for count in (1, 1 + OCLGRIND_GROUPS):
         groups = (count, *[1] * (len(work.groups) - 1))
         worker.prepare(
             runners.FOLDER / "kernels.metal", name, dataclasses.replace(work, groups=groups)
         )
         times.append(min(worker.time(1) for _ in range(2)))
-    return (times[1] - times[0]) / OCLGRIND_GROUPS * math.prod(work.groups), 0
+    return (times[1] - times[0]) / OCLGRIND_GROUPS * group_count, 0
 
 
 def ask(uri: str, names: list[str], prefix: list[str], **environment: str) -> list[list[float]]:

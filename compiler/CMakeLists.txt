@@ -41,7 +41,7 @@ target_link_libraries(galvan_clang INTERFACE ${clang_libraries} galvan_llvm)
 include("${root}/cmake/embedded_files.cmake")
 galvan_embed_files("${PROJECT_BINARY_DIR}/embedded_files.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/msl/*.c")
-set(messages client/messages.c formats/binary.c formats/snapshot.c formats/wire.c)
+set(messages client/messages.c formats/binary.c formats/metallib.c formats/snapshot.c formats/wire.c)
 list(TRANSFORM messages PREPEND "${root}/src/library/")
 add_library(galvan_common STATIC ${sources} ${messages} "${root}/src/facts/scalar.c"
             "${root}/src/facts/parameters.c" "${root}/src/facts/versions.c"

@@ -83,6 +83,7 @@ static void write_constant(cli_json_t* json, const galvan_constant_info_t* const
 static void write_kernel(cli_json_t* json, const galvan_kernel_info_t* info) {
   cli_json_open(json, NULL, '{');
   cli_json_string(json, "name", info->name);
+  cli_json_string(json, "stage", info->stage ? info->stage : "kernel");
   cli_json_string(json, "file", info->file);
   cli_json_integer(json, "line", info->line);
   cli_json_open(json, "parameters", '[');
@@ -141,6 +142,7 @@ static void print_limits(const galvan_kernel_info_t* info) {
 
 static void print_kernel(const galvan_kernel_info_t* info) {
   printf("kernel %s", info->name);
+  if (info->stage) printf("  [%s]", info->stage);
   if (info->file) printf("  (%s:%" PRIu32 ")", info->file, info->line);
   putchar('\n');
   for (uint32_t i = 0; i < info->parameter_count; ++i) print_parameter(info->parameters[i]);

@@ -140,6 +140,11 @@ static bool read_std(const char* text, void* member) {
   return !status;
 }
 
+static bool read_ios(const char* text, void* member) {
+  (void)text;
+  return read_word("__METAL_IOS__", member);
+}
+
 static bool read_target(const char* text, void* member) {
   for (size_t i = 0; i < CLI_TARGET_COUNT; ++i) {
     if (strcmp(text, cli_targets[i]) == 0) return read_word(text, member);
@@ -202,6 +207,7 @@ static const option_t table[] = {
      "the language version, as in metal4.0 (default: 3.2)"},
     {"--profile", "FAMILY", READING | CLI_TARGET_ENV, read_text, AT(profile),
      "keep to what apple6, mac2, ... can run"},
+    {"--ios", NULL, READING, read_ios, AT(defines), "compile as for iOS, with its macros"},
     {"--debug", NULL, READING, read_flag, AT(debug), "let a debugger step through the source"},
     {"--format", "mlir|json", CLI_TARGET_ENV, read_text, AT(format),
      "how to write it (default: mlir)"},

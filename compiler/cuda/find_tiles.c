@@ -221,11 +221,14 @@ static LLVMValueRef load_as_tile(finder_t* finder, LLVMValueRef pair, LLVMValueR
   }
   const shape_t* shape = shapes[0];
   int last = gv_llvm_comes_before(loads[0], loads[1]);
-  if (shape->corner != shapes[1]->corner || !reads_same_memory(loads[!last], loads[last]))
+  if (!shape->corner || !shapes[1]->corner || !differ_by_a_constant(shape->sum, shapes[1]->sum) ||
+      !reads_same_memory(loads[!last], loads[last])) {
     return NULL;
+  }
+  offsets[1] += shapes[1]->sum->bytes[0] - shape->sum->bytes[0];
   bool is_transposed = shape->column_step != size;
   int64_t stride = is_transposed ? shape->column_step : shape->row_step;
-  if (!shape->corner || offsets[1] - offsets[0] != shape->column_step || stride % size ||
+  if (offsets[1] - offsets[0] != shape->column_step || stride % size ||
       (is_transposed && shape->row_step != size)) {
     return NULL;
   }

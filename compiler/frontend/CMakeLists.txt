@@ -47,7 +47,7 @@ set_source_files_properties(precompiled.c PROPERTIES OBJECT_DEPENDS "${precompil
 target_compile_options(galvan_precompiled PRIVATE "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(galvan_precompiled PRIVATE galvan_common)
 
-file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cpp air/*.cpp)
 add_library(galvan_frontend STATIC ${sources} $<TARGET_OBJECTS:galvan_precompiled>)
 set_target_properties(galvan_frontend PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(galvan_frontend PUBLIC galvan_hooked_clang)

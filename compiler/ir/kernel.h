@@ -35,6 +35,7 @@ typedef struct gv_ir_kernel_t {
   const uint64_t* promised;
   size_t promised_count;
   bool has_lowered_textures;
+  bool is_rearranged;  // An optimiser has seen it, so its blocks are not in the source's order.
 
   LLVMTargetMachineRef machine;  // A back end sets this before it runs any pass.
   bool has_cheap_calls;          // It sets these too.

@@ -2,8 +2,10 @@
 //
 //   galvan-opt [--debug] [--checked] [--wrap] [--processor=NAME [--variant=BITS]] PASS...
 //
-// A PASS is the name of one of ours, or else a pipeline of LLVM's.
+// A PASS is the name of one of ours, or else a pipeline of LLVM's. With --bitcode first, the result
+// is bitcode.
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/IRReader.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,8 +73,10 @@ int main(int argc, char** argv) {
       LLVMParseIRInContext2(LLVMContextCreate(), text, &kernel.module, &message)) {
     return fail(message);
   }
-  for (int i = 1; i < argc && !kernel.error; i++) follow(&kernel, argv[i]);
+  bool writes_bitcode = argc > 1 && strcmp(argv[1], "--bitcode") == 0;
+  for (int i = 1 + writes_bitcode; i < argc && !kernel.error; i++) follow(&kernel, argv[i]);
   if (kernel.error) return fail(galvan_status_message(kernel.error));
+  if (writes_bitcode) return LLVMWriteBitcodeToFD(kernel.module, fileno(stdout), false, false);
   fputs(LLVMPrintModuleToString(kernel.module), stdout);
   return LLVMVerifyModule(kernel.module, LLVMReturnStatusAction, &message) ? fail(message) : 0;
 }

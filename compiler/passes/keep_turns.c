@@ -61,6 +61,7 @@ static void add_edge(gv_ir_t* ir, edge_t edge) {
 }
 
 void gv_pass_keep_turns(gv_ir_kernel_t* kernel) {
+  if (kernel->is_rearranged) return;
   gv_ir_t* ir = gv_ir_open(kernel->module);
   gv_map_t operations = find_operations(kernel->module);
   GV_EACH (function, gv_ir_functions(kernel->module)) {

@@ -9,7 +9,9 @@
 #include "base/socket.h"
 #include "base/status.h"
 #include "frontend/frontend.h"
+#include "ir/containers.h"
 #include "library/formats/binary.h"
+#include "library/formats/metallib.h"
 #include "server/guard.h"
 #include "server/targets.h"
 
@@ -44,7 +46,7 @@ static gv_request_t receive_request(int channel, gv_arena_t* arena) {
 static galvan_status_t parse_source(parse_t* parse, int channel, const gv_request_t* request) {
   gv_reader_t reader = {&parse->arena, request->source.bytes.data, request->source.bytes.size};
   gv_snapshot_read(&reader, &parse->input);
-  GALVAN_TRY(gv_reader_finish(&reader, "the compiler's source"));
+  if (reader.is_malformed) return gv_reader_finish(&reader, "the compiler's source");
   const galvan_library_options_t* given = parse->input.options;
   parse->options = (gv_ir_options_t){.math = given->math,
                                      .debug = given->debug,
@@ -52,36 +54,62 @@ static galvan_status_t parse_source(parse_t* parse, int channel, const gv_reques
                                      .has_lines = request->has_lines,
                                      .is_checked = request->is_checked,
                                      .checks_wrap = request->checks_wrap};
+  if (gv_air_is_one(parse->input.text, parse->input.size)) return NULL;
   gv_guard_begin(channel, given->path, "");
   parse->frontend = gv_frontend_parse(&parse->input, &parse->options);
   gv_guard_end();
-  return NULL;
+  while (reader.left && !reader.is_malformed) {
+    gv_preprocess_input_t* partner = gv_ir_allocate(1, sizeof *partner);
+    gv_snapshot_read(&reader, partner);
+    gv_frontend_add_partner(parse->frontend, partner);
+  }
+  return gv_reader_finish(&reader, "the compiler's source");
 }
 
-static void write_warning(void* text, const gv_frontend_warning_t* warning) {
-  gv_write_number(text, warning->kind);
-  gv_write_number(text, warning->line);
-  gv_write_number(text, warning->column);
-  gv_write_string(text, warning->file);
-  gv_write_string(text, warning->source);
-  gv_write_string(text, warning->message);
+_Static_assert((int)GV_FRONTEND_DEFINES == GV_REMARK_DEFINES &&
+                   (int)GV_FRONTEND_NEEDS == GV_REMARK_NEEDS,
+               "a remark's kind travels as it is");
+
+static void write_remark(void* text, const gv_frontend_remark_t* remark) {
+  gv_write_number(text, remark->kind);
+  gv_write_number(text, remark->line);
+  gv_write_number(text, remark->column);
+  gv_write_string(text, remark->file);
+  gv_write_string(text, remark->source);
+  gv_write_string(text, remark->message);
+  gv_write_string(text, remark->symbol);
 }
 
-static galvan_status_t check(gv_frontend_t* frontend, galvan_blob_t* out_warnings) {
+static galvan_status_t check(gv_frontend_t* frontend, galvan_blob_t* out_remarks) {
   GALVAN_TRY(gv_frontend_check(frontend));
   gv_text_t text = {0};
-  gv_frontend_list_warnings(frontend, write_warning, &text);
-  return gv_text_finish(&text, out_warnings);
+  gv_frontend_list_remarks(frontend, write_remark, &text);
+  return gv_text_finish(&text, out_remarks);
+}
+
+static galvan_status_t list(const gv_preprocess_input_t* air, galvan_blob_t* out_list) {
+  const galvan_kernel_info_t* entries = NULL;
+  size_t count = 0;
+  GALVAN_TRY(gv_frontend_list_air(air, &entries, &count));
+  gv_text_t text = {0};
+  gv_write_number(&text, count);
+  for (size_t i = 0; i < count; i++) gv_air_write_function(&text, &entries[i]);
+  return gv_text_finish(&text, out_list);
 }
 
 static galvan_status_t do_task(const parse_t* parse, const gv_request_t* request,
                                galvan_blob_t* out_result) {
-  if (request->task == GV_TASK_CHECK) return check(parse->frontend, out_result);
+  if (request->task == GV_TASK_LIST) return list(&parse->input, out_result);
+  if (request->task == GV_TASK_CHECK)
+    return parse->frontend ? check(parse->frontend, out_result) : NULL;
   const gv_back_end_t* back_end = NULL;
   GALVAN_TRY(gv_back_end_find(request->target.backend, &back_end));
   gv_ir_kernel_t kernel = {.options = parse->options};
-  GALVAN_TRY(gv_frontend_emit(parse->frontend, request->kernel, request->constants,
-                              request->constant_count, &kernel));
+  GALVAN_TRY(parse->frontend
+                 ? gv_frontend_emit(parse->frontend, request->kernel, request->constants,
+                                    request->constant_count, &kernel)
+                 : gv_frontend_emit_air(&parse->input, request->kernel, request->constants,
+                                        request->constant_count, &kernel));
   kernel.promised = request->traits;
   kernel.promised_count = request->trait_count;
   if (request->task == GV_TASK_TRANSLATE) {

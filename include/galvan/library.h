@@ -53,8 +53,8 @@ typedef struct galvan_library_options_t {
 // A `size` that stands for the length of a NUL-terminated string.
 #define GALVAN_TEXT SIZE_MAX
 
-// Reads MSL, SPIR-V, a bundle or a .metallib, told apart by content. It compiles no kernel, so an
-// error inside one appears when that kernel is made.
+// Reads MSL, SPIR-V, a bundle, a .metallib or an .air file, told apart by content. It compiles no
+// kernel, so an error inside one appears when that kernel is made.
 //
 // With a NULL `device` the library can be listed and compiled (galvan/compiler.h), but not run.
 GALVAN_API galvan_status_t galvan_library_create(galvan_device_t* device, const void* source,
@@ -70,6 +70,12 @@ GALVAN_API galvan_status_t galvan_library_load(galvan_device_t* device, const ch
 // Makes a library of a Metal library.
 GALVAN_API galvan_status_t galvan_library_import(galvan_device_t* device, galvan_native_t native,
                                                  galvan_library_t** out_library);
+
+// Makes one library of the sources of several, whose functions and constants then link by C++'s
+// rules. The parts need no device. ALREADY_EXISTS if two have an entry point of the same name.
+GALVAN_API galvan_status_t galvan_library_link(galvan_device_t* device,
+                                               galvan_library_t* const* libraries, size_t count,
+                                               galvan_library_t** out_library);
 
 GALVAN_API void galvan_library_retain(galvan_library_t* library);
 GALVAN_API void galvan_library_release(galvan_library_t* library);

@@ -155,6 +155,10 @@ typedef struct galvan_kernel_info_t {
   uint32_t simd_width;
   galvan_size_t required_group_size;  // Zero unless the kernel fixes it.
   galvan_features_t features;         // What it needs of a device.
+
+  // NULL for a kernel. Otherwise "vertex", "fragment" or the like, which only Apple GPUs run. It is
+  // known before compiling.
+  const char* stage;
 } galvan_kernel_info_t;
 
 #endif  // GALVAN_REFLECTION_H

@@ -65,7 +65,7 @@ def buffer_write(target: Range, pointer: int, /) -> None: ...
 def scalar_store(scalar: int, value: float, /) -> bytes: ...
 def library_create(
     device: Handle,
-    source: bytes,
+    source: bytes | tuple[bytes, ...],
     path: bytes,
     include_directories: tuple[bytes, ...],
     defines: tuple[bytes, ...],

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -107,7 +107,7 @@ class Library:
 
 
 def compile(
-    source: str | bytes | bytearray | memoryview | os.PathLike[str],
+    source: str | bytes | bytearray | memoryview | os.PathLike[str] | Sequence[os.PathLike[str]],
     *,
     device: DeviceLike = None,
     include_directories: Iterable[str | os.PathLike[str]] = (),
@@ -119,7 +119,9 @@ def compile(
     debug: bool = False,
     sanitize: bool = False,
 ) -> Library:
-    """Reads Metal source, the bytes of SPIR-V or a bundle, or the file at a `pathlib.Path`.
+    """Reads Metal source, the bytes of SPIR-V, a bundle or a .metallib, or a `pathlib.Path`.
+
+    A folder's .metal files, or a list of paths, are linked into one library.
 
     Each kernel is compiled when it is first asked for. `headers` maps names for `#include` to their
     text, and `profile` names an Apple GPU family whose limits the kernels must keep to.
@@ -174,14 +176,18 @@ def _header_text(text: object) -> bytes:
     return text.encode()
 
 
-def _read_source(source: object) -> tuple[bytes, bytes]:
-    if isinstance(source, os.PathLike):
-        with open(source, "rb") as file:
-            return file.read(), os.fsencode(source)
+def _read_source(source: object) -> tuple[bytes | tuple[bytes, ...], bytes]:
+    paths = source if isinstance(source, list | tuple) else [source]
+    if paths and all(isinstance(path, os.PathLike) for path in paths):
+        for path in paths:
+            os.stat(path)  # Raises Python's own error for a missing file.
+        return tuple(map(os.fsencode, paths)), b""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source), b"<source>"
     if not isinstance(source, str):
-        raise TypeError(f"source must be text, bytes or a path, not {type(source).__name__}")
+        raise TypeError(
+            f"source must be text, bytes, a path or a list of paths, not {type(source).__name__}"
+        )
     if source.endswith(".metal") and "\n" not in source:
         raise ValueError(f"source is text; to read a file, pass pathlib.Path({source!r})")
     return source.encode(), b"<source>"

@@ -1,4 +1,6 @@
 // Libraries, kernels, and their reflection as nested tuples.
+#include <stdlib.h>
+
 #include "core.h"
 
 // The strings of a tuple, borrowed, in memory to free with PyMem_Free.
@@ -20,19 +22,53 @@ static const char** borrow_strings(PyObject* tuple, size_t* out_count) {
 _Static_assert(sizeof(galvan_header_t) == 2 * sizeof(char*), "a header is two strings");
 _Static_assert(sizeof(galvan_constant_t) == 2 * sizeof(char*), "a constant is two strings");
 
+// Bytes, or the paths of files and folders.
+typedef struct source_t {
+  gv_bytes_t bytes;
+  const char** paths;
+  size_t path_count;
+} source_t;
+
+static galvan_status_t read_library(galvan_device_t* device, const source_t* source,
+                                    galvan_library_options_t* options,
+                                    galvan_library_t** out_library) {
+  if (!source->paths) {
+    return galvan_library_create(device, source->bytes.data, source->bytes.size, options,
+                                 out_library);
+  }
+  options->path = NULL;
+  if (source->path_count == 1)
+    return galvan_library_load(device, *source->paths, options, out_library);
+  galvan_library_t** parts = calloc(source->path_count + 1, sizeof *parts);
+  galvan_status_t status =
+      parts ? NULL : galvan_status_create(GALVAN_RESOURCE_EXHAUSTED, "out of memory");
+  for (size_t i = 0; !status && i < source->path_count; i++) {
+    status = galvan_library_load(NULL, source->paths[i], options, &parts[i]);
+  }
+  if (!status) status = galvan_library_link(device, parts, source->path_count, out_library);
+  for (size_t i = 0; parts && i < source->path_count; i++) galvan_library_release(parts[i]);
+  free(parts);
+  return status;
+}
+
 static PyObject* library_create(PyObject* Py_UNUSED(module), PyObject* arguments) {
   galvan_device_t* device = NULL;
-  gv_bytes_t source;
+  PyObject* given = NULL;
   PyObject* lists[3];
   int math = 0;
   int debug = 0;
   const char* std = NULL;
   galvan_library_options_t options = {.struct_size = sizeof options};
-  if (!PyArg_ParseTuple(arguments, "O&O&yO!O!O!izzp", gv_to_device, &device, gv_to_bytes, &source,
-                        &options.path, &PyTuple_Type, &lists[0], &PyTuple_Type, &lists[1],
-                        &PyTuple_Type, &lists[2], &math, &std, &options.profile, &debug)) {
+  if (!PyArg_ParseTuple(arguments, "O&OyO!O!O!izzp", gv_to_device, &device, &given, &options.path,
+                        &PyTuple_Type, &lists[0], &PyTuple_Type, &lists[1], &PyTuple_Type,
+                        &lists[2], &math, &std, &options.profile, &debug)) {
     return NULL;
   }
+  source_t source = {0};
+  bool is_list = PyTuple_Check(given);
+  if (is_list ? !(source.paths = borrow_strings(given, &source.path_count))
+              : !gv_to_bytes(given, &source.bytes))
+    return NULL;
   const char** folders = borrow_strings(lists[0], &options.include_directory_count);
   const char** defines = folders ? borrow_strings(lists[1], &options.define_count) : NULL;
   const char** headers = defines ? borrow_strings(lists[2], &options.header_count) : NULL;
@@ -46,15 +82,13 @@ static PyObject* library_create(PyObject* Py_UNUSED(module), PyObject* arguments
     options.debug = debug;
     galvan_library_t* library = NULL;
     galvan_status_t status = std ? galvan_std_find(std, &options.std) : NULL;
-    if (!status) {
-      GV_UNLOCKED(status,
-                  galvan_library_create(device, source.data, source.size, &options, &library));
-    }
+    if (!status) GV_UNLOCKED(status, read_library(device, &source, &options, &library));
     handle = gv_handle(status, GV_LIBRARY, library);
   }
   PyMem_Free(headers);
   PyMem_Free(defines);
   PyMem_Free(folders);
+  PyMem_Free(source.paths);
   return handle;
 }
 

@@ -88,8 +88,23 @@ MTLLibrary* mtl_read_library(NSData* data, id* out_error) {
   return read_bytes(data->bytes, data->length, NULL, out_error);
 }
 
+// Such a file can be large, and Galvan reads only the functions that are used.
+static bool is_apples(const char* path) {
+  char start[5] = {0};
+  FILE* file = fopen(path, "rbe");
+  if (!file) return false;
+  size_t size = fread(start, 1, sizeof start, file);
+  fclose(file);
+  return size == sizeof start && memcmp(start, "MTLB", 4) == 0 && start[4] != '\x89';
+}
+
 MTLLibrary* mtl_load_library(NSString* path, id* out_error) {
   SDK_REQUIRE(path, "newLibrary: the path or URL is nil");
+  galvan_library_t* library;
+  if (is_apples(ns_text(path))) {
+    galvan_status_t status = galvan_library_load(mtl_device->device, ns_text(path), NULL, &library);
+    return adopt(status, library, out_error);
+  }
   id error = nil;
   NSData* data = ns_file_read(path, &error);
   if (!data)

@@ -18,7 +18,9 @@ static int xcrun(char** next) {
   for (; *next && **next == '-'; next++) {
     if (tool_is(*next, "--show-sdk-version -show-sdk-version")) return answer(SDK_MACOS_VERSION);
     if (tool_is(*next, "--show-sdk-path -show-sdk-path")) return answer(tool_root);
-    if (tool_is(*next, "-sdk --sdk -toolchain --toolchain")) {
+    if (tool_is(*next, "-sdk --sdk")) {
+      setenv("SDKROOT", tool_value(&next), true);
+    } else if (tool_is(*next, "-toolchain --toolchain")) {
       tool_value(&next);
     } else if (tool_is(*next, "-f -find --find")) {
       only_finds = true;

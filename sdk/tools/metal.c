@@ -79,6 +79,8 @@ static void read_word(char*** next, request_t* request) {
                  "-fno-caret-diagnostics")) {
     tool_fail("the SDK's metal command does not have the flag '%s'", word);
   }
+  if (tool_is(word, "-mios* -std=ios-* -mtargetos=ios*"))
+    TOOL_ADD(&request->defines, "__METAL_IOS__");
   request->compiles_only |= tool_is(word, "-c");
   request->checks_only |= tool_is(word, "-fsyntax-only");
   request->writes_dependencies |= tool_is(word, "-MD -MMD");
@@ -200,6 +202,8 @@ int tool_metal(char** arguments) {
       return printf("Galvan's metal command, version %s\n", galvan_version()) < 0;
   }
   static request_t request;
+  const char* sdk = getenv("SDKROOT");
+  if (sdk && tool_is(sdk, "iphone*")) TOOL_ADD(&request.defines, "__METAL_IOS__");
   for (char** next = arguments; *next; next++) read_word(&next, &request);
   if (!request.inputs.count) tool_fail("no input files");
   if (!request.compiles_only) {

@@ -10,4 +10,7 @@ const char* gv_std_name(galvan_std_t std);
 // The lines that change stdlib/macros.h to suit a version.
 const char* gv_std_macros(galvan_std_t std);
 
+// These follow the user's defines. Defining __METAL_IOS__ compiles as for iOS.
+#define GV_PLATFORM_MACROS "#ifdef __METAL_IOS__\n#undef __METAL_MACOS__\n#endif\n"
+
 #endif  // GALVAN_FACTS_VERSIONS_H

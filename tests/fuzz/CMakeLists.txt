@@ -4,7 +4,7 @@ if(NOT GALVAN_SANITIZE MATCHES "fuzzer-no-link")
   return()
 endif()
 
-foreach(name preprocess module uri npy bundle messages spirv)
+foreach(name preprocess module uri npy bundle metallib messages spirv)
   add_executable(fuzz_${name} ${name}.c)
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/cli")
   target_link_libraries(fuzz_${name} PRIVATE galvan_static m)

@@ -56,7 +56,7 @@ static void a_metallib_runs(void** state) {
   galvan_device_t* cpu;
   assert_ok(galvan_device_open("cpu", NULL, &cpu));
   assert_error(galvan_library_create(cpu, metallib, sizeof metallib, NULL, &library),
-               GALVAN_UNSUPPORTED, "only a metal device");
+               GALVAN_DATA_LOSS, "the .metallib is");
   galvan_device_release(cpu);
 }
 
@@ -120,7 +120,7 @@ static void options_suit_the_system(void** state) {
   assert_int_equal(standin()->last_argument("setLanguageVersion:"), language);
 
   galvan_library_t* library;
-  galvan_library_options_t options = {.std = GALVAN_STD_METAL_3_0};
+  galvan_library_options_t options = {sizeof options, .std = GALVAN_STD_METAL_3_0};
   assert_ok(galvan_library_create(device, "kernel void k() {}", GALVAN_TEXT, &options, &library));
   galvan_library_release(library);
   assert_int_equal(standin()->last_argument("setLanguageVersion:"), 0x30000);

@@ -21,7 +21,8 @@ typedef struct bench_t {
 static int set_up(void** state) {
   static bench_t bench;
   memset(&bench, 0, sizeof bench);
-  assert_ok(galvan_device_open("cpu://?sanitize=1", NULL, &bench.device));
+  assert_ok(galvan_device_open("cpu://?sanitize=1&sanitize_levels=out-of-bounds-read:warning", NULL,
+                               &bench.device));
   assert_ok(galvan_library_create(bench.device, source, GALVAN_TEXT,
                                   GALVAN_OPTIONS(galvan_library_options_t, .path = "a b.metal"),
                                   &bench.library));

@@ -17,7 +17,8 @@
 typedef struct build_t {
   const cli_options_t* options;
   galvan_driver_t* drivers[CLI_TARGET_COUNT];  // NULL for a target that is not wanted.
-  galvan_library_t** libraries;                // One for each file; NULL if it failed.
+  galvan_library_t** libraries;                // Of the sources together, and of each other file.
+  size_t library_count;
   cli_job_t* jobs;
   size_t job_count;
   bool* is_glob_used;
@@ -72,8 +73,10 @@ static bool is_selected(build_t* build, const char* name) {
 
 static void add_entry_points(build_t* build, cli_job_t job) {
   for (size_t i = 0; i < galvan_library_entry_count(job.library); ++i) {
-    job.kernel = galvan_library_entry_at(job.library, i)->name;
-    if (is_selected(build, job.kernel)) add_job(build, job);
+    const galvan_kernel_info_t* entry = galvan_library_entry_at(job.library, i);
+    job.kernel = entry->name;
+    if (build->options->operands.count > 1 && entry->file) job.file = entry->file;
+    if (!entry->stage && is_selected(build, job.kernel)) add_job(build, job);
   }
 }
 
@@ -96,28 +99,35 @@ static void add_targets(build_t* build, cli_job_t job) {
   }
 }
 
-// It follows the file's kernels, whose parse it shares. Those who pick kernels hear only of them.
-static void add_check(build_t* build, size_t index) {
+// It follows the library's kernels. Those who pick kernels hear only of them.
+static void add_check(build_t* build, cli_job_t job) {
   const cli_options_t* options = build->options;
   bool compiles = wants_target(options, "cpu") || wants_target(options, "cuda");
   if (options->kernels.count || !compiles) return;
-  add_job(build, (cli_job_t){.file = options->operands.items[index],
-                             .is_check = true,
-                             .library = build->libraries[index]});
+  add_job(build, (cli_job_t){.file = job.file, .is_check = true, .library = job.library});
 }
 
-// Returns whether the file could be read.
-static bool add_file(build_t* build, size_t index) {
-  cli_job_t job = {.file = build->options->operands.items[index]};
-  job.error = cli_load_library(build->options, job.file, NULL, &job.library);
+static void note_other_stages(build_t* build, const galvan_library_t* library) {
+  const galvan_kernel_info_t* entry;
+  for (size_t i = 0; (entry = galvan_library_entry_at(library, i)); ++i) {
+    if (!entry->stage || !is_selected(build, entry->name)) continue;
+    cli_note(cli_format("%s: note: the %s function '%s' is skipped; only Apple GPUs run it",
+                        entry->file ? cli_format("%s:%u", entry->file, entry->line) : "galvan",
+                        entry->stage, entry->name));
+  }
+}
+
+// Returns whether the library could be read.
+static bool add_library(build_t* build, cli_job_t job) {
   cli_constant_sets_t sets = {0};
-  build->libraries[index] = job.library;
+  if (job.library) build->libraries[build->library_count++] = job.library;
   if (!job.error) job.error = cli_constant_sets(build->options, job.library, &sets);
   if (job.error) {
     cli_report(job.error);
     add_job(build, job);
     return false;
   }
+  note_other_stages(build, job.library);
   for (size_t i = 0; i < sets.count; ++i) {
     job.settings = (galvan_compile_options_t){.struct_size = sizeof(job.settings),
                                               .constants = sets.items[i].items,
@@ -125,8 +135,38 @@ static bool add_file(build_t* build, size_t index) {
                                               .placeholders = true};
     add_targets(build, job);
   }
-  add_check(build, index);
+  add_check(build, job);
   return true;
+}
+
+// Apple's compiled code has been linked already.
+static bool is_compiled(const galvan_library_t* library) {
+  const galvan_kernel_info_t* first = galvan_library_entry_at(library, 0);
+  return first && !first->file;
+}
+
+// Returns whether all could be read.
+static bool add_files(build_t* build) {
+  const cli_words_t* files = &build->options->operands;
+  galvan_library_t** sources = (galvan_library_t**)cli_allocate(files->count, sizeof(void*));
+  size_t count = 0;
+  bool has_read_all = true;
+  for (size_t i = 0; i < files->count && !cli_outputs_clash(); ++i) {
+    cli_job_t job = {.file = files->items[i]};
+    job.error = cli_load_library(build->options, job.file, NULL, &job.library);
+    if (!job.error && !galvan_library_entry_count(job.library)) {
+      cli_note(cli_format("galvan: note: %s has no kernel", job.file));
+    }
+    if (job.error || files->count == 1 || is_compiled(job.library)) {
+      has_read_all &= add_library(build, job);
+    } else {
+      sources[count++] = job.library;
+    }
+  }
+  cli_job_t whole = {.file = "the library"};
+  if (count) whole.error = galvan_library_link(NULL, sources, count, &whole.library);
+  for (size_t i = 0; i < count; ++i) galvan_library_release(sources[i]);
+  return (!count || add_library(build, whole)) && has_read_all;
 }
 
 static galvan_status_t check_all_used(const build_t* build) {
@@ -134,13 +174,13 @@ static galvan_status_t check_all_used(const build_t* build) {
   for (size_t i = 0; i < options->kernels.count; ++i) {
     if (build->is_glob_used[i]) continue;
     const char* glob = options->kernels.items[i];
-    if (options->operands.count == 1 && !strpbrk(glob, "*?[")) {
+    if (build->library_count == 1 && !strpbrk(glob, "*?[")) {
       size_t index;  // The library's own error suggests the nearest name.
       GALVAN_TRY(galvan_library_find_entry(build->libraries[0], glob, &index));
     }
     return cli_invalid("no kernel matches '%s'; 'galvan reflect' lists them", glob);
   }
-  return cli_constants_check_declared(options, build->libraries);
+  return cli_constants_check_declared(options, build->libraries, build->library_count);
 }
 
 static galvan_status_t plan(build_t* build) {
@@ -149,11 +189,8 @@ static galvan_status_t plan(build_t* build) {
     if (!wants_target(options, cli_targets[i])) continue;
     GALVAN_TRY(cli_create_driver(cli_targets[i], &build->drivers[i]));
   }
-  bool has_read_all = true;
-  for (size_t i = 0; i < options->operands.count; ++i) {
-    has_read_all &= add_file(build, i);
-    if (cli_outputs_clash()) return cli_already_reported();
-  }
+  bool has_read_all = add_files(build);
+  if (cli_outputs_clash()) return cli_already_reported();
   return has_read_all ? check_all_used(build) : NULL;
 }
 
@@ -161,8 +198,8 @@ static galvan_status_t write_bundle(const build_t* build) {
   galvan_binary_t** binaries = (galvan_binary_t**)cli_allocate(build->job_count, sizeof(void*));
   for (size_t i = 0; i < build->job_count; ++i) binaries[i] = build->jobs[i].binary;
   galvan_blob_t bundle;
-  GALVAN_TRY(galvan_bundle_write(build->libraries, build->options->operands.count, binaries,
-                                 build->job_count, &bundle));
+  GALVAN_TRY(galvan_bundle_write(build->libraries, build->library_count, binaries, build->job_count,
+                                 &bundle));
   galvan_status_t status =
       cli_outputs_write(build->options->output, NULL, 0, bundle.data, bundle.size);
   galvan_blob_free(&bundle);
@@ -261,7 +298,7 @@ galvan_status_t cli_compile(const cli_options_t* options) {
     galvan_binary_release(build.jobs[i].binary);
     galvan_status_free(build.jobs[i].error);
   }
-  for (size_t i = 0; i < options->operands.count; ++i) galvan_library_release(build.libraries[i]);
+  for (size_t i = 0; i < build.library_count; ++i) galvan_library_release(build.libraries[i]);
   for (size_t i = 0; i < CLI_TARGET_COUNT; ++i) galvan_driver_release(build.drivers[i]);
   return status;
 }

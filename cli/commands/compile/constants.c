@@ -98,11 +98,11 @@ static galvan_status_t check_declared(const cli_pairs_t* given, galvan_library_t
 }
 
 galvan_status_t cli_constants_check_declared(const cli_options_t* options,
-                                             galvan_library_t* const* libraries) {
+                                             galvan_library_t* const* libraries, size_t count) {
   cli_pairs_t in_sets = {0};
   cli_split_pairs(cli_words_join(&options->constant_sets, " "), &in_sets);
-  GALVAN_TRY(check_declared(&in_sets, libraries, options->operands.count));
-  return check_declared(&options->constants, libraries, options->operands.count);
+  GALVAN_TRY(check_declared(&in_sets, libraries, count));
+  return check_declared(&options->constants, libraries, count);
 }
 
 cli_words_t cli_constants_unset(const cli_job_t* job) {

@@ -15,9 +15,9 @@ typedef struct cli_constant_sets_t {
 galvan_status_t cli_constant_sets(const cli_options_t* options, const galvan_library_t* library,
                                   cli_constant_sets_t* out_sets);
 
-// Refuses a constant that none of the libraries, one for each operand, declares.
+// Refuses a constant that none of the libraries declares.
 galvan_status_t cli_constants_check_declared(const cli_options_t* options,
-                                             galvan_library_t* const* libraries);
+                                             galvan_library_t* const* libraries, size_t count);
 
 // The names of the constants that the job's binary got a placeholder for.
 cli_words_t cli_constants_unset(const cli_job_t* job);

@@ -47,27 +47,7 @@ const galvan_constant_info_t* describe_constant(Session& session, const VarDecl&
       type->scalar, is_vector ? type->count : 1, is_tested(session, variable)};
 }
 
-void define(llvm::GlobalVariable& variable, const galvan_backend_constant_t* value) {
-  galvan_backend_constant_t given = value ? *value : galvan_backend_constant_t{};
-  llvm::Constant* bytes = llvm::ConstantDataArray::get(variable.getContext(), given.value);
-  variable.setInitializer(
-      llvm::ConstantFoldLoadFromConst(bytes, variable.getValueType(), variable.getDataLayout()));
-  variable.setConstant(true);
-}
-
-bool try_to_run(llvm::Function& constructor) {
-  llvm::TargetLibraryInfoImpl no_library{llvm::Triple()};
-  llvm::TargetLibraryInfo library(no_library);
-  llvm::Evaluator evaluator(constructor.getDataLayout(), &library);
-  llvm::Constant* result = nullptr;
-  if (!evaluator.EvaluateFunction(&constructor, result, SmallVector<llvm::Constant*, 0>()))
-    return false;
-  for (auto [variable, value] : evaluator.getMutatedInitializers()) variable->setInitializer(value);
-  return true;
-}
-
-// LLVM's evaluator takes no loops and no copies of memory, but its optimiser removes most of both.
-void simplify(llvm::Function& constructor, llvm::GlobalVariable& variable) {
+void inline_calls(llvm::Function& constructor) {
   for (size_t count = 0; count < max_inlined_calls; count++) {
     auto call = llvm::find_if(llvm::instructions(constructor), [](llvm::Instruction& instruction) {
       const auto* site = dyn_cast<llvm::CallBase>(&instruction);
@@ -77,7 +57,10 @@ void simplify(llvm::Function& constructor, llvm::GlobalVariable& variable) {
     if (call == llvm::inst_end(constructor)) break;
     llvm::InlineFunction(cast<llvm::CallBase>(*call), unused);
   }
-  // The value is built in a local variable, and stored whole.
+}
+
+// The value is built in a local variable, and stored whole.
+void build_locally(llvm::Function& constructor, llvm::GlobalVariable& variable) {
   llvm::IRBuilder<> builder(&constructor.getEntryBlock().front());
   llvm::Value* local = builder.CreateAlloca(variable.getValueType());
   builder.CreateStore(variable.getInitializer(), local);
@@ -97,12 +80,33 @@ void simplify(llvm::Function& constructor, llvm::GlobalVariable& variable) {
       builder.CreateStore(builder.CreateLoad(variable.getValueType(), local), &variable);
     }
   }
+}
+
+// LLVM's evaluator takes no loops, no copies of memory and few intrinsics, but its optimiser
+// removes most of them.
+void simplify(llvm::Function& constructor, llvm::GlobalVariable* variable) {
+  inline_calls(constructor);
+  if (variable) build_locally(constructor, *variable);
   LLVMConsumeError(
       LLVMRunPassesOnFunction(llvm::wrap(&constructor),
                               "sroa,sccp,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-"
                               "rotate,indvars,loop-unroll-full),"
                               "sroa,gvn,sccp,instcombine<no-verify-fixpoint>,simplifycfg",
                               nullptr, LLVMCreatePassBuilderOptions()));
+}
+
+bool evaluate(llvm::Function& constructor) {
+  llvm::TargetLibraryInfoImpl no_library{llvm::Triple()};
+  llvm::TargetLibraryInfo library(no_library);
+  llvm::Evaluator evaluator(constructor.getDataLayout(), &library);
+  llvm::Constant* result = nullptr;
+  if (!evaluator.EvaluateFunction(&constructor, result, SmallVector<llvm::Constant*, 0>()))
+    return false;
+  for (auto [variable, value] : evaluator.getMutatedInitializers()) {
+    variable->setInitializer(value);
+    variable->setConstant(true);
+  }
+  return true;
 }
 
 bool is_constructor(const llvm::Function& function) {
@@ -132,8 +136,7 @@ void run_constructors(Kernel& kernel) {
     }
   }
   for (auto [global, constructor] : llvm::reverse(constructors)) {
-    if (!try_to_run(*constructor) &&
-        (simplify(*constructor, *global->variable), !try_to_run(*constructor))) {
+    if (!try_to_run(*constructor, global->variable)) {
       refuse(kernel.session.sema(), global->declaration->getLocation(),
              "the value of '" + global->declaration->getName() +
                  "' cannot be computed before the kernel runs; Metal has no global constructors");
@@ -157,6 +160,20 @@ void find_absent(const Kernel& kernel, std::vector<Input>& inputs, bool is_absen
 }
 
 }  // namespace
+
+void define_constant(llvm::GlobalVariable& variable, const galvan_backend_constant_t* value) {
+  galvan_backend_constant_t given = value ? *value : galvan_backend_constant_t{};
+  llvm::Constant* bytes = llvm::ConstantDataArray::get(variable.getContext(), given.value);
+  variable.setInitializer(
+      llvm::ConstantFoldLoadFromConst(bytes, variable.getValueType(), variable.getDataLayout()));
+  variable.setConstant(true);
+}
+
+bool try_to_run(llvm::Function& constructor, llvm::GlobalVariable* variable) {
+  if (evaluate(constructor)) return true;
+  simplify(constructor, variable);
+  return evaluate(constructor);
+}
 
 void find_function_constants(Kernel& kernel, ArrayRef<galvan_backend_constant_t> values) {
   std::vector<const galvan_constant_info_t*> constants;
@@ -184,7 +201,7 @@ void find_function_constants(Kernel& kernel, ArrayRef<galvan_backend_constant_t>
 void set_constants(Kernel& kernel) {
   llvm::DenseSet<const llvm::Value*> defined;
   for (const Global& global : kernel.globals) {
-    if (global.constant && global.variable) define(*global.variable, global.value);
+    if (global.constant && global.variable) define_constant(*global.variable, global.value);
     if (!global.constant || global.value) defined.insert(global.variable);
   }
   answer_calls(*kernel.module, "metal.is_defined", [&](const llvm::CallBase& call) {
@@ -192,11 +209,13 @@ void set_constants(Kernel& kernel) {
   });
   answer_calls(*kernel.module, "metal.fast_math",
                [&](const llvm::CallBase&) { return kernel.options.math != GALVAN_MATH_SAFE; });
+  std::string exported = kernel.exported ? symbol_of(*kernel.exported) : "";
   for (llvm::GlobalObject& object : kernel.module->global_objects()) {
     if (object.isDeclaration() || object.hasAppendingLinkage() || object.hasLocalLinkage())
       continue;
     object.setComdat(nullptr);
-    object.setLinkage(llvm::GlobalValue::InternalLinkage);
+    object.setLinkage(object.getName() == exported ? llvm::GlobalValue::ExternalLinkage
+                                                   : llvm::GlobalValue::InternalLinkage);
   }
   run_constructors(kernel);
   find_absent(kernel, kernel.signature.inputs, false);

@@ -159,6 +159,9 @@ void build_entry(Kernel& kernel) {
     argument.replaceAllUsesWith(builder.build(input));
   }
   body->eraseFromParent();
+}
+
+void localize_built_ins(Kernel& kernel) {
   for (const Global& global : kernel.globals) {
     if (global.built_in && global.variable) localize(kernel, global);
   }

@@ -74,6 +74,8 @@ void finish_instruction(llvm::Instruction& instruction) {
   if (auto* copy = dyn_cast<llvm::MemCpyInst>(&instruction)) restore_spaces(*copy);
 }
 
+}  // namespace
+
 void finish_function(llvm::Function& function) {
   // A debugger would show the mangled name's types, with OpenCL's address spaces.
   if (llvm::DISubprogram* described = function.getSubprogram())
@@ -90,8 +92,6 @@ void finish_function(llvm::Function& function) {
       instruction.eraseFromParent();
   }
 }
-
-}  // namespace
 
 void finish_module(Kernel& kernel) {
   llvm::Module& module = *kernel.module;

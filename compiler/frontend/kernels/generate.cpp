@@ -64,16 +64,17 @@ void generate(Kernel& kernel) {
   CompilerInstance& compiler = kernel.session.compiler;
   ASTContext& context = compiler.getASTContext();
   auto exits = context.getTranslationUnitDecl()->lookup(&context.Idents.get("__metal_exit"));
-  mark_exits(compiler.getSema(), kernel.function->getBody(), exits.find_first<FunctionDecl>());
+  if (kernel.function)
+    mark_exits(compiler.getSema(), kernel.function->getBody(), exits.find_first<FunctionDecl>());
   drop_annotations(kernel.reach);
   choose_debug_information(compiler.getCodeGenOpts(), kernel.options);
   mark_arithmetic(compiler, kernel.options);
   compiler.getDiagnostics().Reset(true);
 
-  auto* llvm_context = new llvm::LLVMContext;
-  llvm_context->setDiscardValueNames(!kernel.options.debug);
+  if (!kernel.context) kernel.context = new llvm::LLVMContext;
+  kernel.context->setDiscardValueNames(!kernel.options.debug);
   CodeGenerator& generator =
-      *CreateLLVMCodeGen(compiler, kernel.signature.info.name, *llvm_context).release();
+      *CreateLLVMCodeGen(compiler, kernel.signature.info.name, *kernel.context).release();
   generator.Initialize(context);
   for (VarDecl* variable : kernel.reach.variables) {
     if (variable->isFileVarDecl()) generator.HandleTopLevelDecl(DeclGroupRef(variable));
@@ -87,13 +88,14 @@ void generate(Kernel& kernel) {
   for (FunctionDecl* function : kernel.reach.functions) {
     generator.HandleTopLevelDecl(DeclGroupRef(function));
   }
-  generator.GetAddrOfGlobal(kernel.function, false);
+  GlobalDecl root = global_of(kernel.function ? *kernel.function : *kernel.exported);
+  generator.GetAddrOfGlobal(root, false);
   request_conditions(kernel, generator);
   generator.HandleTranslationUnit(context);
   kernel.module = generator.GetModule();
   if (!kernel.module) return;
 
-  kernel.entry = kernel.module->getFunction(generator.GetMangledName(kernel.function));
+  kernel.entry = kernel.module->getFunction(generator.GetMangledName(root));
   for (Global& global : kernel.globals) {
     global.variable = kernel.module->getNamedGlobal(generator.GetMangledName(global.declaration));
   }

@@ -125,8 +125,7 @@ void Reach::add_function(FunctionDecl* function, SourceLocation use) {
   if (!definition) definition = find_private_function(sema_.Context, function);
   has_errors |= function->isInvalidDecl();
   if (!definition && !is_operation(function) && !function->isTrivial()) {
-    undefined.push_back(
-        {use, "'" + function->getNameAsString() + "' is declared but never defined"});
+    undefined.push_back({use, function});
   }
   if (definition != function) return add(definition, use);
   use = nearer(function->getLocation(), use);
@@ -151,8 +150,7 @@ void Reach::add_variable(VarDecl* variable, SourceLocation use) {
   if (!is_in_library(sema_.SourceMgr, variable->getLocation())) check_variable(sema_, *variable);
   if (!definition && !variable->getAnyInitializer() &&
       !find_attribute(variable, "function_constant")) {
-    undefined.push_back(
-        {use, "'" + variable->getNameAsString() + "' is declared but never defined"});
+    undefined.push_back({use, variable});
   }
   add_statement(variable->getInit(), use);
   if (const auto* parts = dyn_cast<DecompositionDecl>(variable)) {

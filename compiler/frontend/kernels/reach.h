@@ -23,7 +23,11 @@ class Reach {
   bool has_errors = false;  // Clang gave up on a part of it, and has said why.
   // What Apple's compiler takes, and a kernel here cannot use.
   std::vector<Remark> unsupported;
-  std::vector<Remark> undefined;
+  struct Undefined {
+    SourceLocation use;
+    DeclaratorDecl* declaration;
+  };
+  std::vector<Undefined> undefined;
 
  private:
   void add_function(FunctionDecl* function, SourceLocation use);

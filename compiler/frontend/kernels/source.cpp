@@ -1,6 +1,4 @@
 // A parsed source and its kernels: what frontend.h declares.
-#include <clang/AST/DeclFriend.h>
-
 #include "frontend/frontend.h"
 #include "frontend/kernels/kernel.h"
 #include "frontend/precompiled.h"
@@ -8,34 +6,12 @@
 struct gv_frontend_t {
   galvan::Session session;
   gv_ir_options_t options;
+  std::vector<const gv_preprocess_input_t*> partners = {};
+  std::vector<galvan::Reach::Undefined> undefined = {};  // What the check found.
 };
 
 namespace galvan {
 namespace {
-
-// Calls `visit` with each function and variable that the source defines outside a template.
-void for_each_definition(Decl* declaration, llvm::function_ref<void(DeclaratorDecl*)> visit) {
-  if (declaration->isImplicit() || declaration->isTemplated()) return;
-  if (auto* befriending = dyn_cast<FriendDecl>(declaration)) {
-    if (befriending->getFriendDecl()) for_each_definition(befriending->getFriendDecl(), visit);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration)) {
-    for (Decl* member : cast<DeclContext>(declaration)->noload_decls()) {
-      for_each_definition(member, visit);
-    }
-  } else if (auto* function = dyn_cast<FunctionDecl>(declaration)) {
-    if (function->doesThisDeclarationHaveABody() || function->isInvalidDecl()) visit(function);
-  } else if (auto* variable = dyn_cast<VarDecl>(declaration)) {
-    visit(variable);
-  }
-}
-
-void for_each_definition(Session& session, llvm::function_ref<void(DeclaratorDecl*)> visit) {
-  // Visiting can instantiate templates, which adds to the list.
-  for (size_t i = 0; i < session.collector.declarations.size(); i++) {
-    Decl* declaration = session.collector.declarations[i];
-    if (!declaration->isFromASTFile()) for_each_definition(declaration, visit);
-  }
-}
 
 FunctionDecl* as_entry_point(DeclaratorDecl* definition) {
   auto* function = dyn_cast<FunctionDecl>(definition);
@@ -59,18 +35,7 @@ FunctionDecl* find_entry_point(Session& session, StringRef name) {
   return found;
 }
 
-// Reports the first of each kind, as the others are usually its consequences.
-void report_what_is_missing(Sema& sema, const Reach& reach) {
-  if (!reach.unsupported.empty()) {
-    report_unsupported(sema, reach.unsupported[0].location, reach.unsupported[0].text);
-    std::vector<Problem>& problems = Session::current->diagnostics.problems;
-    problems = {problems.back()};
-  } else if (Session::current->diagnostics.problems.empty()) {
-    for (const Remark& missing : reach.undefined) refuse(sema, missing.location, missing.text);
-  }
-}
-
-galvan_status_t analyze(Kernel& kernel, StringRef name) {
+galvan_status_t analyze(Kernel& kernel, StringRef name, bool can_link) {
   Session& session = kernel.session;
   Sema& sema = session.sema();
   size_t parsed_problem_count = session.diagnostics.problems.size();
@@ -93,7 +58,7 @@ galvan_status_t analyze(Kernel& kernel, StringRef name) {
     kernel.reach.add(input.condition, input.declaration->getLocation());
   });
   keep_concerning(session, kernel.reach, parsed_problem_count);
-  report_what_is_missing(sema, kernel.reach);
+  report_what_is_missing(sema, kernel.reach, can_link);
   if (kernel.reach.has_errors && session.diagnostics.problems.empty()) {
     refuse(sema, location, "kernel '" + name + "' uses a declaration that is not valid");
   }
@@ -126,28 +91,44 @@ galvan_status_t gv_frontend_check(gv_frontend_t* source) {
     if (entry && stage_of(entry) == "kernel") kernels.insert(entry);
   });
   for (const FunctionDecl* kernel : kernels) read_signature(session, *kernel);
+  source->undefined = reach.undefined;
   drop_foreign(session);
   return session.status();
 }
 
-void gv_frontend_list_warnings(gv_frontend_t* source,
-                               void (*visit)(void* user_data, const gv_frontend_warning_t* warning),
-                               void* user_data) {
+void gv_frontend_list_remarks(gv_frontend_t* source,
+                              void (*visit)(void* user_data, const gv_frontend_remark_t* remark),
+                              void* user_data) {
   using namespace galvan;
   const SourceManager& sources = source->session.compiler.getSourceManager();
-  for (const auto& [kind, remark] : source->session.diagnostics.warnings) {
-    SourceLocation location = sources.getFileLoc(remark.location);
-    if (location.isInvalid() || is_in_library(sources, location)) continue;
+  auto tell = [&](uint32_t kind, SourceLocation at, const std::string& message,
+                  const std::string& symbol) {
+    SourceLocation location = sources.getFileLoc(at);
+    if (location.isInvalid() || is_in_library(sources, location)) return;
     PresumedLoc place = sources.getPresumedLoc(location);
     auto [file, offset] = sources.getDecomposedLoc(location);
     StringRef rest = sources.getBufferData(file).substr(offset + 1 - place.getColumn());
     std::string line = rest.take_front(rest.find_first_of("\r\n")).str();
-    std::string message = in_metal_words(remark.text);
-    const gv_frontend_warning_t warning = {
+    const gv_frontend_remark_t remark = {
         kind,         place.getLine(), place.getColumn(), place.getFilename(),
-        line.c_str(), message.c_str()};
-    visit(user_data, &warning);
+        line.c_str(), message.c_str(), symbol.c_str()};
+    visit(user_data, &remark);
+  };
+  for (const auto& [kind, remark] : source->session.diagnostics.warnings) {
+    tell(kind, remark.location, in_metal_words(remark.text), "");
   }
+  for_each_definition(source->session, [&](DeclaratorDecl* definition) {
+    if (!is_exported(*definition) || as_entry_point(definition)) return;
+    tell(is_exclusive(*definition) ? GV_FRONTEND_DEFINES : GV_FRONTEND_OFFERS,
+         definition->getLocation(), definition->getQualifiedNameAsString(), symbol_of(*definition));
+  });
+  for (auto [use, declaration] : source->undefined) {
+    tell(GV_FRONTEND_NEEDS, use, declaration->getQualifiedNameAsString(), symbol_of(*declaration));
+  }
+}
+
+void gv_frontend_add_partner(gv_frontend_t* source, const gv_preprocess_input_t* input) {
+  source->partners.push_back(input);
 }
 
 galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
@@ -156,7 +137,7 @@ galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
   using namespace galvan;
   Session& session = source->session;
   Kernel& kernel = *new Kernel{session, source->options, Reach(session.sema())};
-  GALVAN_TRY(analyze(kernel, name));
+  GALVAN_TRY(analyze(kernel, name, !source->partners.empty()));
   describe_parameters(kernel);
   find_function_constants(kernel, {constants, constant_count});
   GALVAN_TRY(session.status());
@@ -165,7 +146,9 @@ galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
   set_constants(kernel);
   GALVAN_TRY(session.status());
   build_entry(kernel);
+  localize_built_ins(kernel);
   finish_module(kernel);
+  GALVAN_TRY(link_partners(kernel, source->partners, {constants, constant_count}));
   *out_kernel = {llvm::wrap(kernel.module), source->options, kernel.signature.info};
   return nullptr;
 }

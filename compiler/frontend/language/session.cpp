@@ -74,7 +74,7 @@ std::string define_macros(const galvan_library_options_t& options) {
     auto [name, value] = define.split('=');
     text += ("#define " + name + " " + (define.contains('=') ? value : "1") + "\n").str();
   }
-  return text;
+  return text + GV_PLATFORM_MACROS;
 }
 
 void configure(CompilerInstance& compiler, Diagnostics& diagnostics, StringRef precompiled) {

@@ -38,3 +38,11 @@ galvan_blob_t gv_frontend_format(gv_frontend_file_t file, uint32_t line, uint32_
   gv_msl_format_diagnostic(&text, &at, level, message);
   return (galvan_blob_t){text.data, text.size};
 }
+
+const gv_preprocess_input_t* gv_frontend_own_source(const char* text, size_t size) {
+  static const galvan_library_options_t options = {.path = "<galvan>", .math = GALVAN_MATH_SAFE};
+  static const gv_inclusion_t none;
+  static gv_preprocess_input_t input;
+  input = (gv_preprocess_input_t){text, size, &options, &none};
+  return &input;
+}

@@ -25,6 +25,9 @@ const galvan_library_options_t* gv_frontend_options(const struct gv_preprocess_i
 gv_frontend_file_t gv_frontend_included_file(const struct gv_preprocess_input_t* input,
                                              const char* includer, const char* name);
 
+// A source of the compiler's own, in safe math.
+const struct gv_preprocess_input_t* gv_frontend_own_source(const char* text, size_t size);
+
 gv_frontend_file_t gv_frontend_library_file(const char* path);
 
 // "file:line:column: level: message", then the line with a caret if `file` has its text.

@@ -6,6 +6,7 @@ import os
 import struct
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -191,10 +192,10 @@ class ShaderKernel(_core.Launcher):
 class ShaderLibrary:
     """What `compile_shader` returns: each attribute is a kernel."""
 
-    def __init__(self, source: str | bytes) -> None:
+    def __init__(self, source: str | bytes | Path) -> None:
         torch_headers = find_in_package("torch", "include")
         is_fast = os.environ.get("PYTORCH_MPS_FAST_MATH", "0") not in ("", "0")
-        is_fast |= isinstance(source, bytes)  # The default leaves a built library its own mode.
+        is_fast |= not isinstance(source, str)  # The default leaves a built library its own mode.
         libraries: dict[Device, Library] = {}
 
         def library_for(device: Device) -> Library:
@@ -209,7 +210,8 @@ class ShaderLibrary:
 
         try:
             first = library_for(Device())
-            _compile_some(first)
+            if isinstance(source, str):
+                _compile_some(first)
         except CompileError as error:
             raise SyntaxError(str(error)) from None
         self.__dict__.update((name, ShaderKernel(library_for, name)) for name in first)
@@ -261,8 +263,7 @@ def compile_shader(source: str) -> ShaderLibrary:
 
 
 def load_metallib(source: bytes | bytearray | str | os.PathLike[str]) -> ShaderLibrary:
-    """As `torch.mps.load_metallib`. Off Apple GPUs, pass a bundle from `galvan compile -o`."""
+    """As `torch.mps.load_metallib`. It takes a bundle from `galvan compile -o` too."""
     if isinstance(source, bytes | bytearray):
         return ShaderLibrary(bytes(source))
-    with open(os.fspath(source), "rb") as file:
-        return ShaderLibrary(file.read())
+    return ShaderLibrary(Path(source))

@@ -50,6 +50,9 @@ static galvan_status_t translate(const gv_plan_t* plan, const galvan_compile_opt
                                  galvan_blob_t* out_text) {
   const galvan_backend_t* backend = gv_driver_backend(options->driver);
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
+  if (backend->library_load && plan->entry->unit->air) {
+    return galvan_status_create(GALVAN_UNSUPPORTED, "a compiled library has no source for Metal");
+  }
   if (backend->library_load) return gv_unit_inline(plan->entry->unit, out_text);
   galvan_backend_kernel_request_t request =
       gv_plan_request(plan, options->arch, (gv_variant_key_t){0});
@@ -131,18 +134,23 @@ static galvan_status_t check_library(galvan_library_t* const* libraries, size_t 
   GV_REQUIRE(library);
   for (size_t i = 0; i < library->unit_count; i++) {
     if (library->units[i].module) continue;
-    return galvan_status_create(GALVAN_UNSUPPORTED,
-                                "a bundle needs source that Galvan can parse, and library %zu has "
-                                "none",
-                                index);
+    return galvan_status_create(
+        GALVAN_UNSUPPORTED,
+        "bundling and linking need source that Galvan can parse, and library %zu has "
+        "none",
+        index);
   }
   for (size_t i = 0; i < library->entry_count; i++) {
     const galvan_kernel_info_t* info = library->entries[i].info;
     for (size_t j = 0; j < index; j++) {
-      if (!gv_map_get(&libraries[j]->entries_by_name, info->name, strlen(info->name))) continue;
-      return galvan_status_create(GALVAN_ALREADY_EXISTS,
-                                  "two of the bundle's sources have a kernel named '%s'",
-                                  info->name);
+      const gv_entry_t* first =
+          gv_map_get(&libraries[j]->entries_by_name, info->name, strlen(info->name));
+      if (!first) continue;
+      return galvan_status_create(
+          GALVAN_ALREADY_EXISTS,
+          "%s:%u: error: two of the library's sources have a kernel named '%s'\n"
+          "%s:%u: note: the first is here",
+          info->file, info->line, info->name, first->info->file, first->info->line);
     }
   }
   return NULL;

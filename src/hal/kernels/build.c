@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/trace.h"
 #include "hal/devices/driver.h"
+#include "hal/kernels/air.h"
 #include "hal/kernels/generated.h"
 #include "library/cache/cache.h"
 
@@ -12,15 +13,23 @@ galvan_status_t gv_plan_begin(gv_plan_t* plan, galvan_library_t* library, size_t
   const gv_entry_t* entry = &library->entries[entry_index];
   *plan = (gv_plan_t){
       .arena.block_size = 4096, .library = library, .entry = entry, .info = *entry->info};
-  GALVAN_TRY(gv_constants_parse(library, entry->unit, constants, constant_count, &plan->arena,
+  if (entry->unit->air) GALVAN_TRY(gv_air_extract(library, &plan->arena, &plan->entry));
+  GALVAN_TRY(gv_constants_parse(library, plan->entry->unit, constants, constant_count, &plan->arena,
                                 &plan->constants));
   return gv_generated_specialize(library, &plan->constants, &plan->entry);
 }
 
 galvan_status_t gv_plan_reach(gv_plan_t* plan, bool placeholders) {
+  const gv_unit_t* unit = plan->entry->unit;
   size_t count = 0;
-  GALVAN_TRY(gv_module_reach(plan->entry->unit->module, plan->info.name, &plan->arena,
-                             &plan->info.constants, &count, &plan->info.features));
+  if (unit->module) {
+    GALVAN_TRY(gv_module_reach(unit->module, plan->info.name, &plan->arena, &plan->info.constants,
+                               &count, &plan->info.features));
+  }
+  if (unit->air || unit->partner_count) {
+    plan->info.constants = unit->constants;
+    count = unit->constant_count;
+  }
   plan->info.constant_count = (uint32_t)count;
   return gv_constants_narrow(&plan->constants, &plan->info, placeholders, &plan->arena);
 }
@@ -37,7 +46,7 @@ galvan_backend_kernel_request_t gv_plan_request(const gv_plan_t* plan, const cha
                                            .variant = variant.id,
                                            .library = unit->loaded.state,
                                            .module = unit->module,
-                                           .snapshot = &unit->snapshot,
+                                           .snapshot = gv_unit_source(unit),
                                            .traits = variant.traits,
                                            .trait_count = variant.trait_count};
 }
@@ -48,7 +57,7 @@ gv_digest_t gv_plan_key(const gv_plan_t* plan, const galvan_backend_t* backend) 
   gv_hash_string(&hash, galvan_version());
   gv_hash_string(&hash, gv_build_id);
   gv_hash_string(&hash, backend->name);
-  gv_hash_bytes(&hash, &plan->entry->unit->snapshot.digest, sizeof(gv_digest_t));
+  gv_hash_bytes(&hash, &gv_unit_source(plan->entry->unit)->digest, sizeof(gv_digest_t));
   gv_hash_string(&hash, plan->info.name);
   gv_constants_hash(&plan->constants, &hash);
   return gv_hash_end(&hash);

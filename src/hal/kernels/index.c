@@ -6,7 +6,7 @@
 #include "hal/kernels/generated.h"
 
 static size_t count_entries(const gv_unit_t* unit) {
-  size_t count = 0;
+  size_t count = unit->air ? unit->air->function_count : 0;
   while (unit->module && gv_module_entry_at(unit->module, count)) count++;
   return count;
 }
@@ -14,6 +14,9 @@ static size_t count_entries(const gv_unit_t* unit) {
 static size_t count_constants(const gv_unit_t* unit) {
   size_t count = 0;
   while (unit->module && gv_module_constant_at(unit->module, count)) count++;
+  for (size_t i = 0; unit->air && i < unit->air->function_count; i++) {
+    count += unit->air->functions[i].info.constant_count;
+  }
   return count;
 }
 
@@ -37,8 +40,14 @@ static galvan_status_t add_entry(galvan_library_t* library, gv_entry_t entry) {
 
 static galvan_status_t add_entries(galvan_library_t* library, const gv_unit_t* unit) {
   for (size_t i = 0, count = count_entries(unit); i < count; i++) {
-    GALVAN_TRY(add_entry(library, (gv_entry_t){gv_module_entry_at(unit->module, i), unit, true}));
+    const galvan_kernel_info_t* info =
+        unit->air ? &unit->air->functions[i].info : gv_module_entry_at(unit->module, i);
+    GALVAN_TRY(add_entry(library, (gv_entry_t){info, unit, true}));
   }
+  return NULL;
+}
+
+static galvan_status_t add_loaded_entries(galvan_library_t* library, const gv_unit_t* unit) {
   for (size_t i = 0; i < unit->loaded.entry_count; i++) {
     const char* name = unit->loaded.entry_names[i];
     if (gv_map_get(&library->entries_by_name, name, strlen(name))) continue;
@@ -80,6 +89,46 @@ static void add_constants(galvan_library_t* library, gv_unit_t* unit) {
   library->constant_count += count;
 }
 
+// Each function lists those that it reaches, so most are listed many times.
+static galvan_status_t add_compiled_constants(galvan_library_t* library,
+                                              const gv_metallib_t* file) {
+  gv_map_t known = {0};
+  bool has_room = true;
+  for (size_t i = 0; i < file->function_count; i++) {
+    const galvan_kernel_info_t* info = &file->functions[i].info;
+    for (size_t j = 0; has_room && j < info->constant_count; j++) {
+      const galvan_constant_info_t* added = info->constants[j];
+      const galvan_constant_info_t* last = gv_map_get(&known, added->name, strlen(added->name));
+      if (last && last->index == added->index && last->scalar == added->scalar) continue;
+      library->constants[library->constant_count++] = added;
+      has_room = gv_map_put(&known, added->name, strlen(added->name), (void*)added);
+    }
+  }
+  gv_map_free(&known);
+  return has_room ? NULL : gv_out_of_memory();
+}
+
+// A kernel's constants may be in the files that it links to. An index is the same constant in all.
+static galvan_status_t add_partners_constants(galvan_library_t* library, gv_unit_t* unit) {
+  if (!unit->partner_count) return NULL;
+  const galvan_constant_info_t** all =
+      gv_arena_allocate_array(&library->arena, library->constant_count, sizeof *all);
+  if (!all) return gv_out_of_memory();
+  size_t count = unit->constant_count;
+  for (size_t i = 0; i < count; i++) all[i] = unit->constants[i];
+  for (size_t i = 0; i < unit->partner_count; i++) {
+    const galvan_constant_info_t* added;
+    for (size_t j = 0; (added = gv_module_constant_at(unit->partners[i]->module, j)); j++) {
+      size_t same = 0;
+      while (same < count && all[same]->index != added->index) same++;
+      if (same == count) all[count++] = added;
+    }
+  }
+  unit->constants = all;
+  unit->constant_count = count;
+  return NULL;
+}
+
 galvan_status_t gv_library_index(galvan_library_t* library) {
   size_t entry_count = 0;
   size_t constant_count = 0;
@@ -96,8 +145,13 @@ galvan_status_t gv_library_index(galvan_library_t* library) {
   for (size_t i = 0; i < library->unit_count; i++) {
     gv_unit_t* unit = &library->units[i];
     GALVAN_TRY(add_entries(library, unit));
+    if (unit->air) return add_compiled_constants(library, unit->air);
     (unit->notes.constant_count ? add_noted_constants : add_constants)(library, unit);
     if (unit->module) gv_text_string(&library->warnings, gv_module_warnings(unit->module));
+  }
+  for (size_t i = 0; i < library->unit_count; i++) {
+    GALVAN_TRY(add_loaded_entries(library, &library->units[i]));
+    GALVAN_TRY(add_partners_constants(library, &library->units[i]));
   }
   return gv_text_status(&library->warnings);
 }

@@ -1,6 +1,10 @@
 // Making a library from each kind of source.
 #include "hal/kernels/library.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
@@ -9,16 +13,13 @@
 #include "base/trace.h"
 #include "facts/versions.h"
 #include "hal/devices/driver.h"
+#include "hal/kernels/air.h"
 #include "hal/kernels/generated.h"
 #include "hal/kernels/kernel.h"
 #include "spirv/module.h"
 
 // A bundle or a .metallib can be far larger than any source.
 #define MAX_FILE_SIZE ((size_t)768 << 20)
-
-static bool has_magic(const char* data, size_t size, const char* magic) {
-  return size >= strlen(magic) && memcmp(data, magic, strlen(magic)) == 0;
-}
 
 static bool compiles_libraries(const galvan_device_t* device) {
   return device && gv_driver_backend(galvan_device_driver(device))->library_load;
@@ -31,21 +32,36 @@ galvan_status_t gv_library_allocate_units(galvan_library_t* library, size_t coun
   return NULL;
 }
 
-galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t* arena,
-                                    gv_unit_t* unit, const gv_preprocess_input_t* input) {
+static galvan_status_t parse_msl(const galvan_library_t* library, gv_arena_t* arena,
+                                 gv_unit_t* unit, const gv_preprocess_input_t* input) {
   GALVAN_TRY(gv_generated_read_notes(unit, arena, input));
   galvan_status_t status = gv_unit_parse(unit, input);
   if (!compiles_libraries(library->device)) return status;
   if (galvan_status_code(status) == GALVAN_RESOURCE_EXHAUSTED) return status;
   // The backend's own compiler is the judge: a limit of our parser must not stop a kernel there.
   galvan_status_free(status);
+  return NULL;
+}
+
+// A file of helpers is compiled only as a part of those that need it.
+static galvan_status_t hand_over(const galvan_library_t* library, gv_unit_t* unit,
+                                 const gv_preprocess_input_t* input) {
+  if (!compiles_libraries(library->device)) return NULL;
+  if (library->unit_count > 1 && unit->module && !gv_module_entry_at(unit->module, 0)) return NULL;
   galvan_blob_t text;
-  GALVAN_TRY(gv_msl_inline_includes(input, &text));
+  GALVAN_TRY(unit->partner_count ? gv_unit_inline(unit, &text)
+                                 : gv_msl_inline_includes(input, &text));
   galvan_backend_source_t source = {
       .data = text.data, .size = text.size, .math = unit->math, .std = unit->std};
-  status = gv_unit_load(unit, library->device, &source);
+  galvan_status_t status = gv_unit_load(unit, library->device, &source);
   galvan_blob_free(&text);
   return status;
+}
+
+galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t* arena,
+                                    gv_unit_t* unit, const gv_preprocess_input_t* input) {
+  GALVAN_TRY(parse_msl(library, arena, unit, input));
+  return hand_over(library, unit, input);
 }
 
 // The defaults cannot be told from options that were left out, so they suit every bundle.
@@ -79,7 +95,11 @@ static galvan_status_t read_bundle(galvan_library_t* library, const char* data, 
   for (size_t i = 0; i < library->unit_count; i++) {
     const gv_preprocess_input_t* source = &library->bundle.sources[i];
     GALVAN_TRY(check_built_with(source->options, options));
-    GALVAN_TRY(gv_library_read_msl(library, &library->arena, &library->units[i], source));
+    GALVAN_TRY(parse_msl(library, &library->arena, &library->units[i], source));
+  }
+  GALVAN_TRY(gv_library_link_units(library));
+  for (size_t i = 0; i < library->unit_count; i++) {
+    GALVAN_TRY(hand_over(library, &library->units[i], &library->bundle.sources[i]));
   }
   return NULL;
 }
@@ -88,9 +108,7 @@ static galvan_status_t read_metal_library(galvan_library_t* library,
                                           const galvan_backend_source_t* source) {
   // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a new error for success.
   if (!compiles_libraries(library->device)) {
-    return galvan_status_create(GALVAN_UNSUPPORTED,
-                                "a .metallib or Metal library holds Apple's own code, which only a "
-                                "metal device can read; load the .metal source instead");
+    return galvan_status_create(GALVAN_UNSUPPORTED, "only a metal device can import a library");
   }
   GALVAN_TRY(gv_library_allocate_units(library, 1));
   return gv_unit_load(library->units, library->device, source);
@@ -103,7 +121,15 @@ static galvan_status_t read_source(galvan_library_t* library, const char* data, 
     if (!options->path) return status;
     return galvan_status_annotate(status, "while reading the bundle '%s'", options->path);
   }
-  if (has_magic(data, size, "MTLB")) {
+  bool is_metallib = gv_metallib_is_one(data, size);
+  if ((is_metallib || gv_air_is_one(data, size)) && !compiles_libraries(library->device)) {
+    return gv_air_read(library, (gv_metallib_t){data, .size = size}, options);
+  }
+  if (gv_air_is_one(data, size)) {
+    return galvan_status_create(GALVAN_UNSUPPORTED,
+                                "Metal takes no .air file; link it into a .metallib first");
+  }
+  if (is_metallib) {
     return read_metal_library(
         library, &(galvan_backend_source_t){.data = data, .size = size, .is_metallib = true});
   }
@@ -195,6 +221,17 @@ galvan_status_t galvan_library_create(galvan_device_t* device, const void* sourc
   return status;
 }
 
+// Takes `file` over. Only its list is read until a kernel is asked for.
+static galvan_status_t open_metallib(galvan_device_t* device, gv_metallib_t file,
+                                     const galvan_library_options_t* options,
+                                     galvan_library_t** out_library) {
+  galvan_library_options_t given;
+  galvan_library_t* library = NULL;
+  galvan_status_t status = begin(device, options, &given, &library);
+  if (status) close(file.descriptor);
+  return status ? status : finish(library, gv_air_read(library, file, &given), out_library);
+}
+
 galvan_status_t galvan_library_load(galvan_device_t* device, const char* path,
                                     const galvan_library_options_t* options,
                                     galvan_library_t** out_library) {
@@ -205,6 +242,21 @@ galvan_status_t galvan_library_load(galvan_device_t* device, const char* path,
   GALVAN_TRY(GV_OPTIONS_READ(options, &given));
   given.struct_size = sizeof given;
   if (!given.path) given.path = path;
+  struct stat info;
+  if (stat(path, &info) != 0) info.st_mode = 0;
+  if (S_ISDIR(info.st_mode)) {
+    GALVAN_TRY(check_options(&given));
+    return gv_library_load_folder(device, path, &given, out_library);
+  }
+  char start[4];
+  int descriptor =
+      S_ISREG(info.st_mode) && !compiles_libraries(device) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (descriptor >= 0 && read(descriptor, start, sizeof start) == sizeof start &&
+      gv_metallib_is_one(start, sizeof start)) {
+    return open_metallib(device, (gv_metallib_t){NULL, descriptor, (uint64_t)info.st_size}, &given,
+                         out_library);
+  }
+  if (descriptor >= 0) close(descriptor);
   galvan_blob_t contents;
   GALVAN_TRY(gv_file_read(path, MAX_FILE_SIZE, &contents));
   galvan_status_t status =
@@ -255,6 +307,7 @@ void galvan_library_release(galvan_library_t* library) {
   for (size_t i = 0; i < library->unit_count; i++) {
     gv_unit_destroy(&library->units[i], library->device);
   }
+  gv_air_close(library);
   gv_generated_free_specializations(library);
   galvan_device_release(library->device);
   gv_map_free(&library->kernels);

@@ -11,7 +11,7 @@
 typedef struct gv_entry_t {
   const galvan_kernel_info_t* info;
   const gv_unit_t* unit;
-  bool is_parsed;  // The unit's module has it. Otherwise only the backend knows it.
+  bool is_parsed;  // The unit's module or AIR has it. Otherwise only the backend knows it.
 } gv_entry_t;
 
 struct galvan_library_t {
@@ -44,6 +44,12 @@ galvan_status_t gv_library_allocate_units(galvan_library_t* library, size_t coun
 // libraries.
 galvan_status_t gv_library_read_msl(const galvan_library_t* library, gv_arena_t* arena,
                                     gv_unit_t* unit, const gv_preprocess_input_t* input);
+
+// link.c
+galvan_status_t gv_library_link_units(galvan_library_t* library);
+galvan_status_t gv_library_load_folder(galvan_device_t* device, const char* path,
+                                       const galvan_library_options_t* options,
+                                       galvan_library_t** out_library);
 
 // Fills in the entry points, constants and warnings from the units.
 galvan_status_t gv_library_index(galvan_library_t* library);

@@ -26,10 +26,17 @@ enum { GV_GREETING_SIZE = 64 };
 // The address space of each of the program's processes.
 enum { GV_COMPILER_MEMORY_GIB = 2 };
 
+// A warning is its galvan_finding_kind_t. The others tell what only this source may define, what
+// it has for others and they may repeat, and what it needs of them. Their message is the symbol's
+// name in the source.
+typedef enum gv_remark_t { GV_REMARK_DEFINES = 64, GV_REMARK_OFFERS, GV_REMARK_NEEDS } gv_remark_t;
+
 typedef enum gv_task_t {
-  // Checks the whole source. With `warns`, it gives each warning's galvan_finding_kind_t, line and
-  // column, and then its file, the line's text and its message.
+  // Checks the whole source, and gives remarks. Each is a gv_remark_t, a line and a column, and
+  // then
+  // a file, that line's text, a message and a symbol.
   GV_TASK_CHECK,
+  GV_TASK_LIST,       // Gives the functions of a file of AIR (library/formats/metallib.h).
   GV_TASK_TRANSLATE,  // Gives, as text, the kernel as the target gets it: LLVM IR, or PTX.
   GV_TASK_COMPILE,    // Gives a binary (library/formats/binary.h).
 } gv_task_t;
@@ -45,7 +52,7 @@ typedef struct gv_compile_target_t {
 
 typedef struct gv_request_t {
   gv_task_t task;
-  gv_snapshot_t source;  // Its digest does not travel.
+  gv_snapshot_t source;  // With those that it links to after it. Its digest does not travel.
   bool warns;
   bool has_lines;    // For a profiler.
   bool is_checked;   // For the sanitizer,

@@ -54,6 +54,7 @@ gv_preprocessed_t gv_msl_preprocess(gv_msl_context_t* context, const gv_preproce
   read_builtin_text(&pp, "#include \"clang_macros.h\"\n#include \"macros.h\"\n", &out);
   read_builtin_text(&pp, gv_std_macros(input->options->std), &out);
   read_source(&pp, gv_sources_defines(&pp.sources), &out);
+  read_builtin_text(&pp, GV_PLATFORM_MACROS, &out);
   gv_source_t* main_source = gv_sources_main(&pp.sources);
   gv_token_t end = read_source(&pp, main_source, &out);
   gv_pp_tokens_add(&pp, &out, &end, 1);

@@ -182,12 +182,14 @@ static void add_entry(finder_t* finder, const gv_declaration_t* definition,
   entry->definition = definition;
   entry->instantiation = instantiation;
   entry->signature = find_signature(finder, entry);
+  uint32_t stage = find_stage(finder->outline, definition);
   entry->info = (galvan_kernel_info_t){
       .name = entry_name(finder, naming),
       .file = at->file->path,
       .line = at->line,
       .parameter_count = (uint32_t)entry->signature->parameters.count,
       .parameters = entry->signature->parameters.items,
+      .stage = stage == GV_NOWHERE ? NULL : gv_spelling(finder->outline, stage),
   };
   gv_map_t* by_name = &finder->module->entries_by_name;
   size_t length = strlen(entry->info.name);

@@ -22,6 +22,7 @@ static void parse(gv_msl_context_t* context, void* argument) {
                               .budget = 1000000 + 32 * module->source.count};
   gv_reflect_constants(module, &evaluator);
   gv_reflect_entries(module, &evaluator);
+  gv_find_promised(module);
 }
 
 galvan_status_t gv_module_create(const gv_preprocess_input_t* input, gv_module_t** out_module) {

@@ -23,4 +23,8 @@ galvan_status_t gv_module_reach(const gv_module_t* module, const char* name, gv_
                                 const galvan_constant_info_t* const** out_constants,
                                 size_t* out_constant_count, galvan_features_t* out_features);
 
+// Whether `other` defines, for other files to use, a name that `module` declares and never defines.
+// It goes by names alone, so an overload or another namespace is enough.
+bool gv_module_may_need(const gv_module_t* module, const gv_module_t* other);
+
 #endif  // GALVAN_MSL_SCAN_MODULE_H

@@ -29,6 +29,7 @@ struct gv_module_t {
   GV_LIST(gv_scanned_entry_t*) entries;
   gv_map_t entries_by_name;
   GV_LIST(const gv_function_constant_t*) constants;
+  GV_LIST(const gv_atom_t*) promised;  // Names that it declares without a definition.
 };
 
 // entries.c and function_constants.c
@@ -44,6 +45,9 @@ gv_signature_t* gv_reflect_signature(gv_evaluator_t* evaluator, uint32_t open);
 
 // What the alias named at `name` stands for, as tokens; empty if it is no alias.
 gv_range_t gv_aliased_type(gv_evaluator_t* evaluator, uint32_t name);
+
+// linkage.c
+void gv_find_promised(gv_module_t* module);
 
 // assertions.c
 void gv_warn_of_idle_assertions(gv_module_t* module);

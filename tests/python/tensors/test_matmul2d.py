@@ -151,14 +151,16 @@ kernel void k(device half* a, device float* b, device float* out,
   auto floats = tensor(b, extents<int, 32, 16>());
   matmul2d<matmul2d_descriptor(16, 16, 16), execution_simdgroup> first;
   matmul2d<matmul2d_descriptor(16, 32, 16), execution_simdgroup> second;
-  auto square = first.get_destination_cooperative_tensor<decltype(halves), decltype(halves), float>();
+  using Halves = decltype(halves);
+  auto square = first.get_destination_cooperative_tensor<Halves, Halves, float>();
   first.run(halves, halves, square);
   if (!second.is_compatible_as_left_input<float, float, float>(square)) return;
   auto left = second.get_left_input_cooperative_tensor<float, float, float>(square);
   auto sums = second.get_destination_cooperative_tensor<decltype(left), decltype(floats), float>();
   second.run(left, floats, sums);
   const int row = 4 * (lane >> 4) + (lane >> 1 & 3), column = (lane >> 1 & 4) + 2 * (lane & 1);
-  for (int i = 0; i < 16; i++) out[32 * (row + 8 * (i / 8)) + column + i % 8 / 2 * 8 + i % 2] = sums[i];
+  for (int i = 0; i < 16; i++)
+    out[32 * (row + 8 * (i / 8)) + column + i % 8 / 2 * 8 + i % 2] = sums[i];
 }
 """
 
