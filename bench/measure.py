@@ -51,7 +51,7 @@ class Runner:
         return (time.perf_counter() - start) / count
 
 
-def compare(*runners: Timed) -> list[float]:
+def compare(*runners: Timed, rest: float = REST_SECONDS) -> list[float]:
     """Each one's median time. Their samples alternate, so that drift in the machine hits all."""
     for runner in runners:
         runner.time(1)
@@ -59,6 +59,6 @@ def compare(*runners: Timed) -> list[float]:
     samples: list[list[float]] = [[] for _ in runners]
     for _ in range(SAMPLES):
         for runner, count, times in zip(runners, counts, samples, strict=True):
-            time.sleep(REST_SECONDS)
+            time.sleep(rest)
             times.append(runner.time(count))
     return list(map(statistics.median, samples))

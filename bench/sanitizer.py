@@ -20,6 +20,10 @@ from bench import opencl, runners, workloads
 
 SAMPLES = 3
 OCLGRIND_GROUPS = 2
+BEYOND_OCLGRIND = {
+    "matmul_half",
+    "attention",
+}  # It has no matrices, and one threadgroup takes minutes.
 MAKERS = {maker.__name__: maker for maker in (*workloads.MAKERS, workloads.matmul_half)}
 CHECKED = "cpu://?sanitize=1&workers=1"
 
@@ -93,8 +97,9 @@ def main() -> None:
     if arguments.peer:
         others["peer"] = names, ask(CHECKED, names, [], PYTHONPATH=arguments.peer)
     if shutil.which("oclgrind"):
-        portable = [name for name in names if name != "matmul_half"]
-        prefix = ["oclgrind", "--data-races", "--uninitialized", "--num-threads", "1"]
+        portable = [name for name in names if name not in BEYOND_OCLGRIND]
+        # Its check of unwritten values crashes on five of the kernels.
+        prefix = ["oclgrind", "--data-races", "--num-threads", "1"]
         others["Oclgrind"] = portable, ask("oclgrind", portable, prefix)
     ratios = {
         who: {name: time / ours[name][0] for name, (time, _) in zip(*figures, strict=True)}

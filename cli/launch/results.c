@@ -14,11 +14,15 @@
 enum { LISTED_DIFFERENCES = 8 };
 
 void cli_value_print(const cli_value_t* value) {
-  char text[CLI_SCALAR_TEXT];
+  char text[CLI_SCALAR_TEXT], line[BUFSIZ], *end = line;
   for (cli_cursor_t at = cli_cursor(&value->layout, value->size); cli_cursor_next(&at);) {
-    if (at.index > 0) putchar(' ');
-    fputs(cli_scalar_format(at.scalar, value->bytes + at.offset, text), stdout);
+    if (at.index > 0) *end++ = ' ';
+    end = stpcpy(end, cli_scalar_format(at.scalar, value->bytes + at.offset, text));
+    if (end + sizeof text < line + sizeof line) continue;
+    fwrite(line, 1, (size_t)(end - line), stdout);
+    end = line;
   }
+  fwrite(line, 1, (size_t)(end - line), stdout);
   putchar('\n');
 }
 

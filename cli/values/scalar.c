@@ -134,30 +134,68 @@ void cli_scalar_store_random(galvan_scalar_t scalar, uint64_t bits, void* data) 
   }
 }
 
-// Every half and bfloat is a float too, and gets a float's digits: they are right in either type.
-static void format_float(float value, char text[CLI_SCALAR_TEXT]) {
-  if (isnan(value)) {
-    snprintf(text, CLI_SCALAR_TEXT, "nan");
-  } else if (fabsf(value) < 1e10F && value == floorf(value)) {
-    snprintf(text, CLI_SCALAR_TEXT, "%.0f", (double)value);
-  } else {
-    for (int digits = 6; digits <= 9; ++digits) {
-      snprintf(text, CLI_SCALAR_TEXT, "%.*g", digits, (double)value);
-      if (strtof(text, NULL) == value) break;
+// Writes the number's digits so that they end at `end`, and gives their start.
+static char* write_digits(uint64_t number, char* end) {
+  do *--end = (char)('0' + number % 10);
+  while (number /= 10);
+  return end;
+}
+
+// The fewest digits, from 6 on, that read back as `value`, and the power of ten of the last one.
+// The margin is wider than the error of the arithmetic, and nine digits are always within it.
+static uint64_t find_digits(float value, int* out_power) {
+  const double margin = 0x1p-46;
+  double scale = 1e6;
+  for (*out_power = -6; value * scale >= 1e6; scale /= 10) ++*out_power;
+  for (; value * scale < 1e5; scale *= 10) --*out_power;
+  for (;; scale *= 10, --*out_power) {
+    int64_t digits = (int64_t)(value * scale + 0.5);
+    double back = (double)digits / scale;
+    if ((float)(back * (1 - margin)) == value && (float)(back * (1 + margin)) == value) {
+      return (uint64_t)digits;
     }
   }
 }
 
+// As printf's "%g" does, which takes ten times as long to find how many digits are needed.
+static char* write_fraction(float value, char* end) {
+  int power;
+  uint64_t digits = find_digits(value, &power);
+  for (; digits % 10 == 0; digits /= 10) ++power;
+  int exponent = power;
+  for (uint64_t rest = digits; rest >= 10; rest /= 10) ++exponent;
+  int places = -power;
+  if (exponent < -4 || power >= 0) {
+    end = write_digits((uint64_t)abs(exponent), end);
+    if (abs(exponent) < 10) *--end = '0';
+    *--end = exponent < 0 ? '-' : '+';
+    *--end = 'e';
+    places = exponent - power;
+  }
+  for (int i = 0; i < places; ++i, digits /= 10) *--end = (char)('0' + digits % 10);
+  if (places) *--end = '.';
+  return write_digits(digits, end);
+}
+
+// Every half and bfloat is a float too, and gets a float's digits: they are right in either type.
 const char* cli_scalar_format(galvan_scalar_t scalar, const void* data,
                               char text[CLI_SCALAR_TEXT]) {
+  char *end = text + CLI_SCALAR_TEXT - 1, *start;
+  *end = '\0';
+  bool is_negative;
   if (is_float(scalar)) {
-    format_float((float)galvan_scalar_load(scalar, data), text);
-  } else if (has_sign(scalar)) {
-    snprintf(text, CLI_SCALAR_TEXT, "%" PRId64, (int64_t)load_integer(scalar, data));
+    float value = (float)galvan_scalar_load(scalar, data), size = fabsf(value);
+    if (!isfinite(value)) return isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
+    is_negative = signbit(value);
+    start = size < 1e10F && size == floorf(size) ? write_digits((uint64_t)size, end)
+                                                 : write_fraction(size, end);
   } else {
-    snprintf(text, CLI_SCALAR_TEXT, "%" PRIu64, load_integer(scalar, data));
+    uint64_t bits = load_integer(scalar, data);
+    is_negative = has_sign(scalar) && bits & SIGN_BIT;
+    start = write_digits(is_negative ? 0 - bits : bits, end);
   }
-  return text;
+  if (is_negative) *--start = '-';
+  return start;
 }
 
 bool cli_scalar_matches(galvan_scalar_t scalar, const void* actual, const void* expected,

@@ -26,6 +26,7 @@ __all__ = [
     "load_metallib",
     "metal_kernel",
     "ops",
+    "save_bundles",
     "zeros",
 ]
 
@@ -33,6 +34,7 @@ if _typing.TYPE_CHECKING:
     from galvan import ops
     from galvan._array import Array
     from galvan._commands import CommandBuffer
+    from galvan._compat.bundles import save_bundles
     from galvan._compat.metal_kernel import metal_kernel
     from galvan._compat.shader import compile_shader, load_metallib
     from galvan._creation import asarray, empty, zeros
@@ -57,6 +59,7 @@ else:
         "_findings": ["Finding", "FindingSite"],
         "_kernel": ["Kernel", "Slot"],
         "_library": ["Library", "compile"],
+        "_compat.bundles": ["save_bundles"],
         "_compat.metal_kernel": ["metal_kernel"],
         "_semaphore": ["Semaphore"],
         "_texture": ["Sampler", "Texture"],

@@ -61,7 +61,7 @@ class Array(_core.Memory):
         view.storage = Storage(device, buffer, offset)
         array._view = view
         if view.peer is None:  # Otherwise each call must be ordered against the peer.
-            elements = view.size, shape[-1] if shape else 1, _dtypes.scalar_of(dtype)
+            elements = view.size, shape[-1] if shape else 1, _dtypes.scalar_of(dtype), dtype
             peer, origin = view.origin or (None, None)
             followed = origin if peer and peer.is_following(origin) else None
             array._arm(array._range, *elements, view.read_only, followed)

@@ -21,7 +21,6 @@ from galvan._launch import WHOLE, Launch
 from galvan._places import CUDA
 from galvan._reflection import TEXTURE_ARGUMENT, Parameter
 from galvan._texture import Sampler, Texture
-from galvan._values import scalar_bytes
 
 Binding: TypeAlias = Array | Texture | Sampler
 
@@ -117,7 +116,7 @@ class CommandBuffer:
         """Records setting every element of `target` to `value`."""
         range_ = self._range(target, "target", True)
         if scalar := _dtypes.scalar_of(target.dtype):
-            pattern = scalar_bytes(scalar, value, "value")
+            pattern = _core.scalar_bytes(scalar, value, "value")
         else:
             pattern = np.full((), value, target.dtype).tobytes()
         with self._lock:

@@ -12,11 +12,10 @@ import numpy as np
 from galvan import _core, _dtypes
 from galvan._device import Device
 from galvan._dtypes import DType
-from galvan._errors import refuse_pickling
 from galvan._interop.describe import contiguous, describe
 from galvan._interop.peers import is_array
 from galvan._interop.protocols import view_of_numpy
-from galvan._interop.uses import untraced
+from galvan._interop.uses import rehearsal, untraced
 from galvan._interop.view import View
 from galvan._launch import (
     ANY_GROUP_SIZE,
@@ -29,8 +28,9 @@ from galvan._launch import (
     in_three,
     read_extents,
 )
-from galvan._reflection import ADDRESSES, SCALAR, STRUCT, Parameter
-from galvan._values import Packed, Relaid, pack, scalar_bytes
+from galvan._loaded import Shared
+from galvan._reflection import ADDRESSES, OPAQUE, STRUCT, Parameter
+from galvan._values import Packed, Relaid, pack
 
 _GRID_KEYWORDS = ("threads", "groups", "group_size")
 _UINT32 = _dtypes.SCALARS.index("uint32")
@@ -50,45 +50,31 @@ class Slot:
         return f"galvan.Slot({self.index})"
 
 
-def _plan(parameter: Parameter) -> Planned:
-    """What the fast path can bind with no conversion or check but its own."""
-    name = None if parameter.name in _GRID_KEYWORDS else sys.intern(parameter.name)
-    if parameter.resource:
-        return Planned(
-            index=parameter.index,
-            name=name,
-            limits=(0, 0),
-            is_written=parameter.is_written,
-            resource=parameter.resource,
-        )
-    if parameter.is_threadgroup:
-        return Planned(
-            index=parameter.index,
-            name=name,
-            integer_as=_UINT32,
-            limits=(0, 2**32 - 1),
-            is_threadgroup=True,
-        )
+def plan(parameter: Parameter) -> Planned:
+    """What C can bind as the functions below would."""
+
+    @functools.lru_cache(maxsize=16)
+    def takes_dtype(dtype: DType) -> bool:
+        return not dtype.hasobject and dtype.isnative and parameter.takes(dtype)
+
     # The dtype of bfloat16 is left alone, because finding it can import ml_dtypes.
     scalars = sum(
         1 << scalar
         for scalar in range(1, len(_dtypes.SCALARS))
         if parameter.takes_any_dtype or parameter.type.leaves == {scalar}
     )
-    scalar = parameter.type.scalar if parameter.type.kind == SCALAR else 0
-    scalar = 0 if parameter.is_written else scalar
-    is_integer = 0 < scalar < _dtypes.FLOAT16
-    low, high = _dtypes.integer_range(scalar) if is_integer else (-(2**53), 2**53)
+    is_nameless = parameter.name in ("", *_GRID_KEYWORDS)
     return Planned(
-        index=parameter.index,
-        name=name,
+        label=parameter.label,
+        name=None if is_nameless else sys.intern(parameter.name),
         array_scalars=scalars,
+        takes_dtype=takes_dtype,
         unpadded_widths=parameter.unpadded_widths,
         is_one_number=parameter.is_one_number,
-        integer_as=scalar,
-        float_as=0 if is_integer else scalar,
-        limits=(low, min(high, 2**63 - 1)),
         is_written=parameter.is_written,
+        may_copy=not parameter.is_written,
+        takes_values=parameter.type.kind != OPAQUE
+        and (not parameter.is_written or _holds_pointer(parameter)),
     )
 
 
@@ -120,7 +106,7 @@ def _bind(launch: Launch, parameter: Parameter, value: Any) -> None:
         launch.bind_resource(parameter, value)
     elif parameter.is_threadgroup:
         label = f"{parameter.label} (a size of threadgroup memory in bytes)"
-        launch.bind(parameter, int.from_bytes(scalar_bytes(_UINT32, value, label), "little"))
+        launch.bind(parameter, int.from_bytes(_core.scalar_bytes(_UINT32, value, label), "little"))
     elif value is None and not parameter.is_reference:
         launch.bind(parameter, None)
     elif isinstance(value, bytes) and not parameter.is_written:
@@ -160,7 +146,7 @@ def _read_grid(name: str, threads: Any, groups: Any) -> tuple[int, _core.Size | 
     return INDIRECT, view
 
 
-class Kernel(_core.Launcher):
+class Kernel(_core.Launcher, Shared):
     """A compiled entry point. Get one from a Library, and call it to run it."""
 
     _compiled: Compiled
@@ -172,14 +158,11 @@ class Kernel(_core.Launcher):
     def _make(compiled: Compiled) -> Kernel:
         kernel = Kernel.__new__(Kernel)
         kernel._compiled = compiled
-        parameters = compiled.parameters
-        while parameters and parameters[-1].is_absent:
-            parameters = parameters[:-1]
-        if not any(parameter.is_absent for parameter in parameters):
-            compiled.arm(kernel, [_plan(parameter) for parameter in parameters], False)
+        compiled.arm(kernel, [plan(parameter) for parameter in compiled.parameters])
         return kernel
 
-    __reduce__ = refuse_pickling
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kernel._make, (self._compiled,)
 
     @property
     def name(self) -> str:
@@ -226,6 +209,8 @@ class Kernel(_core.Launcher):
 
     @untraced
     def _call(self, /, *arguments: Any, **keywords: Any) -> None:
+        if rehearsal.is_on:
+            return
         launch = Launch(self._compiled)
         dispatch = self._prepare(launch, arguments, keywords, None)
         launch.exchange.uses.announce()

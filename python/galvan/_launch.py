@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from galvan import _core
-from galvan._device import Device
+from galvan._dtypes import DType
 from galvan._interop.describe import contiguous
-from galvan._interop.exchange import Exchange
+from galvan._interop.exchange import Exchange, host_home
 from galvan._interop.view import View
+from galvan._loaded import Loaded
 from galvan._reflection import SAMPLER, Parameter
 from galvan._resources import Resources, StandIn, grid_of, sampler_for
 from galvan._texture import Texture
@@ -48,42 +49,56 @@ def in_three(extents: tuple[int, ...], label: str) -> _core.Size:
 
 @dataclass(frozen=True, kw_only=True)
 class Planned:
-    """What the fast path, python/src/launch.c, can bind to a parameter without Python's help."""
+    """What python/src/arguments.c can bind to a parameter without Python's help."""
 
-    index: int
+    label: str
     name: str | None = None  # Interned, if the argument can be given by name.
     array_scalars: int = 0  # A bit for each galvan_scalar_t that an array may hold.
+    takes_dtype: Callable[[DType], bool] | None = None  # For dtypes that are no such scalar.
     unpadded_widths: tuple[int, int] = (0, 0)  # An array with such a last extent is not taken.
     is_one_number: bool = False  # Then neither is an array of several elements.
-    integer_as: int = 0  # The galvan_scalar_t that an int becomes, if it can.
-    float_as: int = 0
-    limits: tuple[int, int]  # Of an int.
     is_written: bool = False
-    is_threadgroup: bool = False
-    resource: int = 0  # The kind of argument that a texture or a sampler is.
+    may_copy: bool = False  # A copy can stand for an array that is not contiguous.
+    takes_values: bool = False  # Numbers, lists and dicts.
+    # For compile_shader: the types of number that it takes alone, in a list, and in a list that
+    # has the parameter's own `cast`.
+    number_types: tuple[Collection[type], ...] = ((), (), ())
+    cast: str | None = None
 
 
 class Compiled:
     """A kernel on a device, with its reflection."""
 
-    def __init__(self, device: Device, name: str, handle: _core.Handle) -> None:
-        self.device = device
-        self.name = name
-        self.handle = handle
+    def __init__(self, library: Loaded, name: str, constants: tuple[bytes, ...]) -> None:
+        self._recipe = library, name, constants
+        self.library, self.device, self.name = library, library.device, name
+        self.handle = handle = _core.kernel_create(library.handle, name, constants)
         parameters, self.max_threads, self.static_memory, self.simd_width = _core.kernel_info(
             handle
         )
         self.parameters = [Parameter(name, description) for description in parameters]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Compiled, self._recipe
+
     def signature(self) -> str:
         declared = (f"{p.declared_type} {p.name}" for p in self.parameters if not p.is_absent)
         return f"{self.name}({', '.join(declared)})"
 
-    def arm(self, launcher: _core.Launcher, plan: list[Planned], is_shader: bool) -> None:
-        """Lets the launcher's fast path run this kernel."""
+    def arm(
+        self,
+        launcher: _core.Launcher,
+        plan: list[Planned],
+        is_shader: bool = False,
+        follows_arrays: bool = False,
+    ) -> None:
+        """Lets the launcher run this kernel from C. A front door's `follows_arrays`."""
         device = self.device
         queues = device.queue._handle, device._stream_queues
-        launcher._arm(self.handle, *queues, device._place, is_shader, tuple(map(vars, plan)))
+        takes_host = (lambda: host_home() is device) if follows_arrays else None
+        launcher._arm(
+            self.handle, *queues, device._place, is_shader, takes_host, tuple(map(vars, plan))
+        )
 
 
 class Launch:

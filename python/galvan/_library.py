@@ -10,11 +10,12 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from galvan import _core, _origins
+from galvan import _origins
 from galvan._device import Device, DeviceLike, uri_for
-from galvan._errors import Error, refuse_pickling
+from galvan._errors import Error
 from galvan._kernel import Kernel
 from galvan._launch import Compiled
+from galvan._loaded import Loaded, Shared
 from galvan._places import is_cpu, with_parameters
 
 Math: TypeAlias = Literal["fast", "relaxed", "safe"]
@@ -38,14 +39,14 @@ def _constant_text(name: str | int, value: Any) -> str:
     raise TypeError(f"function constant '{name}' takes a number, not {type(value).__name__}")
 
 
-class Library:
+class Library(Shared):
     """The kernels of one source. `library.name` or `library["name"]` compiles and gives one.
 
     Its two other attributes, `device` and `kernel`, are words that no Metal function can be named.
     """
 
     device: Device
-    __handle: _core.Handle
+    __loaded: Loaded
     __names: list[str]
     __kernels: dict[tuple[str, tuple[bytes, ...]], Kernel]
 
@@ -53,14 +54,15 @@ class Library:
         raise TypeError("make a Library with galvan.compile")
 
     @staticmethod
-    def __make__(device: Device, handle: _core.Handle, names: list[str]) -> Library:
+    def __make__(loaded: Loaded) -> Library:
         """Any plainer name could be a kernel's."""
         library = Library.__new__(Library)
-        library.device = device
-        library.__handle, library.__names, library.__kernels = handle, names, {}
+        library.device = loaded.device
+        library.__loaded, library.__names, library.__kernels = loaded, loaded.names, {}
         return library
 
-    __reduce__ = refuse_pickling
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Library.__make__, (self.__loaded,)
 
     def kernel(self, name: str, constants: Mapping[Any, Any] | None = None) -> Kernel:
         """The kernel `name`, with function constants given by name or by index."""
@@ -70,8 +72,7 @@ class Library:
             for text in (str(key), _constant_text(key, value))
         )
         if (name, pairs) not in self.__kernels:
-            handle = _core.kernel_create(self.__handle, name, pairs)
-            kernel = Kernel._make(Compiled(self.device, name, handle))
+            kernel = Kernel._make(Compiled(self.__loaded, name, pairs))
             self.__kernels.setdefault((name, pairs), kernel)
         return self.__kernels[name, pairs]
 
@@ -134,25 +135,28 @@ def compile(
         raise TypeError("include_directories takes a list of folders")
     data, path = _read_source(source)
     device = _sanitizing(device, profile) if sanitize else Device(device)
-    handle = _core.library_create(
-        device._handle,
+    loaded = Loaded(
+        device,
         data,
-        path,
-        tuple(map(os.fsencode, include_directories)),
-        tuple(_define(name, value) for name, value in _items(defines, "defines")),
-        tuple(_header_text(text) for pair in _items(headers, "headers") for text in pair),
-        MATH_MODES.index(math),
-        std,
         profile,
         debug,
+        path=path,
+        folders=tuple(map(os.fsencode, include_directories)),
+        defines=tuple(_define(name, value) for name, value in _items(defines, "defines")),
+        headers=tuple(_header_text(text) for pair in _items(headers, "headers") for text in pair),
+        math=MATH_MODES.index(math),
+        std=std,
     )
     if _origins.kept:
         own = {os.fsdecode(path): source} if isinstance(source, str) else {}
         _origins.kept.remember({**own, **(headers or {})})
-    names, text = _core.library_info(handle)
-    if text.strip():
-        warnings.warn(text.strip(), SyntaxWarning, stacklevel=2)
-    return Library.__make__(device, handle, names)
+    if loaded.warnings.strip():
+        warnings.warn(loaded.warnings.strip(), SyntaxWarning, stacklevel=2)
+    return Library.__make__(loaded)
+
+
+def loaded_of(library: Library) -> Loaded:
+    return vars(library)["_Library__loaded"]  # type: ignore[no-any-return]
 
 
 def _sanitizing(device: DeviceLike, profile: str | None) -> Device:

@@ -20,7 +20,9 @@ TEXTURE_ARGUMENT, SAMPLER_ARGUMENT = 4, 5  # galvan_argument_kind_t
 
 class Type:
     def __init__(self, description: Any) -> None:
-        kind, scalar, name, size, count, element, members, texture = description
+        address, to_const, kind, scalar, name, size, count, element, members, texture = description
+        self.address: int = address  # Of the galvan_type_t, which its kernel keeps.
+        self.points_to_const = bool(to_const)
         self.texture_type: int = texture[0]
         self.is_depth, self.is_written = map(bool, texture[1:])
         self.kind: int = kind
@@ -30,10 +32,6 @@ class Type:
         self.count: int = count
         self.element: Type | None = element and Type(element)
         self.members = {name: (int(offset), Type(inner)) for name, offset, inner in members}
-
-    @property
-    def points_to_const(self) -> bool:
-        return not {"const", "constant"}.isdisjoint(self.name.partition("*")[0].split())
 
     @functools.cached_property
     def leaves(self) -> frozenset[int]:
@@ -100,7 +98,7 @@ class Parameter:
         name, declared, type_, space, index, is_reference, is_const, is_absent = description
         self.name: str = name
         self.declared_type: str = declared
-        self.type = Type(type_ or (OPAQUE, 0, "void", 0, 0, None, (), (0, 0, 0)))
+        self.type = Type(type_ or (0, 0, OPAQUE, 0, "void", 0, 0, None, (), (0, 0, 0)))
         self.index: int = index
         self.is_reference = bool(is_reference)
         self.is_absent = bool(is_absent)

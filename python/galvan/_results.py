@@ -22,7 +22,8 @@ class Result:
         self._peer = like.peer if like.storage is None else None
         self._is_ours = False
         place = device._place if like.place != HOST else HOST
-        self._value: Any = self._peer and self._peer.empty(shape, dtype, place)
+        make = self._peer and self._peer.maker(dtype, place)
+        self._value: Any = make(shape) if make else None
         if self._value is None:
             self._is_ours = True
             is_there = self._peer is None or place == device._place

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import numbers
-import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -14,58 +13,21 @@ from galvan._dtypes import DType, NDArray
 from galvan._interop.describe import contiguous, describe
 from galvan._interop.peers import is_array
 from galvan._interop.view import View
-from galvan._reflection import OPAQUE, POINTER, SAMPLER, SCALAR, STRUCT, TEXTURE, Parameter, Type
+from galvan._reflection import POINTER, SCALAR, STRUCT, Parameter, Type
 
 
-def scalar_bytes(scalar: int, value: Any, label: str) -> bytes:
-    """One number as a galvan_scalar_t. Floats round; an integer must fit."""
-    name = _dtypes.SCALARS[scalar]
+def plain_value(value: Any) -> Any:
+    """For python/src/values.c: the rarer forms of a number or a struct, as int, float or dict."""
     if isinstance(value, np.ndarray | np.generic) and value.shape == ():
-        if value.dtype.names == ("bfloat16",):
-            value = _dtypes.convert(np.asarray(value), np.dtype(np.float32))
-        value = value.item()
-    if not isinstance(value, numbers.Real if scalar >= _dtypes.FLOAT16 else numbers.Integral):
-        raise TypeError(f"{label} takes a number of type {name}, not {type(value).__name__}")
-    if scalar >= _dtypes.FLOAT16:
-        try:
-            return _core.scalar_store(scalar, float(value))
-        except OverflowError:
-            raise OverflowError(f"{label}: the integer does not fit in {name}") from None
-    low, high = _dtypes.integer_range(scalar)
-    integer = operator.index(value)  # type: ignore[arg-type]
-    if not low <= integer <= high:
-        raise OverflowError(f"{label}: {integer} does not fit in {name} ({low} to {high})")
-    return integer.to_bytes(_dtypes.named(name).itemsize, "little", signed=low < 0)
-
-
-def _check_members(names: Collection[str], type_: Type, label: str) -> None:
-    for name in names:
-        if name not in type_.members:
-            members = ", ".join(type_.members)
-            raise TypeError(f"{label}: '{type_.name}' has no member {name!r}; it has {members}")
-    given = [(type_.members[name][0], type_.members[name][1].size) for name in names]
-    for name, (offset, member) in type_.members.items():
-        # Any one member of a union stands for the others.
-        if not any(
-            at < offset + max(member.size, 1) and offset <= at + max(size - 1, 0)
-            for at, size in given
-        ):
-            raise TypeError(f"{label} lacks the member '{name}' of '{type_.name}'")
-
-
-def _is_sequence(value: Any) -> bool:
-    return isinstance(value, list | tuple | range) or (
-        isinstance(value, np.ndarray) and value.ndim > 0
-    )
-
-
-def _is_one(value: Any, type_: Type) -> bool:
-    """Whether `value` is a single `type_` rather than a list of them."""
-    if not _is_sequence(value) or (type_.kind == TEXTURE and isinstance(value, np.ndarray)):
-        return True
-    if type_.kind == STRUCT:
-        return isinstance(value, tuple)
-    return type_.element is not None and len(value) > 0 and _is_one(value[0], type_.element)
+        names = value.dtype.names
+        if names == ("bfloat16",):
+            return _dtypes.convert(np.asarray(value), np.dtype(np.float32)).item()
+        return {name: value[name] for name in names} if names else value.item()
+    if isinstance(value, tuple):
+        return value._asdict() if hasattr(value, "_asdict") else value
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    return dict(value) if isinstance(value, Mapping) else value
 
 
 def _pointee(array: Any, pointer: Type, label: str) -> View:
@@ -97,63 +59,25 @@ class Packed:
         self.resources: list[tuple[int, Any, Type, str]] = []  # Textures and samplers, likewise.
         self.needs_buffer = False  # The runtime would refuse it by value.
 
-    def store(self, value: Any, type_: Type, offset: int, label: str) -> None:
-        if type_.kind == SCALAR:
-            self.data[offset : offset + type_.size] = scalar_bytes(type_.scalar, value, label)
-        elif type_.kind == POINTER:
-            self._store_pointer(value, type_, offset, label)
-        elif type_.kind in (TEXTURE, SAMPLER):
-            self.resources += [] if value is None else [(offset, value, type_, label)]
-        elif type_.kind == STRUCT:
-            self._store_struct(value, type_, offset, label)
-        elif type_.element is None:
-            raise TypeError(f"{label}: the layout of '{type_.name}' is unknown; pass its bytes")
-        elif not _is_sequence(value) or len(value) != type_.count:
-            raise TypeError(f"{label} is '{type_.name}' and takes a list of {type_.count} values")
-        else:
-            self.store_all(value, type_.element, offset, label)
-
     def store_id(self, offset: int, id_: int) -> None:
         self.data[offset : offset + 8] = id_.to_bytes(8, "little")
-
-    def store_all(self, values: Any, type_: Type, offset: int, label: str) -> None:
-        for i, value in enumerate(values):
-            self.store(value, type_, offset + i * type_.size, f"{label}[{i}]")
-
-    def _store_pointer(self, value: Any, type_: Type, offset: int, label: str) -> None:
-        if is_array(value):
-            is_written = not type_.points_to_const
-            self.pointers.append((offset, _pointee(value, type_, label), label, is_written))
-        elif value is not None:
-            raise TypeError(f"{label} is a pointer and takes an array or None")
-
-    def _store_struct(self, value: Any, type_: Type, offset: int, label: str) -> None:
-        if isinstance(value, np.void) and value.dtype.names:
-            value = {name: value[name] for name in value.dtype.names}
-        elif isinstance(value, tuple) and hasattr(value, "_asdict"):
-            value = value._asdict()
-        elif isinstance(value, tuple) and len(value) == len(type_.members):
-            value = dict(zip(type_.members, value, strict=True))
-        if not isinstance(value, Mapping):
-            members = ", ".join(type_.members)
-            raise TypeError(f"{label} is '{type_.name}' and takes a dict of {members}")
-        _check_members(value, type_, label)
-        for name, item in value.items():
-            at, member = type_.members[name]
-            if isinstance(item, np.ndarray) and item.shape == member.dtype.shape == (4,):
-                item = item[: member.count]  # A record of `Type.dtype` pads a 3-vector.
-            self.store(item, member, offset + at, f"{label}.{name}")
 
 
 def pack(value: Any, parameter: Parameter) -> Packed:
     """One value of the parameter's type or, for a pointer, a list of them."""
-    type_ = parameter.type
-    if parameter.is_reference or type_.kind == OPAQUE or _is_one(value, type_):
-        packed = Packed(bytes(type_.size))
-        packed.store(value, type_, 0, parameter.label)
-    else:
-        packed = Packed(bytes(type_.size * len(value)))
-        packed.store_all(value, type_, 0, parameter.label)
+    packed = Packed()
+    packed.data, addresses = _core.pack(
+        parameter.type.address, parameter.is_reference, value, parameter.label
+    )
+    for offset, item, description, label in addresses:
+        type_ = Type(description)
+        if type_.kind != POINTER:
+            packed.resources.append((offset, item, type_, label))
+        elif is_array(item):
+            is_written = not type_.points_to_const
+            packed.pointers.append((offset, _pointee(item, type_, label), label, is_written))
+        else:
+            raise TypeError(f"{label} is a pointer and takes an array or None")
     return packed
 
 
@@ -164,7 +88,7 @@ def _pair_fields(
     while type_.element is not None and type_.element.kind != SCALAR:
         type_ = type_.element
     if type_.kind == STRUCT:
-        _check_members(theirs.dtype.names or (), type_, label)
+        _core.check_members(type_.address, dict.fromkeys(theirs.dtype.names or ()), label)
         return [
             pair
             for name in theirs.dtype.names or ()

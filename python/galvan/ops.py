@@ -19,7 +19,7 @@ from galvan._device import Device
 from galvan._interop.describe import describe, overlap
 from galvan._interop.exchange import Exchange, home_of
 from galvan._interop.peers import is_array
-from galvan._interop.uses import Uses, untraced
+from galvan._interop.uses import Uses, rehearsal, untraced
 from galvan._interop.view import View
 from galvan._places import CUDA
 from galvan._results import Result
@@ -185,6 +185,8 @@ def _run(
 @untraced
 def copy(source: Any, target: Any, *, commands: CommandBuffer | None = None) -> None:
     """`target[...] = source`, broadcast and converted. A float to an integer is clamped."""
+    if rehearsal.is_on:
+        return
     read = _operand(_view(source, "source"), "source")
     written = _operand(_view(target, "target", True), "target")
     _run(
@@ -202,6 +204,8 @@ def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | N
 
     `indices` is one index or a tuple of them: arrays or lists of integers, or `slice(None)`.
     """
+    if rehearsal.is_on:
+        return x[indices].contiguous() if out is None else out
     source = _operand(_view(x, "x"), "x", is_only_moved=True)
     inputs = [source, *_indices(indices, commands)]
     result = None
@@ -235,6 +239,8 @@ def index_put(
 
     Without `accumulate`, any one of several values for an element stays.
     """
+    if rehearsal.is_on:
+        return
     target = _operand(_view(x, "x", True), "x", is_only_moved=not accumulate)
     dtype = target.view.dtype
     view = _view(values, "values") if is_array(values) else _view_of_data(values, dtype, commands)
@@ -270,6 +276,11 @@ def matmul(
     commands: CommandBuffer | None = None,
 ) -> Any:
     """`alpha * a @ b + beta * out` in float32, float16 or bfloat16, shaped as in NumPy."""
+    if rehearsal.is_on:
+        a, b = (
+            x.mT if flag and x.ndim > 1 else x for x, flag in ((a, transpose_a), (b, transpose_b))
+        )
+        return (a @ b).contiguous() if out is None else out
     left, right = _factor(a, "a", transpose_a), _factor(b, "b", transpose_b)
     _check_dtype(right.view, "b", left)
     rows, columns = left.shape[-2:-1], right.shape[-1:] if len(right.shape) > 1 else ()

@@ -47,6 +47,16 @@ PyObject* gv_text(const char* text);
 // clears `*list` too.
 void gv_append(PyObject** list, PyObject* item);
 
+// A module's attribute, or NULL with an exception.
+PyObject* gv_import(const char* module, const char* name);
+
+typedef struct gv_numpy_t {
+  PyTypeObject *ndarray, *generic, *integer, *floating;
+  PyObject* asarray;
+} gv_numpy_t;
+
+extern gv_numpy_t gv_numpy;
+
 // Handles (handle.c) ------------------------------------------------------------------------------
 
 typedef enum gv_handle_kind_t {
@@ -131,6 +141,7 @@ typedef struct gv_elements_t {
   uint64_t count;
   uint64_t width;  // The last extent.
   galvan_scalar_t scalar;
+  PyObject* dtype;  // NumPy's, or NULL. The array keeps it alive.
   bool read_only;
 } gv_elements_t;
 
@@ -145,6 +156,9 @@ typedef struct gv_memory_t {
 extern PyType_Spec gv_memory_spec;
 extern PyType_Spec gv_launcher_spec;
 extern PyTypeObject* gv_memory_type;
+
+// The tuple that galvan._reflection.Type reads.
+PyObject* gv_describe_type(const galvan_type_t* type);
 
 // A tuple for each pixel format, with the members of its galvan_format_info_t.
 PyObject* gv_describe_formats(void);
@@ -162,6 +176,7 @@ extern PyMethodDef gv_ops_functions[];
 extern PyMethodDef gv_owner_functions[];
 extern PyMethodDef gv_queue_functions[];
 extern PyMethodDef gv_texture_functions[];
+extern PyMethodDef gv_value_functions[];
 extern PyMethodDef gv_wait_functions[];
 
 #endif  // GALVAN_PYTHON_CORE_H

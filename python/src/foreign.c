@@ -1,6 +1,6 @@
 #include "foreign.h"
 
-enum { MAX_ACCEPTED = 4, MAX_SCALAR_SIZE = 8 };
+enum { MAX_ACCEPTED = 4, MAX_DTYPES = 256, MAX_SCALAR_SIZE = 8 };
 
 // A type that is described by DLPack's C exchange. That cannot say that an array is read-only, or
 // that a subclass is more than its memory, so Python vouches for each.
@@ -11,13 +11,14 @@ typedef struct accepted_t {
 } accepted_t;
 
 static struct {
-  PyObject* ndarray;
+  PyObject *dtype, *ptr;                                      // The names.
+  PyObject* dtype_scalars;                                    // A dict.
   galvan_scalar_t scalars[kDLBool + 1][MAX_SCALAR_SIZE + 1];  // By DLPack's code and the size.
   accepted_t accepted[MAX_ACCEPTED];
   size_t accepted_count;
-  // One library that lacks DLPack's C exchange can be described by Python functions instead.
+  // One library that lacks DLPack's C exchange can be described by its attributes instead.
   PyObject* adapted_type;
-  PyObject* adapted_capsule;
+  PyObject* adapted_facts;
   PyObject* adapted_stream;
 } known;
 
@@ -35,11 +36,10 @@ static void list_scalars(void) {
 
 bool gv_foreign_prepare(void) {
   list_scalars();
-  PyObject* numpy = PyImport_ImportModule("numpy");
-  if (!numpy) return false;
-  known.ndarray = PyObject_GetAttrString(numpy, "ndarray");
-  Py_DECREF(numpy);
-  return known.ndarray != NULL;
+  known.dtype = PyUnicode_InternFromString("dtype");
+  known.ptr = PyUnicode_InternFromString("ptr");
+  known.dtype_scalars = PyDict_New();
+  return !PyErr_Occurred();
 }
 
 static galvan_scalar_t scalar_of(int code, Py_ssize_t size) {
@@ -47,27 +47,33 @@ static galvan_scalar_t scalar_of(int code, Py_ssize_t size) {
                                                                  : GALVAN_SCALAR_NONE;
 }
 
-// DLPack's code for a format of the struct module, or -1.
-static int code_of(const char* format) {
-  if (!format[0] || format[1]) return -1;
-  if (strchr("ef", format[0])) return kDLFloat;
-  if (strchr("bhilq", format[0])) return kDLInt;
-  if (strchr("BHILQ", format[0])) return kDLUInt;
-  return format[0] == '?' ? kDLBool : -1;
+static galvan_scalar_t scalar_of_dtype(PyObject* dtype) {
+  PyObject* number = PyDict_GetItem(known.dtype_scalars, dtype);
+  if (number) return (galvan_scalar_t)PyLong_AsLong(number);
+  PyObject* function = gv_import("galvan._dtypes", "scalar_of");
+  number = function ? PyObject_CallFunctionObjArgs(function, dtype, NULL) : NULL;
+  galvan_scalar_t scalar = number ? (galvan_scalar_t)PyLong_AsLong(number) : GALVAN_SCALAR_NONE;
+  if (number && PyDict_Size(known.dtype_scalars) < MAX_DTYPES)
+    PyDict_SetItem(known.dtype_scalars, dtype, number);
+  Py_XDECREF(number);
+  Py_XDECREF(function);
+  return scalar;
 }
 
 static bool describe_ndarray(PyObject* value, gv_foreign_t* out) {
   Py_buffer view;
-  if (PyObject_GetBuffer(value, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) < 0) return false;
-  galvan_scalar_t scalar = scalar_of(code_of(view.format), view.itemsize);
-  bool is_plain = scalar && view.ndim > 0 && view.len > 0;
-  if (is_plain) {
-    *out = (gv_foreign_t){view.buf,
-                          {(uint64_t)(view.len / view.itemsize),
-                           (uint64_t)view.shape[view.ndim - 1], scalar, view.readonly}};
+  if (PyObject_GetBuffer(value, &view, PyBUF_C_CONTIGUOUS) < 0) return false;
+  PyObject* dtype = view.ndim > 0 && view.len > 0 ? PyObject_GetAttr(value, known.dtype) : NULL;
+  if (dtype) {
+    *out =
+        (gv_foreign_t){view.buf,
+                       (uint64_t)view.len,
+                       {(uint64_t)(view.len / view.itemsize), (uint64_t)view.shape[view.ndim - 1],
+                        scalar_of_dtype(dtype), dtype, view.readonly}};
+    Py_DECREF(dtype);
   }
   PyBuffer_Release(&view);
-  return is_plain;
+  return dtype && !PyErr_Occurred();
 }
 
 static bool describe_tensor(const DLTensor* tensor, int device_type, int device_id,
@@ -86,27 +92,39 @@ static bool describe_tensor(const DLTensor* tensor, int device_type, int device_
     count *= tensor->shape[i];
   }
   out->data = (char*)tensor->data + tensor->byte_offset;
+  out->size = (uint64_t)count * (tensor->dtype.bits / 8);
   out->elements = (gv_elements_t){(uint64_t)count, (uint64_t)tensor->shape[tensor->ndim - 1],
-                                  scalar_of(tensor->dtype.code, tensor->dtype.bits / 8), false};
+                                  scalar_of(tensor->dtype.code, tensor->dtype.bits / 8)};
   return count > 0;
 }
 
 static int adapted_stream(DLDeviceType device_type, int32_t device_id, void** out_stream) {
   (void)device_type;
-  PyObject* number = PyObject_CallFunction(known.adapted_stream, "i", device_id);
+  PyObject* stream = PyObject_CallFunction(known.adapted_stream, "i", device_id);
+  PyObject* number = stream ? PyObject_GetAttr(stream, known.ptr) : NULL;
   if (number) *out_stream = PyLong_AsVoidPtr(number);
   Py_XDECREF(number);
+  Py_XDECREF(stream);
   return PyErr_Occurred() ? -1 : 0;
 }
 
 static bool describe_adapted(PyObject* value, int device_type, int device_id, gv_foreign_t* out) {
   static const DLPackExchangeAPI adapter = {.current_work_stream = adapted_stream};
-  out->producer = &adapter;
-  PyObject* capsule = PyObject_CallFunctionObjArgs(known.adapted_capsule, value, NULL);
-  const DLManagedTensor* managed = capsule ? PyCapsule_GetPointer(capsule, "dltensor") : NULL;
-  bool is_described = managed && describe_tensor(&managed->dl_tensor, device_type, device_id, out);
-  Py_XDECREF(capsule);
-  return is_described;
+  PyObject *facts = PyObject_CallFunctionObjArgs(known.adapted_facts, value, NULL), *shape = NULL;
+  gv_elements_t elements = {.width = 1};
+  uint64_t address = 0, size = 0;
+  int ordinal = 0, is_contiguous = 0;
+  bool is_plain = facts &&
+                  PyArg_ParseTuple(facts, "O&ipO&O&O!O", gv_to_u64, &address, &ordinal,
+                                   &is_contiguous, gv_to_u64, &size, gv_to_u64, &elements.count,
+                                   &PyTuple_Type, &shape, &elements.dtype) &&
+                  device_type == kDLCUDA && ordinal == device_id && is_contiguous && size;
+  if (is_plain && PyTuple_Size(shape))
+    gv_to_u64(PyTuple_GetItem(shape, PyTuple_Size(shape) - 1), &elements.width);
+  if (is_plain) elements.scalar = scalar_of_dtype(elements.dtype);
+  *out = (gv_foreign_t){gv_pointer(address), size, elements, &adapter};
+  Py_XDECREF(facts);
+  return is_plain && !PyErr_Occurred();
 }
 
 static const accepted_t* find_accepted(PyObject* type) {
@@ -123,7 +141,9 @@ PyObject* gv_foreign_listener(PyObject* array) {
 
 bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_foreign_t* out_array) {
   PyObject* type = (PyObject*)Py_TYPE(value);
-  if (type == known.ndarray) return device_type == kDLCPU && describe_ndarray(value, out_array);
+  out_array->producer = NULL;
+  if (type == (PyObject*)gv_numpy.ndarray)
+    return device_type == kDLCPU && describe_ndarray(value, out_array);
   if (type == known.adapted_type) return describe_adapted(value, device_type, device_id, out_array);
   const accepted_t* accepted = find_accepted(type);
   if (!accepted) return false;
@@ -156,8 +176,8 @@ static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* arguments)
 
 static PyObject* adapt_arrays(PyObject* Py_UNUSED(module), PyObject* arguments) {
   if (known.adapted_type) Py_RETURN_NONE;
-  if (!PyArg_UnpackTuple(arguments, "adapt_arrays", 3, 3, &known.adapted_type,
-                         &known.adapted_capsule, &known.adapted_stream)) {
+  if (!PyArg_UnpackTuple(arguments, "adapt_arrays", 3, 3, &known.adapted_type, &known.adapted_facts,
+                         &known.adapted_stream)) {
     return NULL;
   }
   Py_INCREF(arguments);  // For good, and with it the three.

@@ -7,6 +7,7 @@
 // A contiguous array with at least one dimension and one element.
 typedef struct gv_foreign_t {
   void* data;
+  uint64_t size;
   gv_elements_t elements;
   const DLPackExchangeAPI* producer;  // Knows the stream that the array is on; NULL for NumPy.
 } gv_foreign_t;

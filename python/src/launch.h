@@ -1,7 +1,7 @@
 // One kernel call that runs without entering Python.
 //
-// It holds no rule of its own and reports no bad argument. Python makes a plan that says what each
-// parameter takes as it is. Anything else, and any refusal by the runtime, makes it step aside.
+// Python makes a plan that says what each parameter takes. What needs a copy to the device, another
+// library's help or an error message makes the call step aside, as does a refusal by the runtime.
 #ifndef GALVAN_PYTHON_LAUNCH_H
 #define GALVAN_PYTHON_LAUNCH_H
 
@@ -9,19 +9,20 @@
 
 enum { GV_MAX_PARAMETERS = 32 };
 
+// galvan._launch.Planned describes the members that it shares.
 typedef struct gv_planned_t {
-  PyObject* name;  // Interned.
-  uint32_t index;
-  uint32_t array_scalars;                 // A bit for each galvan_scalar_t that an array may hold.
-  unsigned long long unpadded_widths[2];  // An array with such a last extent is not taken.
-  int is_one_number;                      // Then neither is a longer array.
-  int integer_as;                         // The galvan_scalar_t that an int becomes, or NONE.
-  int float_as;
-  long long minimum;  // Of an int.
-  long long maximum;
+  const galvan_parameter_t* declared;
+  PyObject* name;
+  PyObject* label;
+  uint32_t array_scalars;
+  PyObject* takes_dtype;
+  unsigned long long unpadded_widths[2];
+  int is_one_number;
   int is_written;
-  int is_threadgroup;
-  int resource;  // The galvan_argument_kind_t of a texture or a sampler, or 0.
+  int may_copy;
+  int takes_values;
+  PyObject* number_types;
+  PyObject* cast;
 } gv_planned_t;
 
 typedef struct gv_call_plan_t {
@@ -31,7 +32,8 @@ typedef struct gv_call_plan_t {
   PyObject* stream_queues;  // A dict from CUDA streams to the queues that wrap them.
   int device_type;          // DLPack's.
   int device_id;
-  int is_shader;  // The grid follows compile_shader's rules.
+  int is_shader;         // The grid and the numbers follow compile_shader's rules.
+  PyObject* takes_host;  // None, or a function that says whether host arrays run here now.
   Py_ssize_t parameter_count;
   gv_planned_t parameters[GV_MAX_PARAMETERS];
 } gv_call_plan_t;

@@ -4,7 +4,7 @@
 #include "launch.h"
 #include "structmember.h"
 
-#define MAX_VALUES (GV_MAX_PARAMETERS + 2)  // With the grid and the group size.
+#define MAX_VALUES (GV_MAX_PARAMETERS + 3)  // With the grid, the group size and the casts.
 
 // Vectorcall spares a call its tuple and its dict. It joined the stable ABI in Python 3.12, with
 // these values. 3.11 has the same, but passes it on to no subclass, and so uses tp_call.
@@ -78,28 +78,31 @@ static PyObject* launcher_vectorcall(PyObject* self, PyObject* const* values, si
 
 // Reads the dict that `galvan._launch.Planned` describes.
 static bool read_parameter(PyObject* fields, gv_planned_t* p) {
-  static char* names[] = {"name",          "index",          "array_scalars", "unpadded_widths",
-                          "is_one_number", "integer_as",     "float_as",      "limits",
-                          "is_written",    "is_threadgroup", "resource",      NULL};
+  static char* names[] = {
+      "name",          "label",      "array_scalars", "takes_dtype",  "unpadded_widths",
+      "is_one_number", "is_written", "may_copy",      "takes_values", "number_types",
+      "cast",          NULL};
   PyObject* nothing = PyTuple_New(0);
   bool is_read = nothing && PyArg_ParseTupleAndKeywords(
-                                nothing, fields, "OII(KK)pii(LL)ppi", names, &p->name, &p->index,
-                                &p->array_scalars, &p->unpadded_widths[0], &p->unpadded_widths[1],
-                                &p->is_one_number, &p->integer_as, &p->float_as, &p->minimum,
-                                &p->maximum, &p->is_written, &p->is_threadgroup, &p->resource);
+                                nothing, fields, "OUIO(KK)ppppOO", names, &p->name, &p->label,
+                                &p->array_scalars, &p->takes_dtype, &p->unpadded_widths[0],
+                                &p->unpadded_widths[1], &p->is_one_number, &p->is_written,
+                                &p->may_copy, &p->takes_values, &p->number_types, &p->cast);
   Py_XDECREF(nothing);
   return is_read;
 }
 
 static bool read_plan(PyObject* description, gv_call_plan_t* plan) {
   PyObject* parameters = NULL;
-  if (!PyArg_ParseTuple(description, "O&O&O!(ii)pO!", gv_to_kernel, &plan->kernel, gv_to_queue,
+  if (!PyArg_ParseTuple(description, "O&O&O!(ii)pOO!", gv_to_kernel, &plan->kernel, gv_to_queue,
                         &plan->queue, &PyDict_Type, &plan->stream_queues, &plan->device_type,
-                        &plan->device_id, &plan->is_shader, &PyTuple_Type, &parameters)) {
+                        &plan->device_id, &plan->is_shader, &plan->takes_host, &PyTuple_Type,
+                        &parameters)) {
     return false;
   }
   plan->parameter_count = PyTuple_Size(parameters);
   for (Py_ssize_t i = 0; i < plan->parameter_count && i < GV_MAX_PARAMETERS; i++) {
+    plan->parameters[i].declared = galvan_kernel_info(plan->kernel)->parameters[i];
     if (!read_parameter(PyTuple_GetItem(parameters, i), &plan->parameters[i])) return false;
   }
   return true;

@@ -1,7 +1,8 @@
 // Libraries, kernels, and their reflection as nested tuples.
+#include <galvan/compiler.h>
 #include <stdlib.h>
 
-#include "core.h"
+#include "values.h"
 
 // The strings of a tuple, borrowed, in memory to free with PyMem_Free.
 static const char** borrow_strings(PyObject* tuple, size_t* out_count) {
@@ -102,6 +103,48 @@ static PyObject* library_info(PyObject* Py_UNUSED(module), PyObject* handle) {
   return Py_BuildValue("(NN)", names, gv_text(galvan_library_warnings(library)));
 }
 
+// Fills `binaries` with one for each entry point that is a kernel, from `*count` on.
+static galvan_status_t compile_all(galvan_library_t* library, const char* driver, const char* arch,
+                                   galvan_binary_t** binaries, size_t* count) {
+  galvan_compile_options_t options = {sizeof options, .arch = arch};
+  galvan_status_t status = galvan_driver_create(galvan_backend_find(driver), NULL, &options.driver);
+  const galvan_kernel_info_t* entry;
+  for (size_t i = 0; !status && (entry = galvan_library_entry_at(library, i)); i++) {
+    if (entry->stage) continue;
+    status = galvan_library_compile(library, entry->name, &options, &binaries[*count]);
+    *count += !status;
+  }
+  galvan_driver_release(options.driver);
+  return status;
+}
+
+static PyObject* bundle_write(PyObject* Py_UNUSED(module), PyObject* arguments) {
+  galvan_library_t* library = NULL;
+  PyObject* targets = NULL;
+  if (!PyArg_ParseTuple(arguments, "O&O!", gv_to_library, &library, &PyTuple_Type, &targets))
+    return NULL;
+  size_t count = 0, most = (size_t)PyTuple_Size(targets) * galvan_library_entry_count(library);
+  galvan_binary_t** binaries = PyMem_Calloc(most + 1, sizeof *binaries);
+  if (!binaries) return PyErr_NoMemory();
+  galvan_status_t status = NULL;
+  for (Py_ssize_t i = 0; !status && i < PyTuple_Size(targets); i++) {
+    const char *driver, *arch;
+    if (PyArg_ParseTuple(PyTuple_GetItem(targets, i), "sz", &driver, &arch)) {
+      GV_UNLOCKED(status, compile_all(library, driver, arch, binaries, &count));
+    } else {
+      status = galvan_status_create(GALVAN_INVALID_ARGUMENT, "no target");
+    }
+  }
+  galvan_blob_t bundle = {0};
+  if (!status) status = galvan_bundle_write(&library, 1, binaries, count, &bundle);
+  while (count) galvan_binary_release(binaries[--count]);
+  PyMem_Free(binaries);
+  PyObject* bytes =
+      status ? gv_raise(status) : PyBytes_FromStringAndSize(bundle.data, (Py_ssize_t)bundle.size);
+  galvan_blob_free(&bundle);
+  return bytes;
+}
+
 static PyObject* kernel_create(PyObject* Py_UNUSED(module), PyObject* arguments) {
   galvan_library_t* library = NULL;
   const char* name = NULL;
@@ -123,32 +166,31 @@ static PyObject* kernel_create(PyObject* Py_UNUSED(module), PyObject* arguments)
   return gv_handle(status, GV_KERNEL, kernel);
 }
 
-static PyObject* describe_type(const galvan_type_t* type);
-
 static PyObject* describe_members(const galvan_type_t* type) {
   PyObject* members = PyList_New(0);
   for (uint32_t i = 0; members && type->kind == GALVAN_TYPE_STRUCT && i < type->count; i++) {
     const galvan_member_t* member = type->members[i];
     gv_append(&members,
               Py_BuildValue("(NKN)", gv_text(member->name), (unsigned long long)member->offset,
-                            describe_type(member->type)));
+                            gv_describe_type(member->type)));
   }
   return members;
 }
 
-static PyObject* describe_type(const galvan_type_t* type) {
+PyObject* gv_describe_type(const galvan_type_t* type) {
   if (!type) Py_RETURN_NONE;
   // What a pointer points to can hold the pointer again.
   const galvan_type_t* element = type->kind == GALVAN_TYPE_POINTER ? NULL : type->element;
-  return Py_BuildValue("(iiNKINN(iii))", (int)type->kind, (int)type->scalar,
+  return Py_BuildValue("(NiiiNKINN(iii))", PyLong_FromVoidPtr((void*)type),
+                       gv_points_to_const(type), (int)type->kind, (int)type->scalar,
                        gv_text(type->name ? type->name : ""), (unsigned long long)type->size,
-                       type->count, describe_type(element), describe_members(type),
+                       type->count, gv_describe_type(element), describe_members(type),
                        (int)type->texture_type, type->is_depth, type->is_written);
 }
 
 static PyObject* describe_parameter(const galvan_parameter_t* parameter) {
   return Py_BuildValue("(NNNiIiii)", gv_text(parameter->name), gv_text(parameter->declared_type),
-                       describe_type(parameter->type), (int)parameter->space, parameter->index,
+                       gv_describe_type(parameter->type), (int)parameter->space, parameter->index,
                        parameter->is_reference, parameter->is_const, parameter->is_absent);
 }
 
@@ -167,6 +209,7 @@ static PyObject* kernel_info(PyObject* Py_UNUSED(module), PyObject* handle) {
 PyMethodDef gv_library_functions[] = {
     {"library_create", library_create, METH_VARARGS},
     {"library_info", library_info, METH_O},
+    {"bundle_write", bundle_write, METH_VARARGS},
     {"kernel_create", kernel_create, METH_VARARGS},
     {"kernel_info", kernel_info, METH_O},
     {NULL},

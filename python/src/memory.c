@@ -78,27 +78,11 @@ static PyObject* buffer_write(PyObject* Py_UNUSED(module), PyObject* arguments) 
   return transfer(arguments, false);
 }
 
-static PyObject* scalar_store(PyObject* Py_UNUSED(module), PyObject* arguments) {
-  int scalar = 0;
-  double value = 0;
-  if (!PyArg_ParseTuple(arguments, "id", &scalar, &value)) return NULL;
-  uint64_t bits = 0;
-  galvan_status_t status = galvan_scalar_store((galvan_scalar_t)scalar, value, &bits);
-  if (status) return gv_raise(status);
-  Py_ssize_t size = (Py_ssize_t)galvan_scalar_size((galvan_scalar_t)scalar);
-  return PyBytes_FromStringAndSize((const char*)&bits, size);
-}
-
 PyMethodDef gv_memory_functions[] = {
-    {"buffer_create", buffer_create, METH_VARARGS},
-    {"buffer_borrow", buffer_borrow, METH_VARARGS},
-    {"buffer_contents", buffer_contents, METH_O},
-    {"buffer_address", buffer_address, METH_O},
-    {"buffer_metal", buffer_metal, METH_O},
-    {"buffer_read", buffer_read, METH_VARARGS},
-    {"buffer_write", buffer_write, METH_VARARGS},
-    {"scalar_store", scalar_store, METH_VARARGS},
-    {NULL},
+    {"buffer_create", buffer_create, METH_VARARGS}, {"buffer_borrow", buffer_borrow, METH_VARARGS},
+    {"buffer_contents", buffer_contents, METH_O},   {"buffer_address", buffer_address, METH_O},
+    {"buffer_metal", buffer_metal, METH_O},         {"buffer_read", buffer_read, METH_VARARGS},
+    {"buffer_write", buffer_write, METH_VARARGS},   {NULL},
 };
 
 static PyObject* memory_arm(PyObject* self, PyObject* arguments) {
@@ -107,9 +91,9 @@ static PyObject* memory_arm(PyObject* self, PyObject* arguments) {
   int scalar = 0;
   int read_only = 0;
   PyObject* origin = NULL;
-  if (!PyArg_ParseTuple(arguments, "O&O&O&ipO", gv_to_range, &range, gv_to_u64,
+  if (!PyArg_ParseTuple(arguments, "O&O&O&iOpO", gv_to_range, &range, gv_to_u64,
                         &memory->elements.count, gv_to_u64, &memory->elements.width, &scalar,
-                        &read_only, &origin)) {
+                        &memory->elements.dtype, &read_only, &origin)) {
     return NULL;
   }
   memory->range = range;

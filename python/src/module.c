@@ -2,6 +2,25 @@
 #include "core.h"
 
 PyTypeObject* gv_memory_type;
+gv_numpy_t gv_numpy;
+
+PyObject* gv_import(const char* module, const char* name) {
+  PyObject* imported = PyImport_ImportModule(module);
+  PyObject* found = imported ? PyObject_GetAttrString(imported, name) : NULL;
+  Py_XDECREF(imported);
+  return found;
+}
+
+static bool find_numpy(void) {
+  gv_numpy.asarray = gv_import("numpy", "asarray");
+  const char* names[] = {"ndarray", "generic", "integer", "floating"};
+  PyTypeObject** types[] = {&gv_numpy.ndarray, &gv_numpy.generic, &gv_numpy.integer,
+                            &gv_numpy.floating};
+  for (size_t i = 0; !PyErr_Occurred() && i < sizeof names / sizeof *names; i++) {
+    *types[i] = (PyTypeObject*)gv_import("numpy", names[i]);
+  }
+  return !PyErr_Occurred();
+}
 
 PyObject* gv_text(const char* text) {
   return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "replace");
@@ -33,7 +52,7 @@ static bool add_functions(PyObject* module) {
   PyMethodDef* const tables[] = {
       gv_device_functions,  gv_dlpack_functions, gv_foreign_functions, gv_library_functions,
       gv_memory_functions,  gv_ops_functions,    gv_owner_functions,   gv_queue_functions,
-      gv_texture_functions, gv_wait_functions,
+      gv_texture_functions, gv_value_functions,  gv_wait_functions,
   };
   for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
     if (PyModule_AddFunctions(module, tables[i]) < 0) return false;
@@ -74,7 +93,7 @@ PyMODINIT_FUNC PyInit__core(void) {
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "galvan._core", .m_size = -1};
   PyObject* module = PyModule_Create(&definition);
   if (module && add_functions(module) && add_types(module) && add_scalars(module) &&
-      add_formats(module) && gv_foreign_prepare() && gv_launch_prepare() &&
+      add_formats(module) && find_numpy() && gv_foreign_prepare() && gv_launch_prepare() &&
       PyModule_AddStringConstant(module, "__version__", galvan_version()) == 0) {
     return module;
   }

@@ -72,6 +72,11 @@ static uint64_t encode_float(const galvan_scalar_info_t* info, double value) {
 double galvan_scalar_load(galvan_scalar_t scalar, const void* data) {
   const galvan_scalar_info_t* info = galvan_scalar_info(scalar);
   if (!info->size || !data) return NAN;
+  if (scalar == GALVAN_SCALAR_FLOAT32) {
+    float number;
+    memcpy(&number, data, sizeof number);
+    if (isnormal(number)) return number;  // The processor may be set to flush the others.
+  }
   uint64_t bits = 0;
   memcpy(&bits, data, info->size);
   if (info->kind == GALVAN_NUMBER_FLOAT) return decode_float(info, bits);
@@ -85,6 +90,10 @@ galvan_status_t galvan_scalar_store(galvan_scalar_t scalar, double value, void* 
   GV_REQUIRE(data);
   if (!info->size) {
     return galvan_status_create(GALVAN_INVALID_ARGUMENT, "%d is not a scalar type", (int)scalar);
+  }
+  if (scalar == GALVAN_SCALAR_FLOAT32 && isnormal((float)value) && (float)value == value) {
+    memcpy(data, &(float){(float)value}, sizeof(float));
+    return NULL;
   }
   // An integer's limit is a power of two, so this is exact where `maximum + 1.0` would round.
   uint64_t half_limit = (gv_scalar_maximum(info) >> 1) + 1;

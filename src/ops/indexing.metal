@@ -29,7 +29,7 @@ struct Plan {
   uint indexes_target;
   uint from_scalar;
   uint to_scalar;
-  uint row_length;          // If not 0, an item is 16 bytes of a contiguous row of this length.
+  uint row_length;          // If not 0, an item is a part of a contiguous row of this length.
   uint item_count;          // Along the innermost dimension.
   uint has_index_per_item;  // There is one index array, and it moves along that dimension.
   uint unused;
@@ -208,6 +208,21 @@ kernel void move_bits(INDEXING_PARAMETERS(T)) {
   }
 }
 
+// For a CPU, which is fastest where a SIMD-group has one address to find. A threadgroup is 32
+// threads, and its item is up to `to_stride` elements of a contiguous row.
+template <typename T>
+kernel void move_runs(INDEXING_PARAMETERS(T), uint run [[threadgroup_position_in_grid]],
+                      uint lane [[thread_index_in_simdgroup]]) {
+  Place place = locate(plan, run);
+  if (!FOLLOW_ALL) return;
+  uint most = plan.dimensions[0].to_stride;
+  uint count = min(most, plan.row_length - place.position[0] * most), done = 0;
+  from += place.from;
+  to += place.to;
+  for (; done + 32 <= count; done += 32) (to + done)[lane] = (from + done)[lane];
+  if (done + lane < count) (to + done)[lane] = (from + done)[lane];
+}
+
 inline uint sum_bits(uint a, uint b, uint scalar) {
   if (scalar == kBool) return (a | b) != 0 ? 1u : 0u;
   if (!is_floating(scalar)) return a + b;
@@ -318,6 +333,7 @@ kernel void convert(device const From* from [[buffer(0)]], device To* to [[buffe
 
 #define INSTANTIATE_FOR(size, T)                         \
   INSTANTIATE("move_" #size, move_bits<T>)               \
+  INSTANTIATE("move_runs_" #size, move_runs<T>) \
   INSTANTIATE("accumulate_" #size, accumulate<T>)        \
   INSTANTIATE("convert_" #size "_1", convert<T, uchar>)  \
   INSTANTIATE("convert_" #size "_2", convert<T, ushort>) \

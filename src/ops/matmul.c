@@ -159,11 +159,15 @@ static galvan_status_t record_dispatch(const recorder_t* recorder, galvan_kernel
                      .argument_count = GV_COUNT(arguments), .grid = grid, .group_size = group));
 }
 
+static bool has_our_compiler(const recorder_t* recorder) {
+  return !gv_driver_backend(galvan_device_driver(recorder->ops->device))->library_load;
+}
+
 // Apple's own matmul2d needs macOS 26, and Metal Performance Shaders serve there already.
 static bool suits_blocks(const recorder_t* recorder) {
   const product_t* product = &recorder->product;
   const galvan_device_t* device = recorder->ops->device;
-  return !gv_driver_backend(galvan_device_driver(device))->library_load &&
+  return has_our_compiler(recorder) &&
          galvan_device_info(device)->limits->max_threads_per_threadgroup >= BLOCK_THREADS &&
          GV_MIN(product->m, product->n) >= FEWEST_LINES_OF_A_BLOCK;
 }
@@ -191,7 +195,16 @@ static galvan_status_t record_own(const recorder_t* recorder, uint32_t batch_cou
   // A tile would mostly repeat itself for so few rows or columns.
   bool uses_dots = GV_MIN(product->m, product->n) < 4 && product->layouts[A].column_stride == 1 &&
                    product->layouts[B].row_stride == 1;
+  bool uses_strips = product->m < 4 && product->n >= 32 && product->layouts[B].column_stride == 1;
   galvan_kernel_t* kernel = NULL;
+  if (has_our_compiler(recorder) && (uses_dots ? product->k >= 64 : uses_strips)) {
+    GALVAN_TRY(gv_ops_kernel(recorder->ops, GV_OPS_MATMUL, &kernel, "%s_%s",
+                             uses_dots ? "long_dots" : "strips",
+                             galvan_scalar_name(recorder->scalar)));
+    galvan_grid_t grid =
+        galvan_groups(divide_up(product->n, uses_dots ? 1 : 256), product->m, batch_count);
+    return record_dispatch(recorder, kernel, grid, (galvan_size_t){32, 1, 1});
+  }
   GALVAN_TRY(gv_ops_kernel(recorder->ops, GV_OPS_MATMUL, &kernel, "%s_%s",
                            uses_dots ? "dots" : "tiles", galvan_scalar_name(recorder->scalar)));
   uint32_t across = divide_up(product->n, uses_dots ? 1 : 8);

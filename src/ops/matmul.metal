@@ -1,6 +1,5 @@
 // Matrix products for what neither a vendor library nor blocks.metal takes.
-// They use no barriers and no optional feature,
-// so they run on every device, and as plain loops on a CPU. Sums are kept in float.
+// `tiles` and `dots` use no optional feature, so they run on every device. Sums are kept in float.
 #include "numbers.metal"
 #include "product.metal"
 
@@ -69,8 +68,51 @@ kernel void dots(device const T* a [[buffer(0)]], device const T* b [[buffer(1)]
   finish(c + offset_of(product.c, at.z, at.y, at.x), sum, product);
 }
 
-#define INSTANTIATE(name, T)                                                \
+// As `dots`, but the 32 threads of a threadgroup share one element.
+template <typename T>
+kernel void long_dots(device const T* a [[buffer(0)]], device const T* b [[buffer(1)]],
+                      device T* c [[buffer(2)]], constant Product& product [[buffer(3)]],
+                      uint3 at [[threadgroup_position_in_grid]],
+                      uint lane [[thread_index_in_simdgroup]]) {
+  device const T* row = a + offset_of(product.a, at.z, at.y, 0);
+  device const T* column = b + offset_of(product.b, at.z, 0, at.x);
+  float sums[2] = {};
+  for (uint left = product.k; left; left -= metal::min(left, 64u), row += 64, column += 64) {
+    for (uint i = 0; i < 2; i++) {
+      if (32 * i + lane < left) sums[i] += widen((row + 32 * i)[lane]) * widen((column + 32 * i)[lane]);
+    }
+  }
+  float sum = metal::simd_sum(sums[0] + sums[1]);
+  if (lane == 0) finish(c + offset_of(product.c, at.z, at.y, at.x), sum, product);
+}
+
+// The 32 threads of a threadgroup make 256 elements of one row, from contiguous rows of `b`.
+template <typename T>
+kernel void strips(device const T* a [[buffer(0)]], device const T* b [[buffer(1)]],
+                   device T* c [[buffer(2)]], constant Product& product [[buffer(3)]],
+                   uint3 at [[threadgroup_position_in_grid]],
+                   uint lane [[thread_index_in_simdgroup]]) {
+  uint first = 256 * at.x, width = product.n - first;
+  float sums[8] = {};
+  for (uint k = 0; k < product.k; k++) {
+    float factor = widen(a[offset_of(product.a, at.z, at.y, k)]);
+    device const T* row = b + offset_of(product.b, at.z, k, first);
+#pragma unroll
+    for (uint i = 0; i < 8; i++) {
+      if (32 * i + lane < width) sums[i] += factor * widen((row + 32 * i)[lane]);
+    }
+  }
+#pragma unroll
+  for (uint i = 0; i < 8; i++) {
+    if (32 * i + lane >= width) continue;
+    finish(c + offset_of(product.c, at.z, at.y, first + 32 * i + lane), sums[i], product);
+  }
+}
+
+#define INSTANTIATE(name, T)                                                              \
   template [[host_name("tiles_" name)]] kernel decltype(tiles<T>) tiles<T>; \
+  template [[host_name("long_dots_" name)]] kernel decltype(long_dots<T>) long_dots<T>; \
+  template [[host_name("strips_" name)]] kernel decltype(strips<T>) strips<T>; \
   template [[host_name("dots_" name)]] kernel decltype(dots<T>) dots<T>;
 
 INSTANTIATE("float", float)

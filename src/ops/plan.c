@@ -81,6 +81,7 @@ static galvan_status_t add_report(galvan_command_buffer_t* commands,
 // Dispatches --------------------------------------------------------------------------------------
 
 enum { PLAN_ARGUMENT = 2, REPORT_ARGUMENT = 3, INDEX_ARGUMENTS = 4 };
+enum { RUN_THREADS = 32, RUN_BYTES = 16 << 10 };
 
 typedef struct recorder_t {
   galvan_command_buffer_t* commands;
@@ -88,6 +89,7 @@ typedef struct recorder_t {
   galvan_kernel_t* kernel;
   galvan_argument_t arguments[INDEX_ARGUMENTS + 2 * GALVAN_MAX_RANK];
   size_t argument_count;
+  bool moves_runs;
 } recorder_t;
 
 static bool converts(const gv_transfer_t* transfer) {
@@ -105,15 +107,18 @@ static dimension_t make_dimension(const gv_axis_t* axis) {
   return dimension;
 }
 
-// Makes each item 16 bytes of the innermost axis, if that pays. Returns the row's length.
-static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis) {
+static bool is_plain_row(const gv_transfer_t* transfer, const gv_axis_t* axis) {
   static const int64_t contiguous[GV_WALK_OPERANDS] = {[GV_FROM] = 1, [GV_TO] = 1};
-  uint64_t lanes = 16 / galvan_scalar_size(transfer->to->scalar);
+  return !transfer->accumulates && !converts(transfer) &&
+         memcmp(axis->strides, contiguous, sizeof contiguous) == 0;
+}
+
+// Makes each item some bytes of the innermost axis, if that pays. Returns the row's length.
+static uint32_t widen_rows(const gv_transfer_t* transfer, gv_axis_t* axis, bool moves_runs) {
+  uint64_t lanes = (moves_runs ? RUN_BYTES : 16) / galvan_scalar_size(transfer->to->scalar);
   uint64_t length = axis->size;
-  if (transfer->accumulates || converts(transfer) || (length % lanes && length < 16 * lanes) ||
-      memcmp(axis->strides, contiguous, sizeof contiguous) != 0) {
+  if (!moves_runs && (!is_plain_row(transfer, axis) || (length % lanes && length < 16 * lanes)))
     return 0;
-  }
   axis->size = (length + lanes - 1) / lanes;
   axis->strides[GV_FROM] = axis->strides[GV_TO] = (int64_t)lanes;
   return (uint32_t)length;
@@ -132,7 +137,7 @@ static void spread_items(const gv_transfer_t* transfer, gv_axis_t* axis, plan_t*
   axis->size = gv_align_up((axis->size + 3) / 4, 8);
 }
 
-static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk) {
+static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk, bool moves_runs) {
   plan_t plan = {
       .rank = walk.rank,
       .index_count = transfer->index_count,
@@ -142,8 +147,8 @@ static plan_t make_plan(const gv_transfer_t* transfer, gv_walk_t walk) {
       .from_start = walk.starts[GV_FROM],
       .to_start = walk.starts[GV_TO],
   };
-  plan.row_length = widen_rows(transfer, &walk.axes[walk.rank - 1]);
-  spread_items(transfer, &walk.axes[walk.rank - 1], &plan);
+  plan.row_length = widen_rows(transfer, &walk.axes[walk.rank - 1], moves_runs);
+  if (!moves_runs) spread_items(transfer, &walk.axes[walk.rank - 1], &plan);
   plan.count = (uint32_t)gv_walk_count(&walk);
   for (uint32_t i = 0; i < walk.rank; i++) {
     plan.dimensions[i] = make_dimension(&walk.axes[walk.rank - 1 - i]);
@@ -169,8 +174,9 @@ static index_t make_index(const gv_transfer_t* transfer, const gv_walk_t* walk, 
 
 static galvan_status_t record_part(void* context, const gv_walk_t* part) {
   recorder_t* recorder = context;
-  plan_t plan = make_plan(recorder->transfer, *part);
-  uint32_t group = gv_ops_group_size(recorder->kernel, 256);
+  plan_t plan = make_plan(recorder->transfer, *part, recorder->moves_runs);
+  uint32_t group = recorder->moves_runs ? RUN_THREADS : gv_ops_group_size(recorder->kernel, 256);
+  uint32_t group_count = recorder->moves_runs ? plan.count : (plan.count + group - 1) / group;
   recorder->arguments[PLAN_ARGUMENT] = galvan_bytes_argument("plan", &plan, sizeof plan);
   index_t indices[GALVAN_MAX_RANK] = {{0}};
   for (uint32_t i = 0; i < GALVAN_MAX_RANK; i++) {
@@ -183,8 +189,7 @@ static galvan_status_t record_part(void* context, const gv_walk_t* part) {
       recorder->commands,
       GALVAN_OPTIONS(galvan_dispatch_t, .kernel = recorder->kernel,
                      .arguments = recorder->arguments, .argument_count = recorder->argument_count,
-                     .grid = galvan_groups((plan.count + group - 1) / group, 1, 1),
-                     .group_size = {group, 1, 1})));
+                     .grid = galvan_groups(group_count, 1, 1), .group_size = {group, 1, 1})));
   if (plan.index_count) gv_command_buffer_bind_report(recorder->commands, REPORT_ARGUMENT);
   return NULL;
 }
@@ -211,15 +216,22 @@ static galvan_status_t bind_tensors(const galvan_ops_t* ops, recorder_t* recorde
   return NULL;
 }
 
-static galvan_status_t find_kernel(galvan_ops_t* ops, const gv_transfer_t* transfer,
-                                   galvan_kernel_t** out_kernel) {
+static galvan_status_t find_kernel(galvan_ops_t* ops, recorder_t* recorder) {
+  const gv_transfer_t* transfer = recorder->transfer;
+  const gv_axis_t* row = &transfer->walk.axes[transfer->walk.rank - 1];
+  galvan_kernel_t** out_kernel = &recorder->kernel;
+  recorder->moves_runs = strcmp(galvan_device_info(ops->device)->driver, "cpu") == 0 &&
+                         is_plain_row(transfer, row) && row->size >= RUN_THREADS;
   size_t from_size = galvan_scalar_size(transfer->from->scalar);
   size_t to_size = galvan_scalar_size(transfer->to->scalar);
   if (converts(transfer)) {
     return gv_ops_kernel(ops, GV_OPS_INDEXING, out_kernel, "convert_%zu_%zu", from_size, to_size);
   }
   return gv_ops_kernel(ops, GV_OPS_INDEXING, out_kernel, "%s_%zu",
-                       transfer->accumulates ? "accumulate" : "move", to_size);
+                       transfer->accumulates  ? "accumulate"
+                       : recorder->moves_runs ? "move_runs"
+                                              : "move",
+                       to_size);
 }
 
 static size_t list_pairs(const gv_transfer_t* transfer, gv_pair_t* out_pairs) {
@@ -244,14 +256,14 @@ galvan_status_t gv_transfer_record(galvan_ops_t* ops, galvan_command_buffer_t* c
   GALVAN_TRY(gv_ops_check_commands(ops, commands));
   if (commands) GALVAN_TRY(bind_tensors(ops, &recorder));
   if (commands && count == 0) return NULL;
-  GALVAN_TRY(find_kernel(ops, transfer, &recorder.kernel));
+  if (!transfer->indexes_target) gv_walk_sort(&transfer->walk, GV_TO);
+  gv_walk_simplify(&transfer->walk);
+  GALVAN_TRY(find_kernel(ops, &recorder));
   if (!commands) return NULL;
   gv_pair_t pairs[1 + GALVAN_MAX_RANK];
   size_t pair_count = list_pairs(transfer, pairs);
   GALVAN_TRY(gv_aliasing_check(pairs, pair_count));
   if (transfer->index_count) GALVAN_TRY(add_report(commands, transfer));
-  if (!transfer->indexes_target) gv_walk_sort(&transfer->walk, GV_TO);
-  gv_walk_simplify(&transfer->walk);
   GALVAN_TRY(
       gv_walk_split(&transfer->walk, ops->dispatch_limit, GALVAN_MAX_RANK, record_part, &recorder));
   return gv_aliasing_check_slots(commands, pairs, pair_count);

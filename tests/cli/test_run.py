@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 KERNELS = Path(__file__).parent / "kernels.metal"
@@ -239,3 +240,20 @@ def test_folders_can_have_any_name(galvan, tmp_path, name):
         assert result.stdout == "3\n"
     result = galvan("run", folder / "k.metal", "bad", *words, env=environment, status=1)
     assert "k.metal:2:39: error:" in result.stderr
+
+
+def test_printed_floats_are_short_and_read_back(galvan, tmp_path):
+    values = np.random.default_rng(0).integers(0, 2**32, 20000, np.uint32).view(np.float32)
+    edges = [0.1, -1e-4, 9.9999e-5, 1e10, 1234567.5, -0.0, 1e-45, 3.4028235e38, 2**-126, -np.inf]
+    values = np.concatenate([np.float32(edges), values[np.isfinite(values)]])
+    np.save(tmp_path / "x.npy", values)
+    source = tmp_path / "k.metal"
+    source.write_text("kernel void k(device float* x) {}")
+    words = galvan(
+        "run", source, "k", f"x={tmp_path}/x.npy", "--threads=1", "--print=x"
+    ).stdout.split()
+    assert (
+        " ".join(words[:10])
+        == "0.1 -0.0001 9.9999e-05 1e+10 1234567.5 -0 1.4013e-45 3.4028235e+38 1.1754944e-38 -inf"
+    )
+    assert np.float32(words).tobytes() == values.tobytes()

@@ -1,6 +1,7 @@
 """A compiler that is missing, damaged, killed or pushed to its limits, as the program sees it."""
 
 import os
+import pty
 import signal
 import subprocess
 
@@ -160,3 +161,15 @@ def test_a_warm_cache_needs_no_compiler(galvan, folder):
     words = "small", "o=0", "--threads=1", "--print=o", "--device=cpu"
     for variables in {}, absent:
         assert galvan("run", "k.metal", *words, env=variables).stdout == "7\n"
+
+
+def test_a_long_compile_shows_on_a_terminal(galvan, folder, monkeypatch):
+    monkeypatch.setenv("GALVAN_COMPILE_TIMEOUT", "1.3")
+    (folder / "k.metal").write_text(SLOW_KERNEL)
+    ours, theirs = pty.openpty()
+    command = [galvan.path, "run", "k.metal", "slow", "o=0", "--threads=1", "--device=cpu"]
+    assert subprocess.run(command, stderr=theirs, check=False).returncode == 1
+    shown = os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+    assert shown.startswith(b"\r\x1b[Kgalvan: compiling slow: 1 s\r\x1b[K")

@@ -22,6 +22,7 @@ def without_mlx(default_device, monkeypatch):
     _metal_kernel._prelude.cache_clear()
     yield
     _metal_kernel._prelude.cache_clear()
+    _metal_kernel._make_kernel.cache_clear()
 
 
 def scale(x, bias=0.5, **options):
@@ -46,6 +47,30 @@ def test_templates_scalars_and_the_kind_of_output(default_device):
     (out,) = scale(galvan.asarray(x), np.array(1, f32))
     assert type(out) is galvan.Array and out.device is default_device
     np.testing.assert_array_equal(out, -3 * x - 1)
+
+
+def test_calls_of_one_kind_are_repeated_from_c(default_device, monkeypatch):
+    body = "uint i = thread_position_in_grid.x; out[i] += x[i * x_strides[0]] + x_shape[1] + n;"
+    kernel = galvan.metal_kernel("first", ["x", "n"], ["out"], body)
+
+    def run(x, n):
+        grid = {"grid": (len(x), 1, 1), "threadgroup": (32, 1, 1)}
+        (out,) = kernel(
+            inputs=[x, n],
+            output_shapes=[[len(x) + 1]],
+            output_dtypes=[np.int64],
+            init_value=7,
+            **grid,
+        )
+        assert out.tolist() == [*(int(a) + x.shape[1] + n + 7 for a in x[:, 0]), 7]
+
+    x = np.arange(40, dtype=np.int32).reshape(5, 8)
+    run(x, 1)
+    run(x, 2**40)
+    if default_device.driver == "cpu":
+        monkeypatch.delattr(type(kernel), "_bind")
+    run(x.T, 2**41)
+    run(x[1:, 3:], -2)
 
 
 def test_the_generated_text(capsys):

@@ -43,6 +43,35 @@ def test_common_calls_stay_in_c(lib, monkeypatch):
     assert x.numpy().tolist() == [4, 8]
 
 
+def test_other_forms_stay_in_c_too(monkeypatch):
+    lib = galvan.compile(
+        """
+        struct Pair { short n; float3 v; device const float* p; };
+        struct Row { float a; int b; };
+        kernel void k(device float* o, constant Pair& pair, constant float* list,
+                      device const Row* rows, device const float* maybe, constant half& h) {
+          o[0] = pair.n + pair.v.z + pair.p[1] + list[1] + rows[1].b + (maybe ? maybe[1] : 0) + h;
+        }""",
+        device="cpu",
+    )
+    out, pair = np.zeros(1, f32), {"v": (0, 0, 2), "n": np.int8(1), "p": np.array([0, 4], f32)}
+    rows = np.array([(0, 0), (0, 16)], lib.k.dtype("rows"))
+    monkeypatch.delattr(galvan.Kernel, "_call")
+    lib.k(out, pair, [0, 8], rows, None, f32(32), threads=[np.int64(1)], group_size=None)
+    assert out[0] == 63
+    strided = np.array([0, 0, 64], f32)[::2]
+    lib.k(
+        out,
+        tuple(pair[name] for name in "nvp"),
+        range(0, 9000, 8),
+        rows,
+        strided,
+        np.array(32.0),
+        threads=1,
+    )
+    assert out[0] == 127
+
+
 def test_numbers_take_the_declared_types(lib, call):
     integers, floats = np.zeros(4, np.int64), np.zeros(2, f32)
     call(lib.numbers, integers, floats, -128, 2**32 - 1, 2**63 - 1, True, 0.1, 257, threads=1)

@@ -18,7 +18,17 @@ import galvan
 
 RECORD = Path(__file__).with_name("public_interface.txt")
 FOREIGN_MODULES = {"mlx"}  # Its names are another library's.
-PLUMBING = {"__getattr__", "__make__", "__reduce__", "__repr__", "__dir__", "__annotate_func__"}
+INNER_BASES = {"galvan._core", "galvan._loaded"}
+PLUMBING = {
+    "__copy__",
+    "__deepcopy__",
+    "__getattr__",
+    "__make__",
+    "__reduce__",
+    "__repr__",
+    "__dir__",
+    "__annotate_func__",
+}
 
 
 def signature(function):
@@ -37,7 +47,7 @@ def declared_call(kind):
 
 
 def describe_class(name, kind):
-    bases = [base.__name__ for base in kind.__bases__ if base.__module__ != "galvan._core"]
+    bases = [base.__name__ for base in kind.__bases__ if base.__module__ not in INNER_BASES]
     yield f"class {name}({', '.join(bases)})".removesuffix("(object)").removesuffix("()")
     members = dict.fromkeys(inspect.get_annotations(kind)) | dict(vars(kind))
     for member, value in sorted(members.items()):

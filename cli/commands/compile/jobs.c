@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -92,6 +93,7 @@ static void* work(void* argument) {
 
 void cli_jobs_run(cli_job_t* jobs, size_t count, size_t thread_count) {
   pool_t pool = {jobs, count, isatty(STDERR_FILENO), PTHREAD_MUTEX_INITIALIZER};
+  if (count > 2) setenv("GALVAN_PROGRESS", "0", true);  // Our own count has the line.
   if (thread_count == 0) thread_count = count_cores();
   if (thread_count > count) thread_count = count;
   if (pool.shows_progress && count) fprintf(stderr, "[0/%zu]", count);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import struct
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,15 +13,18 @@ import numpy as np
 
 from galvan import _core, _dtypes
 from galvan._commands import record_fill
+from galvan._compat.bundles import compile_or_load
+from galvan._compat.repeats import SMALLEST_IN_DEVICE_SPACE, Repeat, kind_of_input, maker_for
 from galvan._creation import from_python
 from galvan._device import Device
 from galvan._interop.describe import contiguous, describe
 from galvan._interop.exchange import home_of
 from galvan._interop.peers import NUMPY, is_array, peer_of
-from galvan._interop.uses import untraced
+from galvan._interop.uses import rehearsal, untraced
 from galvan._interop.view import View
 from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
-from galvan._library import MATH_MODES, Math, compile
+from galvan._library import MATH_MODES, Math
+from galvan._loaded import Shared
 from galvan._packages import find_in_package
 from galvan._results import Result
 from galvan._shapes import Shape, read_shape
@@ -57,7 +61,7 @@ _BUILT_INS = {
 }
 _LAYOUT_TYPES = {"shape": "int*", "strides": "int64_t*", "ndim": "int&"}
 
-_SMALLEST_IN_DEVICE_SPACE = 8
+_MOST_KEPT = 256  # Kernels, and kinds of call for each.
 _MLX_PRELUDE = "mlx/backend/metal/kernels/utils.h"
 
 
@@ -136,7 +140,7 @@ def _initial_bytes(value: float, dtype: _dtypes.DType) -> bytes:
     return _dtypes.convert(np.asarray(number), dtype).tobytes()
 
 
-class MetalKernel:
+class MetalKernel(Shared):
     """What `metal_kernel` returns. It is compiled for each new mix of types, and device."""
 
     def __init__(
@@ -150,9 +154,19 @@ class MetalKernel:
         atomic_outputs: bool,
         math: Math,
     ) -> None:
+        self._recipe = (
+            name,
+            input_names,
+            output_names,
+            source,
+            header,
+            ensure_row_contiguous,
+            atomic_outputs,
+            math,
+        )
         self._name = "".join(c if c.isascii() and c.isalnum() else "_" for c in name)
-        self._input_names = [_identifier(name, "the input name") for name in input_names]
-        self._output_names = [_identifier(name, "the output name") for name in output_names]
+        self._input_names = input_names
+        self._output_names = output_names
         self._source = source
         self._header = header
         self._ensure_row_contiguous = ensure_row_contiguous
@@ -162,6 +176,10 @@ class MetalKernel:
             [part for part in _LAYOUT_TYPES if f"{name}_{part}" in source] for name in input_names
         ]
         self._compiled: dict[tuple[Device, _Variant], Compiled] = {}
+        self._repeats: dict[object, Repeat] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MetalKernel, self._recipe
 
     def _entry_name(self, variant: _Variant) -> str:
         values = [value.replace("-", "minus") for _, _, value in variant.template]
@@ -207,12 +225,13 @@ class MetalKernel:
             header, body = f"{self._name}.header", f"{self._name}.source"
             prelude, folders = _prelude()
             includes = f'#include "{prelude}"\n#include "{header}"'
-            library = compile(
+            library = compile_or_load(
                 self._text(variant, includes, f'#include "{body}"'),
-                device=device,
-                include_directories=folders,
+                device,
+                self._math,
+                folders,
                 headers={header: self._header + "\n", body: self._source + "\n"},
-                math=self._math,
+                identity=self._text(variant, self._header, self._source),
             )
             self._compiled[device, variant] = library.kernel(self._entry_name(variant))._compiled
         return self._compiled[device, variant]
@@ -243,6 +262,24 @@ class MetalKernel:
         stream: object = None,
     ) -> list[Any]:
         """Runs the kernel where the inputs are, and gives outputs of the inputs' library."""
+        if rehearsal.is_on:
+            return _rehearse(inputs, output_shapes, output_dtypes)
+        template = list(template or ())
+        try:
+            kind: object = (
+                tuple(map(kind_of_input, inputs)),
+                tuple(output_dtypes),
+                tuple(threadgroup),
+                repr(init_value),
+                stream,
+                *[(name, value, type(value)) for name, value in template],
+            )
+            repeat = None if verbose else self._repeats.get(kind)
+        except (AttributeError, TypeError):
+            kind = repeat = None
+        if repeat and (made := repeat.run(inputs, output_shapes, grid, threadgroup)):
+            return made
+
         _check_count(inputs, self._input_names, "inputs")
         _check_count(output_shapes, self._output_names, "output_shapes")
         _check_count(output_dtypes, self._output_names, "output_dtypes")
@@ -258,7 +295,7 @@ class MetalKernel:
         variant = _Variant(
             tuple(map(_input_variant, views, labels)),
             tuple(_type_name(dtype, label) for _, dtype, label in outputs),
-            tuple(_template_parameter(name, value) for name, value in template or ()),
+            tuple(_template_parameter(name, value) for name, value in template),
         )
         if verbose:
             text = self._text(variant, self._header, self._source)
@@ -276,6 +313,17 @@ class MetalKernel:
             launch.run(dispatch)
         else:
             _fill_and_run(launch, dispatch, results, init_value)
+        makers = [maker_for(like, device, dtype, init_value) for _, dtype, _ in outputs]
+        if kind and all(makers) and not (repeat and repeat.compiled is compiled):
+            if len(self._repeats) >= _MOST_KEPT:
+                self._repeats.clear()
+            layouts = [
+                parts if view.shape else []
+                for view, parts in zip(views, self._layouts, strict=True)
+            ]
+            self._repeats[kind] = Repeat(
+                compiled, layouts, list(filter(None, makers)), self._ensure_row_contiguous
+            )
         return [result.value(launch.exchange.uses) for result in results]
 
     def _bind(self, compiled: Compiled, views: list[View], results: list[Result]) -> Launch:
@@ -295,8 +343,22 @@ class MetalKernel:
         return launch
 
 
+_make_kernel = functools.lru_cache(maxsize=_MOST_KEPT)(MetalKernel)
+
+
+def _rehearse(inputs: Sequence[Any], shapes: Sequence[Any], dtypes: Sequence[Any]) -> list[Any]:
+    torch = sys.modules["torch"]
+    tensors = [value for value in inputs if isinstance(value, torch.Tensor)]
+    device = max(tensors, key=lambda tensor: not tensor.is_cpu).device if tensors else "cpu"
+    elements = [getattr(torch, _dtypes.name_of(_dtypes.resolve(dtype))) for dtype in dtypes]
+    return [
+        torch.empty(shape, dtype=element, device=device)
+        for shape, element in zip(shapes, elements, strict=True)
+    ]
+
+
 def _input_variant(view: View, label: str) -> tuple[str, str]:
-    passing = "s" if not view.shape else "c" if view.size < _SMALLEST_IN_DEVICE_SPACE else ""
+    passing = "s" if not view.shape else "c" if view.size < SMALLEST_IN_DEVICE_SPACE else ""
     return _type_name(view.dtype, label), passing
 
 
@@ -362,6 +424,15 @@ def metal_kernel(
     math = options.get("math_mode", "safe")
     if math not in MATH_MODES:
         raise ValueError(f"expected math_mode to be 'safe', 'relaxed' or 'fast', not {math!r}")
-    return MetalKernel(
-        name, input_names, output_names, source, header, ensure_row_contiguous, atomic_outputs, math
+    inputs = tuple(_identifier(each, "the input name") for each in input_names)
+    outputs = tuple(_identifier(each, "the output name") for each in output_names)
+    return _make_kernel(
+        name,
+        inputs,
+        outputs,
+        source,
+        header,
+        bool(ensure_row_contiguous),
+        bool(atomic_outputs),
+        math,
     )

@@ -12,16 +12,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from galvan import _core, _dtypes
+from galvan._compat.bundles import compile_or_load
 from galvan._compat.shader_values import check_tensor, pack, pack_scalar_tensor, plan
 from galvan._device import Device
 from galvan._errors import CompileError, Error
 from galvan._interop.describe import describe
 from galvan._interop.exchange import home_of
 from galvan._interop.peers import is_array
-from galvan._interop.uses import untraced
+from galvan._interop.uses import rehearsal, untraced
 from galvan._interop.view import View
 from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
-from galvan._library import Library, compile
+from galvan._library import Library, Math, compile
+from galvan._loaded import Shared
 from galvan._packages import find_in_package
 from galvan._reflection import Parameter
 
@@ -71,19 +73,51 @@ def _raise_reports(reports: _dtypes.NDArray) -> None:
         raise RuntimeError(f"{message} ({file}:{line}, in {function}{others})")
 
 
-class ShaderKernel(_core.Launcher):
+class _Libraries:
+    """One source, read for each device that needs it."""
+
+    def __init__(self, source: str | bytes | Path, is_fast: bool | None = None) -> None:
+        if is_fast is None:
+            is_fast = os.environ.get("PYTORCH_MPS_FAST_MATH", "0") not in ("", "0")
+        self._source, self._is_fast = source, is_fast
+        self._libraries: dict[Device, Library] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        source = self._source
+        return _Libraries, (
+            source.read_bytes() if isinstance(source, Path) else source,
+            self._is_fast,
+        )
+
+    def on(self, device: Device) -> Library:
+        if device not in self._libraries:
+            self._libraries[device] = self._read(device)
+        return self._libraries[device]
+
+    def _read(self, device: Device) -> Library:
+        if not isinstance(self._source, str):
+            return compile(self._source, device=device)
+        headers = find_in_package("torch", "include")
+        math: Math = "fast" if self._is_fast else "safe"
+        return compile_or_load(self._source, device, math, [headers] if headers else [])
+
+
+class ShaderKernel(_core.Launcher, Shared):
     """A kernel of `compile_shader`, which runs on the device where its arguments are."""
 
-    def __init__(self, library_for: Callable[[Device], Library], name: str) -> None:
-        self._library_for = library_for
+    def __init__(self, libraries: _Libraries, name: str) -> None:
+        self._libraries = libraries
         self._name = name
         self._latest: Compiled | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShaderKernel, (self._libraries, self._name)
 
     def _compile(self, device: Device) -> Compiled:
         if self._latest is not None and self._latest.device is device:
             return self._latest
         try:
-            compiled = self._library_for(device).kernel(self._name)._compiled
+            compiled = self._libraries.on(device).kernel(self._name)._compiled
         except CompileError as error:
             raise SyntaxError(str(error)) from None
         parameters = compiled.parameters
@@ -92,8 +126,10 @@ class ShaderKernel(_core.Launcher):
                 raise RuntimeError(
                     f"{parameter.label}: only galvan.compile binds textures and samplers"
                 )
-        if all(p.index == i and not p.is_threadgroup for i, p in enumerate(parameters)):
-            compiled.arm(self, [plan(parameter) for parameter in parameters], True)
+        if all(
+            p.index == i and not (p.is_threadgroup or p.is_absent) for i, p in enumerate(parameters)
+        ):
+            compiled.arm(self, list(map(plan, parameters)), is_shader=True, follows_arrays=True)
         self._latest = compiled
         return compiled
 
@@ -150,6 +186,8 @@ class ShaderKernel(_core.Launcher):
         arg_casts: Any = None,
         error_buf_idx: int | None = None,
     ) -> None:
+        if rehearsal.is_on:
+            return
         cast_at = _read_casts(arg_casts)
         device, views = self._find_home(arguments)
         if threads is None and not views:
@@ -189,32 +227,18 @@ class ShaderKernel(_core.Launcher):
             step()
 
 
-class ShaderLibrary:
+class ShaderLibrary(Shared):
     """What `compile_shader` returns: each attribute is a kernel."""
 
     def __init__(self, source: str | bytes | Path) -> None:
-        torch_headers = find_in_package("torch", "include")
-        is_fast = os.environ.get("PYTORCH_MPS_FAST_MATH", "0") not in ("", "0")
-        is_fast |= not isinstance(source, str)  # The default leaves a built library its own mode.
-        libraries: dict[Device, Library] = {}
-
-        def library_for(device: Device) -> Library:
-            if device not in libraries:
-                libraries[device] = compile(
-                    source,
-                    device=device,
-                    include_directories=[torch_headers] if torch_headers else [],
-                    math="fast" if is_fast else "safe",
-                )
-            return libraries[device]
-
+        libraries = _Libraries(source)
         try:
-            first = library_for(Device())
+            first = libraries.on(Device())
             if isinstance(source, str):
                 _compile_some(first)
         except CompileError as error:
             raise SyntaxError(str(error)) from None
-        self.__dict__.update((name, ShaderKernel(library_for, name)) for name in first)
+        self.__dict__.update((name, ShaderKernel(libraries, name)) for name in first)
 
     def __getattr__(self, name: str) -> ShaderKernel:
         if name.startswith("__"):

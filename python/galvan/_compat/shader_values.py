@@ -14,13 +14,14 @@ from typing import Any
 import numpy as np
 
 from galvan import _dtypes
+from galvan._core import scalar_bytes
 from galvan._dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, INT64, SCALARS
 from galvan._interop.describe import describe
 from galvan._interop.peers import is_array
 from galvan._interop.view import View
 from galvan._launch import Planned
-from galvan._reflection import OPAQUE, SCALAR, Parameter
-from galvan._values import Packed, scalar_bytes
+from galvan._reflection import OPAQUE, SCALAR, VECTOR, Parameter
+from galvan._values import Packed
 
 _CASTS = {"fp16": FLOAT16, "bf16": BFLOAT16} | {
     name: SCALARS.index(name) for name in ("int32", "int16", "int8", "uint8")
@@ -193,16 +194,25 @@ def check_tensor(view: View, parameter: Parameter) -> None:
 
 
 def plan(parameter: Parameter) -> Planned:
-    """What the fast path can bind as the functions above would."""
-    type_ = parameter.type
-    is_number = type_.kind == SCALAR and not parameter.is_written and not _is_memory(parameter)
-    scalar = type_.scalar if is_number else 0
-    low, high = _limits(scalar) if 0 < scalar < FLOAT16 else (-(2**24), 2**24)
+    """What C can bind as the functions above would: numbers that the declared type just holds."""
+    type_, scalar = parameter.type, parameter.type.scalar
+    integers = (int, np.int64, np.int32, np.uint32, np.uint64)
+    floats = (float, np.float32, np.float64)
+    own = floats if scalar == FLOAT32 else (*integers, bool) if scalar < FLOAT16 else ()
+    is_vector = type_.kind == VECTOR and parameter.is_reference
+    is_array = type_.kind == SCALAR and not parameter.is_reference
+    is_as_sent = scalar == FLOAT32 or (scalar < FLOAT16 and _size(scalar or INT64) == 8)
     return Planned(
-        index=parameter.index,
+        label=parameter.label,
         array_scalars=sum(1 << s for s in _array_scalars(parameter)),
-        integer_as=scalar,
-        float_as=scalar if scalar == FLOAT32 else 0,
-        limits=(low, min(high, 2**63 - 1)),
         is_written=parameter.is_written,
+        takes_values=type_.kind in (SCALAR, VECTOR)
+        and not parameter.is_written
+        and not _is_memory(parameter),
+        number_types=(
+            (*own, *integers) if scalar == FLOAT32 else own,
+            own if is_vector or (is_array and is_as_sent) else (),
+            own if is_vector or is_array else (),
+        ),
+        cast=next((name for name, cast in _CASTS.items() if cast == scalar), None),
     )

@@ -38,6 +38,10 @@ def home_of(views: Iterable[tuple[str, View]], mixes_host: bool, error: type[Exc
         return device
     if first is not None and first[1].place != HOST:
         return Device(uri_of(first[1].place))
+    return host_home()
+
+
+def host_home() -> Device:
     return Device(os.environ.get("GALVAN_DEVICE") or "cpu")
 
 

@@ -23,6 +23,9 @@ from galvan._interop.view import Peer, View
 from galvan._places import CPU, CUDA, METAL
 
 _NO_ORDERING = -1
+_CUPY_FACTS = operator.attrgetter(
+    "data.ptr", "data.device_id", "_c_contiguous", "nbytes", "size", "shape", "dtype"
+)
 
 
 class _Standard(Peer):
@@ -82,19 +85,23 @@ class _Torch(_Standard):
     def contiguous(self, source: Any) -> Any:
         return source.detach().contiguous()
 
-    def empty(self, shape: tuple[int, ...], dtype: DType, place: _core.Place) -> Any:
+    def maker(self, dtype: DType, place: _core.Place) -> Callable[[Any], Any]:
         torch = importlib.import_module("torch")
         device = {CPU: "cpu", CUDA: f"cuda:{place[1]}", METAL: "mps"}[place[0]]
-        return torch.empty(shape, dtype=getattr(torch, _dtypes.name_of(dtype)), device=device)
+        element = getattr(torch, _dtypes.name_of(dtype))
+        return functools.partial(torch.empty, dtype=element, device=torch.device(device))
+
+    def fill(self, array: Any, value: Any) -> None:
+        array.fill_(value)
 
 
 class _CuPy(_Standard):
     needs_wait = False
 
     def view(self, source: Any) -> View:
-        capsule_of = operator.methodcaller("__dlpack__", stream=_NO_ORDERING)
-        _core.adapt_arrays(sys.modules["cupy"].ndarray, capsule_of, self.stream)
-        return view_of_capsule(source, capsule_of(source))
+        cupy = sys.modules["cupy"]
+        _core.adapt_arrays(cupy.ndarray, _CUPY_FACTS, cupy.cuda.get_current_stream)
+        return view_of_capsule(source, source.__dlpack__(stream=_NO_ORDERING))
 
     def stream(self, ordinal: int) -> int:
         return int(sys.modules["cupy"].cuda.get_current_stream(ordinal).ptr)
@@ -106,10 +113,16 @@ class _CuPy(_Standard):
         with source.device:
             return source.copy(order="C")
 
-    def empty(self, shape: tuple[int, ...], dtype: DType, place: _core.Place) -> Any:
+    def maker(self, dtype: DType, place: _core.Place) -> Callable[[Any], Any]:
         cupy = sys.modules["cupy"]
-        with cupy.cuda.Device(place[1]):
-            return cupy.empty(shape, dtype)
+
+        def make(shape: Any) -> Any:
+            if cupy.cuda.runtime.getDevice() == place[1]:
+                return cupy.empty(shape, dtype)
+            with cupy.cuda.Device(place[1]):
+                return cupy.empty(shape, dtype)
+
+        return make
 
 
 class _Jax(_Standard):

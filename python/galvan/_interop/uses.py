@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -11,6 +12,15 @@ from galvan._interop.view import Peer, View
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+
+
+class _Rehearsal(threading.local):
+    """While it is on, PyTorch wants only the shapes of results, and no work is done."""
+
+    is_on = False
+
+
+rehearsal = _Rehearsal()
 
 
 def untraced(function: Callable[_P, _R]) -> Callable[_P, _R]:

@@ -16,7 +16,7 @@ from galvan._places import HOST, uri_of
 LEGACY_STREAM = 1  # CUDA's default stream, to CUDA, DLPack and the CUDA array interface alike.
 
 
-def _row_major(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
+def row_major(shape: tuple[int, ...], itemsize: int) -> tuple[int, ...]:
     strides = []
     for extent in reversed(shape):
         strides.append(itemsize)
@@ -64,7 +64,7 @@ class View:
         self.shape = shape
         self.read_only = read_only
         self.size = math.prod(shape)
-        packed = _row_major(shape, dtype.itemsize)
+        packed = row_major(shape, dtype.itemsize)
         self.strides = packed if strides is None else strides
         self.is_contiguous = True
         # The bytes that it spans, relative to the first element.
@@ -140,9 +140,13 @@ class Peer:
         """A row-major copy of an array on a GPU."""
         raise ValueError("it is not contiguous; make it so with the library that it came from")
 
-    def empty(self, shape: tuple[int, ...], dtype: DType, place: _core.Place) -> Any:
-        """A new array from the library's own allocator, or None to have one of ours adopted."""
+    def maker(self, dtype: DType, place: _core.Place) -> Callable[[Any], Any] | None:
+        """What makes an array of a given shape, or None to have one of ours adopted."""
         return None
+
+    def fill(self, array: Any, value: Any) -> None:
+        """Sets every element of an array from `maker`."""
+        array[...] = value
 
     def adopt(self, array: Any) -> Any:
         """One of our arrays as the library's kind."""

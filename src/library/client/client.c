@@ -10,6 +10,7 @@
 #include "base/thread.h"
 #include "base/timeout.h"
 #include "library/client/program.h"
+#include "library/client/progress.h"
 
 // A sound program greets within milliseconds, unless it must first be read from a slow disk.
 enum { GREETING_SECONDS = 10 };
@@ -147,6 +148,7 @@ static galvan_status_t exchange(job_t* job, galvan_blob_t* out_result) {
   galvan_blob_free(&request);
   // The program can reply, and hang up, before it has read all.
   if (error && error != EPIPE) return explain(job, &job->patience, error);
+  GALVAN_TRY(gv_progress_show(job->channel, job->request->kernel, job->patience.deadline_ns));
   galvan_code_t code = GALVAN_OK;
   error = gv_message_receive(job->channel, &job->patience, &code, out_result);
   if (error) return explain(job, &job->patience, error);
