@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
-project(galvan VERSION 0.1.0 DESCRIPTION "Metal compute kernels on any GPU or CPU" LANGUAGES C)
+if(GALVAN_PORTABLE AND CMAKE_HOST_SYSTEM_NAME STREQUAL Linux)
+  include(cmake/portable.cmake)
+endif()
+project(galvan VERSION 0.2.0 DESCRIPTION "Metal compute kernels on any GPU or CPU" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" galvan_is_top_level)
 option(GALVAN_BUILD_TESTS "Build the tests, which need cmocka" OFF)
@@ -33,14 +36,11 @@ endfunction()
 # A project that holds Galvan as a subdirectory can be building a wheel of its own.
 if(SKBUILD AND galvan_is_top_level)
   set(galvan_is_wheel ON)
-endif()
-# `make wheel` sets this: its wheel must read SPIR-V on machines that lack the libraries.
-if(GALVAN_BUNDLE_SPIRV)
-  set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+  include(cmake/wheel_libraries.cmake)
 endif()
 
 add_subdirectory(src)
-if(GALVAN_BUNDLE_SPIRV AND NOT TARGET galvan_spirv)
+if(GALVAN_PORTABLE AND NOT TARGET galvan_spirv)
   message(FATAL_ERROR "The wheel needs the static libraries of SPIRV-Tools and SPIRV-Cross. "
                       "`pip install .` does without SPIR-V where they are absent.")
 endif()

@@ -73,7 +73,11 @@ install: all
 
 wheel: .venv/requirements-wheel.installed
 	@$(INSTALL_PACKAGES) build spirv python
-	.venv/bin/python -m build -Ccmake.define.GALVAN_BUNDLE_SPIRV=ON
+	.venv/bin/python -m build -Ccmake.define.GALVAN_PORTABLE=ON
+ifeq ($(shell uname),Linux)
+	$(IN_VENV) auditwheel repair --only-plat --plat manylinux_2_28_$$(uname -m) -w dist dist/*-linux_*.whl
+	rm dist/*-linux_*.whl
+endif
 
 clean:
 	rm -rf "$(BUILD)"

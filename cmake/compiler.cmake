@@ -9,24 +9,7 @@ if(NOT GALVAN_BUILD_COMPILER)
   return()
 endif()
 
-function(galvan_fetch_llvm out_folder)
-  set(script "${PROJECT_SOURCE_DIR}/tools/fetch_llvm.py")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
-  find_program(GALVAN_FETCH_PYTHON python3)
-  set(python "${GALVAN_FETCH_PYTHON}")
-  if(Python_EXECUTABLE)
-    set(python "${Python_EXECUTABLE}")
-  endif()
-  execute_process(COMMAND "${python}" "${script}" RESULT_VARIABLE failure OUTPUT_VARIABLE folder
-                  OUTPUT_STRIP_TRAILING_WHITESPACE ECHO_ERROR_VARIABLE ERROR_VARIABLE log)
-  if(failure)
-    message(FATAL_ERROR "LLVM could not be fetched; that needs the network, and python3 with its "
-                        "venv module. Or set GALVAN_LLVM_DIR to an LLVM 22 of your own, or "
-                        "GALVAN_BUILD_COMPILER to OFF.")
-  endif()
-  set(${out_folder} "${folder}" PARENT_SCOPE)
-endfunction()
-
+include("${CMAKE_CURRENT_LIST_DIR}/fetch_llvm.cmake")
 set(galvan_llvm "${GALVAN_LLVM_DIR}")
 if(NOT galvan_llvm)
   galvan_fetch_llvm(galvan_llvm)

@@ -18,7 +18,7 @@
 #include <stdint.h>
 
 #define GALVAN_VERSION_MAJOR 0
-#define GALVAN_VERSION_MINOR 1
+#define GALVAN_VERSION_MINOR 2
 #define GALVAN_VERSION_PATCH 0
 
 // These two are for Galvan's own declarations, and are no part of the interface.

@@ -235,6 +235,18 @@ static void check_group(const MTLComputePipelineState* pipeline, galvan_size_t s
               required.height, required.depth);
 }
 
+// As in Metal, a kernel can go back from a buffer's offset, which the sanitizer must be told.
+static void use_whole_buffers(const binder_t* binder, galvan_dispatch_t* request,
+                              mtl_uses_t* uses) {
+  for (size_t i = 0; i < request->use_count; i++) SDK_APPEND(uses->ranges, request->uses[i]);
+  for (size_t i = 0; i < MTL_BUFFER_SLOTS; i++) {
+    const mtl_slot_t* slot = &binder->bindings->buffers[i];
+    if (slot->buffer && slot->offset) mtl_uses_add(uses, slot->buffer, GALVAN_ACCESS_READ);
+  }
+  request->uses = uses->ranges.items;
+  request->use_count = uses->ranges.count;
+}
+
 void mtl_record(galvan_command_buffer_t* commands, const mtl_dispatch_t* dispatch,
                 const mtl_bindings_t* bindings, const mtl_uses_t* uses) {
   const MTLComputePipelineState* pipeline = dispatch->pipeline;
@@ -260,7 +272,10 @@ void mtl_record(galvan_command_buffer_t* commands, const mtl_dispatch_t* dispatc
     request.texture_uses = uses->textures.items;
     request.texture_use_count = uses->textures.count;
   }
+  mtl_uses_t all = {0};
+  if (mtl_is_checked) use_whole_buffers(&binder, &request, &all);
   galvan_status_t status = galvan_command_buffer_dispatch(commands, &request);
+  free(all.ranges.items);
   if (status) mtl_check(status, "dispatch");
   if (binder.stand_ins.objects.count) ns_array_clear(&binder.stand_ins);
 }

@@ -1,6 +1,7 @@
 #include "metal/device.h"
 
 MTLDevice* mtl_device;
+bool mtl_is_checked;
 
 static void open_device(void) {
   galvan_device_t* device;
@@ -16,6 +17,8 @@ static void open_device(void) {
   mtl_device->info = galvan_device_info(device);
   const char* name = mtl_device->info->name;
   mtl_device->name = ns_string_append(RT_NEW(NSString), name, strlen(name));
+  const char* uri = getenv("GALVAN_DEVICE");
+  mtl_is_checked = uri && strstr(uri, "sanitize");
   mtl_findings_begin();
 }
 

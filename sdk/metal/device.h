@@ -17,6 +17,7 @@ struct MTLDevice {
 
 // It exists before any other of Metal's objects that can run work, and stays.
 extern MTLDevice* mtl_device;
+extern bool mtl_is_checked;  // By the sanitizer.
 
 bool mtl_supports_family(MTLGPUFamily family);
 NSUInteger mtl_allocated_size(void);

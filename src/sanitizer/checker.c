@@ -50,6 +50,18 @@ static void add_binding(gv_checker_t* checker, gv_binding_t binding) {
   checker->bindings[checker->binding_count++] = binding;
 }
 
+// A use that ends where an argument does lets the kernel go back to the use's start.
+static uint64_t lead_of(const gv_subject_t* subject, galvan_backend_span_t span) {
+  for (size_t i = 0; span.offset && i < subject->dispatch->use_count; i++) {
+    galvan_backend_span_t use = galvan_backend_resolve(subject->work, subject->dispatch->uses[i]);
+    if (use.memory == span.memory && use.offset < span.offset &&
+        use.offset + use.length == span.offset + span.length) {
+      return span.offset - use.offset;
+    }
+  }
+  return 0;
+}
+
 static void list_arguments(gv_checker_t* checker, void* const* addresses) {
   const gv_subject_t* subject = &checker->subject;
   const galvan_backend_dispatch_t* dispatch = subject->dispatch;
@@ -60,11 +72,13 @@ static void list_arguments(gv_checker_t* checker, void* const* addresses) {
                                            ? galvan_backend_resolve(subject->work, argument->span)
                                            : (galvan_backend_span_t){.length = argument->size};
     bool is_threadgroup = argument->kind == GALVAN_ARGUMENT_THREADGROUP;
-    add_binding(checker, (gv_binding_t){(uintptr_t)addresses[i],
-                                        parameter->is_absent && !argument->bytes ? 0 : span.length,
-                                        parameter->name, permission_of(parameter, argument),
-                                        is_threadgroup ? GV_SCOPE_THREADGROUP : GV_SCOPE_DEVICE,
-                                        .fresh = gv_fresh_find(span.memory)});
+    uint64_t lead = lead_of(subject, span);
+    add_binding(checker,
+                (gv_binding_t){(uintptr_t)addresses[i] - lead,
+                               parameter->is_absent && !argument->bytes ? 0 : lead + span.length,
+                               parameter->name, permission_of(parameter, argument),
+                               is_threadgroup ? GV_SCOPE_THREADGROUP : GV_SCOPE_DEVICE,
+                               .fresh = gv_fresh_find(span.memory), .lead = lead});
   }
 }
 
@@ -188,7 +202,7 @@ static galvan_status_t foresee(gv_checker_t* checker) {
   for (size_t i = 0; i < checker->subject.dispatch->argument_count; i++) {
     const gv_binding_t* binding = &checker->bindings[i];
     bool is_quiet = !binding->shadow->is_written && !binding->fresh && !binding->footprints;
-    checker->subject.quiet_sizes[i] = is_quiet ? binding->size : 0;
+    checker->subject.quiet_sizes[i] = is_quiet ? binding->size - binding->lead : 0;
   }
   gv_taints_prepare(checker);
   gv_handover_t* handover = &checker->clocks.handover;

@@ -39,6 +39,7 @@ typedef struct gv_binding_t {
   const galvan_backend_texture_t* texture;  // If these are its texels.
   struct gv_footprint_t** footprints;       // If other dispatches run beside this one.
   struct gv_fresh_t* fresh;                 // If some of its buffer may not have been written.
+  size_t lead;                              // The bytes before the address that the kernel gets.
 } gv_binding_t;
 
 // What has happened at a site.

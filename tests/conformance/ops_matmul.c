@@ -84,6 +84,10 @@ static void check_product(galvan_ops_t* multiplier) {
   uint64_t m = pick_extent();
   uint64_t n = pick_extent();
   uint64_t k = pick_extent();
+  if ((m < 4 || n < 4) && pick(4) == 0) {  // A long vector has kernels of its own.
+    k = 60 + pick(90);
+    if (m < n) n = 1 + pick(300);
+  }
   product_t product = {pick(2) ? 1 : -0.75F, pick(2) ? 0 : 1.5F};
   product.a = pick_matrix(scalar, pick_broadcast(batch), m, k);
   product.b = pick_matrix(scalar, pick_broadcast(batch), k, n);

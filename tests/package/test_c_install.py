@@ -124,7 +124,7 @@ def test_programs_build_through_add_subdirectory(project):
 
 @pytest.mark.full
 def test_a_wheel_without_spirv_is_refused(tmp_path):
-    options = "-DGALVAN_BUNDLE_SPIRV=ON", f"-DCMAKE_FIND_ROOT_PATH={tmp_path}"
+    options = "-DGALVAN_PORTABLE=ON", f"-DCMAKE_FIND_ROOT_PATH={tmp_path}"
     command = (
         "cmake",
         "-S",

@@ -57,7 +57,9 @@ def test_the_wheel_with_an_empty_path(release, wheel, tmp_path):
 def test_what_the_wheel_holds(wheel):
     names = {name.partition("/")[2] for name in zipfile.ZipFile(wheel).namelist()}
     assert {"py.typed", "_core.pyi", "_compat/mlx_prelude.metal", "libgalvan-spirv.so"} <= names
-    assert "galvan-compiler" in names or sys.platform != "linux"
+    if sys.platform == "linux":
+        assert {"galvan-compiler", "galvan-sdk/lib/libgalvan-metal.so"} <= names
+        assert "manylinux_2_28" in wheel.name and wheel.stat().st_size < 100e6
     assert {f"licenses/licenses/{path.name}" for path in (ROOT / "licenses").iterdir()} <= names
     assert "licenses/LICENSE" in names
 
@@ -68,7 +70,7 @@ def test_the_wheel_needs_only_the_systems_own_libraries(wheel, tmp_path):
     for name in "_core.abi3.so", "libgalvan-spirv.so", "bin/galvan", "galvan-compiler":
         headers = run("objdump", "-p", tmp_path / "galvan" / name)
         needed = set(re.findall(r"NEEDED\s+lib(\S+?)\.so", headers))
-        assert "c" in needed and needed <= {"c", "m", "dl", "rt", "pthread", "stdc++", "gcc_s"}
+        assert "c" in needed and needed <= {"c", "m", "dl", "rt", "pthread", "gcc_s"}
         assert not re.search("RPATH|RUNPATH", headers)
 
 
@@ -105,6 +107,22 @@ def test_the_source_package(release, tmp_path):
 
 
 def test_a_git_url(release, tmp_path):
-    programs = install(release, tmp_path, f"git+{release.repository.as_uri()}")
+    """With apt, it is built as if the system had none of the libraries."""
+    bare = (
+        ["-Ccmake.define.CMAKE_IGNORE_PATH=/usr/include;/usr/include/spirv_cross"]
+        if shutil.which("apt-get")
+        else []
+    )
+    programs = install(release, tmp_path, f"git+{release.repository.as_uri()}", *bare)
+    assert_runs_spirv(programs / "galvan", write_spirv(tmp_path))
+    picture = ROOT / "examples/shapes.png"
+    run(
+        programs / "galvan",
+        "run",
+        ROOT / "examples/edges.metal",
+        "blur",
+        f"in={picture}",
+        "out=like:in",
+    )
     assert_runs_the_readme(programs, tmp_path, PATH="", GALVAN_CACHE_DIR=tmp_path / "cache")
     assert "cpu" in run(programs / "galvan", "devices")

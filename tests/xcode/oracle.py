@@ -12,7 +12,7 @@ import galvan
 
 ELEMENTS = 1 << 19
 GUESSES = [
-    (r"swizzle|_rem$|off(set)?$|causal|flip|pad|axis$|(^|_)ax$", 0),
+    (r"swizzle|_rem$|off(set)?$|causal|flip|pad|^axis$|_axis$(?<!sorted_axis)|(^|_)ax$", 0),
     (r"ndim|dims?$|tiles|factor|groups|dil|^str$|split_k_partitions|^[BH]$", 1),
     (r"iterations|^N[QK]|shape", 2),
     (r"stride", 4),
@@ -40,6 +40,8 @@ def fill(values, name, is_setting, size, rng):
             fill(values[member], member, is_setting, size, rng)
     elif values.dtype.kind not in "iub":
         values[...] = rng.uniform(0.1, 0.9, values.shape)
+    elif values.dtype.kind == "b" and not is_setting:
+        values[...] = rng.integers(0, 2, values.shape)
     elif is_setting:
         values[...] = next((guess for words, guess in GUESSES if re.search(words, name)), size)
     else:

@@ -84,4 +84,5 @@ def test_a_sample_agrees_with_its_source(wheel, device):
         source = gv.compile(
             "\n".join(lines), device=device, include_directories=[wheel / "include"], math="safe"
         )
-        assert compare(kernel_of(compiled, name), kernel_of(source, "k")), name
+        group = (1024, 1, 1) if "soft" in name or "logsum" in name else None
+        assert compare(kernel_of(compiled, name), kernel_of(source, "k"), group=group), name

@@ -21,7 +21,10 @@ endif()
 add_library(galvan_spirv MODULE module.c)
 target_include_directories(galvan_spirv PRIVATE "${PROJECT_SOURCE_DIR}/include" ../..)
 target_include_directories(galvan_spirv SYSTEM PRIVATE ${needed})
-target_link_libraries(galvan_spirv PRIVATE ${libraries} $<IF:$<PLATFORM_ID:Darwin>,c++,stdc++> m)
+# The name of the installed file serves a machine with no C++ compiler.
+set(runtime "$<IF:$<BOOL:${GALVAN_PORTABLE}>,-l:libstdc++.a,-l:libstdc++.so.6>")
+target_link_libraries(galvan_spirv PRIVATE ${libraries} $<IF:$<PLATFORM_ID:Darwin>,c++,${runtime}> m
+                      $<TARGET_NAME_IF_EXISTS:galvan_newer_glibc> Threads::Threads)
 target_link_options(galvan_spirv PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(galvan_spirv PROPERTIES OUTPUT_NAME galvan-spirv SUFFIX .so
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -53,3 +53,5 @@ kernel void gather(constant Arguments& arguments, device float* out) {
   out[0] = arguments.inputs[0][0] + arguments.inputs[1][0] * arguments.factor.y +
            arguments.picture.sample(arguments.how, float2(0.5)).x;
 }
+
+kernel void look_back(device int* x) { x[-1] = x[-2]; }

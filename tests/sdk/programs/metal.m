@@ -49,6 +49,16 @@ CASE(libraries) {
   HOLDS(x, int, 12);
 }
 
+CASE(a_kernel_can_go_back_from_its_offset) {
+  id<MTLBuffer> x = INTS(1, 2, 3);
+  compute(MTLDispatchTypeSerial, ^(id<MTLComputeCommandEncoder> encoder) {
+    [encoder setComputePipelineState:pipeline(@"look_back")];
+    [encoder setBuffer:x offset:8 atIndex:0];
+    [encoder dispatchThreadgroups:ONE threadsPerThreadgroup:ONE];
+  });
+  HOLDS(x, int, 1, 1, 3);
+}
+
 // One constant has no value, one value has no constant, and unused parameters have nothing bound.
 CASE(function_constants) {
   id<MTLLibrary> library = [DEVICE newDefaultLibrary];
