@@ -16,7 +16,7 @@ enum { CHAIN = 1000, THREADS = 32, UPLOAD_SIZE = 256 << 20 };
   X(cuCtxSetCurrent) X(cuStreamCreate) X(cuStreamSynchronize) X(cuStreamBeginCapture)              \
   X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) X(cuLaunchKernel)          \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuMemAllocAsync)                  \
-  X(cuMemFreeAsync) X(cuMemcpyHtoD)
+  X(cuMemFreeAsync) X(cuMemcpyHtoD) X(cuLaunchKernelEx)
 #define NVRTC_CALLS(X)                                                                             \
   X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)               \
   X(nvrtcDestroyProgram)
@@ -39,6 +39,12 @@ static const char cuda_format[] =
     "extern \"C\" __global__ void add(unsigned* x, unsigned step) {\n"
     "  x[blockIdx.x * blockDim.x + threadIdx.x] += step + %uu;\n"
     "}\n";
+// The fastest that a chain can be: each kernel starts while the last runs, and waits for its end.
+static const char early_format[] =
+    "extern \"C\" __global__ void add(unsigned* x, unsigned step) {\n"
+    "  asm volatile(\"griddepcontrol.wait; griddepcontrol.launch_dependents;\" ::: \"memory\");\n"
+    "  x[blockIdx.x * blockDim.x + threadIdx.x] += step + %uu;\n"
+    "}\n";
 
 static galvan_device_t* device;
 static galvan_queue_t* queue;
@@ -48,7 +54,7 @@ static galvan_argument_t arguments[2];
 static galvan_dispatch_t dispatch;
 static CUstream stream;
 static CUfunction function;
-static CUgraphExec graph;
+static CUgraphExec graph, early_graph;
 static CUdeviceptr counters_address, large_address;
 static unsigned char* pageable;
 static uint32_t step = 1, expected_count, salt;
@@ -67,12 +73,12 @@ static galvan_kernel_t* compile_metal(uint32_t addend) {
   return compile_kernel(device, source, "add");
 }
 
-static CUmodule compile_cuda(uint32_t addend) {
-  char source[256], arch[32];
+static CUmodule compile_cuda(bool is_early, uint32_t addend) {
+  char source[512], arch[32];
   nvrtcProgram program;
   size_t size;
   CUmodule module;
-  (void)snprintf(source, sizeof source, cuda_format, addend);
+  (void)snprintf(source, sizeof source, is_early ? early_format : cuda_format, addend);
   (void)snprintf(arch, sizeof arch, "-arch=%s", galvan_device_info(device)->family);
   CUDA(nvrtcCreateProgram(&program, source, "add.cu", 0, NULL, NULL));
   CUDA(nvrtcCompileProgram(program, 1, (const char*[]){arch}));
@@ -114,6 +120,11 @@ static void peer_replay(void) {
   peer_wait();
 }
 
+static void peer_early_replay(void) {
+  CUDA(cuGraphLaunch(early_graph, stream));
+  peer_wait();
+}
+
 static void our_allocation(void) {
   galvan_buffer_t* buffer;
   ok(galvan_buffer_create(device, 1 << 20, NULL, &buffer));
@@ -129,7 +140,7 @@ static void our_upload(void) { ok(galvan_buffer_write(large, 0, pageable, UPLOAD
 static void peer_upload(void) { CUDA(cuMemcpyHtoD(large_address, pageable, UPLOAD_SIZE)); }
 
 static void our_compile(void) { galvan_kernel_release(compile_metal(++salt)); }
-static void peer_compile(void) { CUDA(cuModuleUnload(compile_cuda(++salt))); }
+static void peer_compile(void) { CUDA(cuModuleUnload(compile_cuda(false, ++salt))); }
 
 static const row_t rows[] = {
     {"replay of 1,000 dependent dispatches", "CUDA graph", our_replay, peer_replay, 1, 51, CHAIN},
@@ -197,7 +208,7 @@ static void prepare_peer(void) {
   ok(galvan_device_native(device, GALVAN_NATIVE_CUDA_CONTEXT, &context));
   CUDA(cuCtxSetCurrent(context));
   CUDA(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
-  CUDA(cuModuleGetFunction(&function, compile_cuda(0), "add"));
+  CUDA(cuModuleGetFunction(&function, compile_cuda(false, 0), "add"));
   counters_address = address_of(counters);
   large_address = address_of(large);
   CUgraph captured;
@@ -205,6 +216,20 @@ static void prepare_peer(void) {
   for (int i = 0; i < CHAIN; i++) peer_dispatch();
   CUDA(cuStreamEndCapture(stream, &captured));
   CUDA(cuGraphInstantiateWithFlags(&graph, captured, 0));
+}
+
+static void prepare_early_graph(void) {
+  CUfunction early;
+  CUgraph captured;
+  CUlaunchAttribute attribute = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+  attribute.value.programmaticStreamSerializationAllowed = 1;
+  CUlaunchConfig config = {1, 1, 1, THREADS, 1, 1, 0, stream, &attribute, 1};
+  void* parameters[] = {&counters_address, &step};
+  CUDA(cuModuleGetFunction(&early, compile_cuda(true, 0), "add"));
+  CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+  for (int i = 0; i < CHAIN; i++) CUDA(cuLaunchKernelEx(&config, early, parameters, NULL));
+  CUDA(cuStreamEndCapture(stream, &captured));
+  CUDA(cuGraphInstantiateWithFlags(&early_graph, captured, 0));
 }
 
 int main(int argc, char** argv) {
@@ -219,5 +244,10 @@ int main(int argc, char** argv) {
   prepare_upload();
   prepare_peer();
   for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) measure(&rows[i], check);
+  if (strtol(galvan_device_info(device)->family + strlen("sm_"), NULL, 10) < 90) return 0;
+  prepare_early_graph();
+  measure(&(row_t){rows[0].name, "CUDA graph, started early", our_replay, peer_early_replay, 1, 51,
+                   CHAIN},
+          check);
   return 0;
 }

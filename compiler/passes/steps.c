@@ -1,10 +1,19 @@
 #include <llvm-c/DebugInfo.h>
 
+#include "ir/build.h"
 #include "passes/passes.h"
 #include "sanitize/sanitize.h"
 
 static void strip_debug_information(gv_ir_kernel_t* kernel) {
   LLVMStripModuleDebugInfo(kernel->module);
+}
+
+// With a check at each access, what `#pragma unroll` asks for can take minutes to compile.
+static void forget_unrolling(gv_ir_kernel_t* kernel) {
+  unsigned kind = LLVMGetMDKindIDInContext(LLVMGetModuleContext(kernel->module), "llvm.loop", 9);
+  GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
+    if (LLVMIsATerminatorInst(instruction)) LLVMSetMetadata(instruction, kind, NULL);
+  }
 }
 
 // Between the passes, LLVM only turns variables into values and deletes what is never used. Nothing
@@ -24,6 +33,7 @@ const gv_step_t gv_sanitize_steps[] = {
     {"follow-values", gv_sanitize_follow_values},
     {"function(sroa<preserve-cfg>,sccp,instsimplify)", NULL, GV_UNLESS_DEBUG},
     {"write-sites", gv_sanitize_write_sites},
+    {"forget-unrolling", forget_unrolling},
     {"strip-debug-information", strip_debug_information, GV_UNLESS_DEBUG},
     {0},
 };

@@ -25,6 +25,7 @@ from galvan._launch import (
     Compiled,
     Launch,
     Planned,
+    arm,
     in_three,
     read_extents,
 )
@@ -158,7 +159,7 @@ class Kernel(_core.Launcher, Shared):
     def _make(compiled: Compiled) -> Kernel:
         kernel = Kernel.__new__(Kernel)
         kernel._compiled = compiled
-        compiled.arm(kernel, [plan(parameter) for parameter in compiled.parameters])
+        arm(kernel, compiled.handle, compiled.device, map(plan, compiled.parameters))
         return kernel
 
     def __reduce__(self) -> tuple[Any, ...]:

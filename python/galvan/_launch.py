@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from galvan import _core
+from galvan._device import Device
 from galvan._dtypes import DType
 from galvan._interop.describe import contiguous
 from galvan._interop.exchange import Exchange, host_home
@@ -66,6 +67,32 @@ class Planned:
     cast: str | None = None
 
 
+def arm(
+    launcher: _core.Launcher,
+    work: _core.Handle,
+    device: Device,
+    plan: Iterable[Planned],
+    *,
+    is_shader: bool = False,
+    can_fail: bool = False,
+    follows_arrays: bool = False,
+) -> None:
+    """Lets the launcher run a kernel, or commands with slots, from C.
+
+    One that `follows_arrays` takes host arrays only while their home is this device.
+    """
+    takes_host = (lambda: host_home() is device) if follows_arrays else None
+    where = device._handle, device.queue._handle, device._stream_queues, device._place
+    launcher._arm(work, *where, is_shader, can_fail, takes_host, tuple(map(vars, plan)))
+
+
+class Attempt(_core.Launcher):
+    """Its call gives None if C has run the work, and False if that needs Python."""
+
+    def _call(self, /, *arguments: Any, **keywords: Any) -> bool:
+        return False
+
+
 class Compiled:
     """A kernel on a device, with its reflection."""
 
@@ -84,21 +111,6 @@ class Compiled:
     def signature(self) -> str:
         declared = (f"{p.declared_type} {p.name}" for p in self.parameters if not p.is_absent)
         return f"{self.name}({', '.join(declared)})"
-
-    def arm(
-        self,
-        launcher: _core.Launcher,
-        plan: list[Planned],
-        is_shader: bool = False,
-        follows_arrays: bool = False,
-    ) -> None:
-        """Lets the launcher run this kernel from C. A front door's `follows_arrays`."""
-        device = self.device
-        queues = device.queue._handle, device._stream_queues
-        takes_host = (lambda: host_home() is device) if follows_arrays else None
-        launcher._arm(
-            self.handle, *queues, device._place, is_shader, takes_host, tuple(map(vars, plan))
-        )
 
 
 class Launch:

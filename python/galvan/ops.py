@@ -22,6 +22,7 @@ from galvan._interop.peers import is_array
 from galvan._interop.uses import Uses, rehearsal, untraced
 from galvan._interop.view import View
 from galvan._places import CUDA
+from galvan._recordings import Call
 from galvan._results import Result
 
 __all__ = ["copy", "gather", "index_put", "matmul"]
@@ -100,9 +101,12 @@ def _index(index: Any, label: str, commands: CommandBuffer | None) -> _Operand |
     return _operand(view, label)
 
 
+def _items(indices: Any) -> tuple[Any, ...]:
+    return indices if isinstance(indices, tuple) else (indices,)
+
+
 def _indices(indices: Any, commands: CommandBuffer | None) -> list[_Operand | None]:
-    items = indices if isinstance(indices, tuple) else (indices,)
-    return [_index(item, f"index {i}", commands) for i, item in enumerate(items)]
+    return [_index(item, f"index {i}", commands) for i, item in enumerate(_items(indices))]
 
 
 def _check_dtype(view: View, label: str, model: _Operand) -> None:
@@ -149,6 +153,8 @@ def _run(
     sources: list[_Operand | None],
     device: Device,
     commands: CommandBuffer | None,
+    call: Call,
+    result: Result | None = None,
     can_fail: bool = False,
 ) -> Uses:
     """Calls `record` with the tensors of the target and then of the sources."""
@@ -179,6 +185,17 @@ def _run(
         lambda queue, wait: _core.queue_submit(queue, handle, (), (), (), wait),
         wait=can_fail and bool(exchange.peers),
     )
+    views = [operand.view for operand in (target, *sources) if operand]
+
+    def record_with_slots(handle: _core.Handle) -> None:
+        slots = ((i, 0, view.high) for i, view in enumerate(views))
+        record(
+            _ops_of(device),
+            handle,
+            [each and each.tensor(next(slots)) for each in (target, *sources)],
+        )
+
+    call.remember(device, views, record_with_slots, result and result.maker(), can_fail)
     return exchange.uses
 
 
@@ -186,6 +203,9 @@ def _run(
 def copy(source: Any, target: Any, *, commands: CommandBuffer | None = None) -> None:
     """`target[...] = source`, broadcast and converted. A float to an integer is clamped."""
     if rehearsal.is_on:
+        return
+    call = Call("copy", target, source)
+    if commands is None and call.repeat() is not None:
         return
     read = _operand(_view(source, "source"), "source")
     written = _operand(_view(target, "target", True), "target")
@@ -195,6 +215,7 @@ def copy(source: Any, target: Any, *, commands: CommandBuffer | None = None) -> 
         [read],
         _home([read, written], commands),
         commands,
+        call,
     )
 
 
@@ -206,6 +227,9 @@ def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | N
     """
     if rehearsal.is_on:
         return x[indices].contiguous() if out is None else out
+    call = Call("gather", out, x, *_items(indices))
+    if commands is None and (repeated := call.repeat()) is not None:
+        return repeated
     source = _operand(_view(x, "x"), "x", is_only_moved=True)
     inputs = [source, *_indices(indices, commands)]
     result = None
@@ -221,6 +245,8 @@ def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | N
         inputs,
         device if result else _home([*inputs, target], commands),
         commands,
+        call,
+        result,
         can_fail=True,
     )
     return result.value(uses) if result else out
@@ -241,6 +267,9 @@ def index_put(
     """
     if rehearsal.is_on:
         return
+    call = Call(("index_put", accumulate), x, values, *_items(indices))
+    if commands is None and call.repeat() is not None:
+        return
     target = _operand(_view(x, "x", True), "x", is_only_moved=not accumulate)
     dtype = target.view.dtype
     view = _view(values, "values") if is_array(values) else _view_of_data(values, dtype, commands)
@@ -252,6 +281,7 @@ def index_put(
         inputs,
         _home([target, *inputs], commands),
         commands,
+        call,
         can_fail=True,
     )
 
@@ -281,6 +311,9 @@ def matmul(
             x.mT if flag and x.ndim > 1 else x for x, flag in ((a, transpose_a), (b, transpose_b))
         )
         return (a @ b).contiguous() if out is None else out
+    call = Call(("matmul", repr(alpha), repr(beta), transpose_a, transpose_b), out, a, b)
+    if commands is None and (repeated := call.repeat()) is not None:
+        return repeated
     left, right = _factor(a, "a", transpose_a), _factor(b, "b", transpose_b)
     _check_dtype(right.view, "b", left)
     rows, columns = left.shape[-2:-1], right.shape[-1:] if len(right.shape) > 1 else ()
@@ -303,5 +336,7 @@ def matmul(
         [left, right],
         device if result else _home([left, right, target], commands),
         commands,
+        call,
+        result,
     )
     return result.value(uses) if result else out

@@ -77,6 +77,29 @@ bool gv_binder_announce(const gv_binder_t* binder) {
   return is_admitted;
 }
 
+// Work on a CUDA library's own stream need not keep its arrays, any more than its own work does. So
+// these buffers have no owner, and serve each array that comes to have the same bytes.
+static galvan_status_t import_recent(galvan_device_t* device, const gv_foreign_t* array,
+                                     galvan_buffer_t** out_buffer) {
+  enum { BITS = 10 };
+  static struct {
+    void* data;
+    galvan_buffer_t* buffer;
+  } recent[1 << BITS];
+  size_t at = ((uintptr_t)array->data + array->size) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BITS);
+  galvan_buffer_t** kept = &recent[at].buffer;
+  if (recent[at].data != array->data || galvan_buffer_size(*kept) != array->size ||
+      galvan_buffer_device(*kept) != device) {
+    galvan_buffer_release(*kept);
+    recent[at].data = array->data;
+    GALVAN_TRY(galvan_buffer_import(device,
+                                    (galvan_native_t){GALVAN_NATIVE_CUDA_POINTER, array->data},
+                                    array->size, NULL, kept));
+  }
+  galvan_buffer_retain(*out_buffer = *kept);
+  return NULL;
+}
+
 static bool borrow_foreign(gv_binder_t* binder, const gv_planned_t* parameter, PyObject* value,
                            galvan_range_t* out_range) {
   const gv_call_plan_t* plan = binder->plan;
@@ -90,8 +113,10 @@ static bool borrow_foreign(gv_binder_t* binder, const gv_planned_t* parameter, P
   if (gv_foreign_listener(value) && !track(binder, parameter, value)) return false;
   binder->producer = array.producer;
   galvan_buffer_t* buffer = NULL;
-  if (!succeeded(gv_buffer_borrow(galvan_kernel_device(plan->kernel), plan->device_type, array.data,
-                                  array.size, array.elements.read_only, value, &buffer))) {
+  if (!succeeded(plan->device_type == kDLCUDA
+                     ? import_recent(plan->device, &array, &buffer)
+                     : gv_buffer_borrow(plan->device, plan->device_type, array.data, array.size,
+                                        array.elements.read_only, value, &buffer))) {
     return false;
   }
   *out_range = galvan_whole(binder->buffers[binder->buffer_count++] = buffer);
@@ -150,7 +175,7 @@ static bool take_pointer(gv_packer_t* packer, const galvan_type_t* type, PyObjec
 
 static bool bind_bytes(gv_binder_t* binder, const gv_planned_t* parameter, const void* data,
                        size_t size, bool lasts, galvan_argument_t* argument) {
-  galvan_device_t* device = galvan_kernel_device(binder->plan->kernel);
+  galvan_device_t* device = binder->plan->device;
   if (!size) return false;
   if (lasts && !parameter->is_written &&
       size <= galvan_device_info(device)->limits->max_inline_bytes) {

@@ -11,14 +11,13 @@ typedef struct accepted_t {
 } accepted_t;
 
 static struct {
-  PyObject *dtype, *ptr;                                      // The names.
-  PyObject* dtype_scalars;                                    // A dict.
+  PyObject *dtype, *data, *ptr, *device_id, *is_contiguous, *size, *shape;  // Names.
+  PyObject* dtype_scalars;                                                  // A dict.
   galvan_scalar_t scalars[kDLBool + 1][MAX_SCALAR_SIZE + 1];  // By DLPack's code and the size.
   accepted_t accepted[MAX_ACCEPTED];
   size_t accepted_count;
-  // One library that lacks DLPack's C exchange can be described by its attributes instead.
+  // CuPy lacks DLPack's C exchange, and is described by its attributes instead.
   PyObject* adapted_type;
-  PyObject* adapted_facts;
   PyObject* adapted_stream;
 } known;
 
@@ -37,6 +36,11 @@ static void list_scalars(void) {
 bool gv_foreign_prepare(void) {
   list_scalars();
   known.dtype = PyUnicode_InternFromString("dtype");
+  known.data = PyUnicode_InternFromString("data");
+  known.device_id = PyUnicode_InternFromString("device_id");
+  known.is_contiguous = PyUnicode_InternFromString("_c_contiguous");
+  known.size = PyUnicode_InternFromString("size");
+  known.shape = PyUnicode_InternFromString("shape");
   known.ptr = PyUnicode_InternFromString("ptr");
   known.dtype_scalars = PyDict_New();
   return !PyErr_Occurred();
@@ -98,33 +102,44 @@ static bool describe_tensor(const DLTensor* tensor, int device_type, int device_
   return count > 0;
 }
 
+// Consumes `number`. After an error, which stays set, the result is all ones.
+static uint64_t take_number(PyObject* number) {
+  uint64_t value = number ? PyLong_AsUnsignedLongLong(number) : UINT64_MAX;
+  Py_XDECREF(number);
+  return value;
+}
+
+static PyObject* attribute_of(PyObject* object, PyObject* name) {
+  return PyErr_Occurred() ? NULL : PyObject_GetAttr(object, name);
+}
+
 static int adapted_stream(DLDeviceType device_type, int32_t device_id, void** out_stream) {
   (void)device_type;
   PyObject* stream = PyObject_CallFunction(known.adapted_stream, "i", device_id);
-  PyObject* number = stream ? PyObject_GetAttr(stream, known.ptr) : NULL;
-  if (number) *out_stream = PyLong_AsVoidPtr(number);
-  Py_XDECREF(number);
+  *out_stream = gv_pointer(take_number(attribute_of(stream, known.ptr)));
   Py_XDECREF(stream);
   return PyErr_Occurred() ? -1 : 0;
 }
 
 static bool describe_adapted(PyObject* value, int device_type, int device_id, gv_foreign_t* out) {
   static const DLPackExchangeAPI adapter = {.current_work_stream = adapted_stream};
-  PyObject *facts = PyObject_CallFunctionObjArgs(known.adapted_facts, value, NULL), *shape = NULL;
-  gv_elements_t elements = {.width = 1};
-  uint64_t address = 0, size = 0;
-  int ordinal = 0, is_contiguous = 0;
-  bool is_plain = facts &&
-                  PyArg_ParseTuple(facts, "O&ipO&O&O!O", gv_to_u64, &address, &ordinal,
-                                   &is_contiguous, gv_to_u64, &size, gv_to_u64, &elements.count,
-                                   &PyTuple_Type, &shape, &elements.dtype) &&
-                  device_type == kDLCUDA && ordinal == device_id && is_contiguous && size;
-  if (is_plain && PyTuple_Size(shape))
-    gv_to_u64(PyTuple_GetItem(shape, PyTuple_Size(shape) - 1), &elements.width);
+  PyObject* data = attribute_of(value, known.data);
+  PyObject* shape = attribute_of(value, known.shape);
+  gv_elements_t elements = {take_number(attribute_of(value, known.size)), 1};
+  elements.dtype = attribute_of(value, known.dtype);
+  uint64_t address = take_number(attribute_of(data, known.ptr));
+  bool is_plain = device_type == kDLCUDA && elements.count &&
+                  take_number(attribute_of(data, known.device_id)) == (uint64_t)device_id &&
+                  take_number(attribute_of(value, known.is_contiguous)) == 1;
+  if (is_plain && PyTuple_Size(shape) > 0)
+    elements.width = take_number(PySequence_GetItem(shape, -1));
   if (is_plain) elements.scalar = scalar_of_dtype(elements.dtype);
+  uint64_t size = elements.count * galvan_scalar_size(elements.scalar);
   *out = (gv_foreign_t){gv_pointer(address), size, elements, &adapter};
-  Py_XDECREF(facts);
-  return is_plain && !PyErr_Occurred();
+  Py_XDECREF(elements.dtype);
+  Py_XDECREF(shape);
+  Py_XDECREF(data);
+  return is_plain && size && !PyErr_Occurred();
 }
 
 static const accepted_t* find_accepted(PyObject* type) {
@@ -176,11 +191,11 @@ static PyObject* accept_arrays(PyObject* Py_UNUSED(module), PyObject* arguments)
 
 static PyObject* adapt_arrays(PyObject* Py_UNUSED(module), PyObject* arguments) {
   if (known.adapted_type) Py_RETURN_NONE;
-  if (!PyArg_UnpackTuple(arguments, "adapt_arrays", 3, 3, &known.adapted_type, &known.adapted_facts,
+  if (!PyArg_UnpackTuple(arguments, "adapt_arrays", 2, 2, &known.adapted_type,
                          &known.adapted_stream)) {
     return NULL;
   }
-  Py_INCREF(arguments);  // For good, and with it the three.
+  Py_INCREF(arguments);  // For good, and with it the two.
   Py_RETURN_NONE;
 }
 

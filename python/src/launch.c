@@ -139,17 +139,26 @@ static bool submit(call_t* call, const gv_call_t* request, galvan_semaphore_t** 
   for (Py_ssize_t i = 0; i < plan->parameter_count; i++) {
     if (!gv_bind(binder, &plan->parameters[i], call->values[i], cast_at(call, i))) return false;
   }
-  call->dispatch.kernel = plan->kernel;
-  call->dispatch.arguments = binder->arguments;
-  call->dispatch.argument_count = binder->argument_count;
-  call->dispatch.uses = binder->uses;
-  call->dispatch.use_count = binder->use_count;
-  galvan_queue_t* queue = read_grid(call) ? choose_queue(call) : NULL;
+  galvan_submission_t submission = {sizeof submission, .commands = plan->commands};
+  galvan_range_t bindings[GV_MAX_PARAMETERS];
+  if (plan->kernel) {
+    call->dispatch.kernel = plan->kernel;
+    call->dispatch.arguments = binder->arguments;
+    call->dispatch.argument_count = binder->argument_count;
+    call->dispatch.uses = binder->uses;
+    call->dispatch.use_count = binder->use_count;
+    submission.dispatch = &call->dispatch;
+    if (!read_grid(call)) return false;
+  } else {
+    for (size_t i = 0; i < binder->argument_count; i++) bindings[i] = binder->arguments[i].range;
+    submission.bindings = bindings;
+    submission.binding_count = binder->argument_count;
+  }
+  galvan_queue_t* queue = choose_queue(call);
   if (!queue || (plan->is_shader && !binder->has_array) || !gv_binder_announce(binder))
     return false;
-  galvan_status_t status =
-      gv_submit(queue, GALVAN_OPTIONS(galvan_submission_t, .dispatch = &call->dispatch),
-                plan->device_type == kDLCPU ? out_done : NULL);
+  bool waits = plan->device_type == kDLCPU || (plan->can_fail && binder->producer);
+  galvan_status_t status = gv_submit(queue, &submission, waits ? out_done : NULL);
   call->is_interrupted = status && PyErr_Occurred();
   galvan_status_free(status);
   return !status;

@@ -1,4 +1,4 @@
-// One kernel call that runs without entering Python.
+// One call of a kernel, or of recorded commands, that runs without entering Python.
 //
 // Python makes a plan that says what each parameter takes. What needs a copy to the device, another
 // library's help or an error message makes the call step aside, as does a refusal by the runtime.
@@ -26,13 +26,16 @@ typedef struct gv_planned_t {
 } gv_planned_t;
 
 typedef struct gv_call_plan_t {
-  PyObject* description;  // Keeps alive all that the rest borrows.
-  galvan_kernel_t* kernel;
+  PyObject* description;    // Keeps alive all that the rest borrows.
+  galvan_kernel_t* kernel;  // Or NULL, and then each argument is for a slot of these:
+  galvan_command_buffer_t* commands;
+  galvan_device_t* device;
   galvan_queue_t* queue;
   PyObject* stream_queues;  // A dict from CUDA streams to the queues that wrap them.
   int device_type;          // DLPack's.
   int device_id;
   int is_shader;         // The grid and the numbers follow compile_shader's rules.
+  int can_fail;          // Another library must not go on before it is known whether the work has.
   PyObject* takes_host;  // None, or a function that says whether host arrays run here now.
   Py_ssize_t parameter_count;
   gv_planned_t parameters[GV_MAX_PARAMETERS];

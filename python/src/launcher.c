@@ -93,16 +93,22 @@ static bool read_parameter(PyObject* fields, gv_planned_t* p) {
 }
 
 static bool read_plan(PyObject* description, gv_call_plan_t* plan) {
-  PyObject* parameters = NULL;
-  if (!PyArg_ParseTuple(description, "O&O&O!(ii)pOO!", gv_to_kernel, &plan->kernel, gv_to_queue,
-                        &plan->queue, &PyDict_Type, &plan->stream_queues, &plan->device_type,
-                        &plan->device_id, &plan->is_shader, &plan->takes_host, &PyTuple_Type,
-                        &parameters)) {
+  static const galvan_parameter_t slot = {.is_reference = true};
+  PyObject *work = NULL, *parameters = NULL;
+  if (!PyArg_ParseTuple(description, "OO&O&O!(ii)ppOO!", &work, gv_to_device, &plan->device,
+                        gv_to_queue, &plan->queue, &PyDict_Type, &plan->stream_queues,
+                        &plan->device_type, &plan->device_id, &plan->is_shader, &plan->can_fail,
+                        &plan->takes_host, &PyTuple_Type, &parameters)) {
     return false;
+  }
+  if (!gv_to_kernel(work, &plan->kernel)) {
+    PyErr_Clear();
+    if (!gv_to_commands(work, &plan->commands)) return false;
   }
   plan->parameter_count = PyTuple_Size(parameters);
   for (Py_ssize_t i = 0; i < plan->parameter_count && i < GV_MAX_PARAMETERS; i++) {
-    plan->parameters[i].declared = galvan_kernel_info(plan->kernel)->parameters[i];
+    plan->parameters[i].declared =
+        plan->kernel ? galvan_kernel_info(plan->kernel)->parameters[i] : &slot;
     if (!read_parameter(PyTuple_GetItem(parameters, i), &plan->parameters[i])) return false;
   }
   return true;

@@ -1,6 +1,7 @@
 """Conversions, and arithmetic on half and bfloat."""
 
 import operator
+from functools import partial
 
 import numpy as np
 import pytest
@@ -62,6 +63,12 @@ def test_conversions(galvan, device, tmp_path):
     table.check(galvan, device, tmp_path)
 
 
+def as_near(accept, exact, expected, actual):
+    return accept(actual) | (
+        abs(actual.astype(single) - exact) == abs(expected.astype(single) - exact)
+    )
+
+
 def test_narrow_arithmetic(galvan, device, tmp_path):
     table, rng = Table(ROWS), np.random.default_rng(2)
     whole = rng.integers(-3000, 3000, ROWS).astype(np.int32)
@@ -98,5 +105,10 @@ def test_narrow_arithmetic(galvan, device, tmp_path):
         add("++a", [a], rounded(operator.add, a, np.ones(ROWS)))
         product = rounded(operator.mul, a, b)
         total = rounded(lambda x, y: x * y + x, a, b)
-        table.add("a * b + a", [a, b], total, unless_flushed([a, b, product], total))
+        # A sum that is halfway in float can still be nearer to the other neighbour.
+        wide_total, accept = (
+            rounded(lambda x, y: x * y + x, a, b, single),
+            unless_flushed([a, b, product], total),
+        )
+        table.add("a * b + a", [a, b], total, partial(as_near, accept, wide_total, total))
     table.check(galvan, device, tmp_path)

@@ -185,3 +185,36 @@ def test_more_than_four_billion_elements(default_device):
     big = ops.gather(rows, choice)
     ops.index_put(big.reshape(-1), [2**32 + 5], 200, accumulate=True)
     assert ops.gather(big.reshape(-1), [5, 2**32 + 5, -1]).numpy().tolist() == [5, 205, 255]
+
+
+@pytest.mark.parametrize("is_own", [False, True])
+def test_repeated_calls_come_from_a_recording(default_device, is_own, monkeypatch):
+    rng = np.random.default_rng(0)
+    place = galvan.asarray if is_own else np.array
+    for turn in range(4):
+        if turn == 2 and (is_own or default_device.driver == "cpu"):
+            monkeypatch.delattr(ops, "_run")
+        x, y = rng.integers(0, 9, (2, 6, 40)).astype(np.float32)
+        index = rng.permutation(40)[:5]
+        np.testing.assert_array_equal(
+            ops.gather(place(x), (slice(None), place(index))), x[:, index]
+        )
+        np.testing.assert_array_equal(
+            ops.matmul(place(x), place(y), alpha=2, transpose_b=True), 2 * x @ y.T
+        )
+        target = place(np.zeros((6, 40), np.int16))
+        ops.copy(place(y[0]), target)
+        ops.index_put(
+            target, (slice(None), place(index)), place(np.int16(x[:, :5])), accumulate=True
+        )
+        expected = np.tile(y[0], (6, 1))
+        expected[:, index] += x[:, :5]
+        np.testing.assert_array_equal(target, expected)
+    with pytest.raises(IndexError, match="index 40 is out of range"):
+        np.asarray(ops.gather(place(x), (slice(None), place(np.full(5, 40)))))
+    monkeypatch.undo()
+    line = np.arange(9)
+    for _ in range(3):
+        ops.copy(np.arange(8), line[1:])
+    ops.copy(line[:8], line[1:])
+    assert line.tolist() == [0, 0, 0, 1, 2, 3, 4, 5, 6]

@@ -14,7 +14,7 @@ import numpy as np
 from galvan import _core, _dtypes
 from galvan._commands import record_fill
 from galvan._compat.bundles import compile_or_load
-from galvan._compat.repeats import SMALLEST_IN_DEVICE_SPACE, Repeat, kind_of_input, maker_for
+from galvan._compat.repeats import SMALLEST_IN_DEVICE_SPACE, Repeat, kind_of_input
 from galvan._creation import from_python
 from galvan._device import Device
 from galvan._interop.describe import contiguous, describe
@@ -26,7 +26,7 @@ from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
 from galvan._library import MATH_MODES, Math
 from galvan._loaded import Shared
 from galvan._packages import find_in_package
-from galvan._results import Result
+from galvan._results import Result, maker_for
 from galvan._shapes import Shape, read_shape
 from galvan._values import Packed
 

@@ -3,23 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
-from galvan import _core, _dtypes
-from galvan._creation import empty
-from galvan._device import Device
-from galvan._dtypes import DType
-from galvan._interop.peers import NUMPY
-from galvan._interop.view import Peer, View, row_major
+from galvan._interop.view import row_major
 from galvan._kernel import plan
-from galvan._launch import Compiled
-from galvan._values import plain_value
+from galvan._launch import Attempt, Compiled, arm
 
 SMALLEST_IN_DEVICE_SPACE = 8
 _PARTS: dict[str, Callable[[Any], Any]] = {
@@ -40,38 +31,6 @@ def kind_of_input(value: Any) -> Any:
     return kind, value.dtype, math.prod(shape) < SMALLEST_IN_DEVICE_SPACE if shape else None
 
 
-class _Attempt(_core.Launcher):
-    def _call(self, /, *arguments: Any, **keywords: Any) -> bool:
-        return False
-
-
-def maker_for(like: View, device: Device, dtype: DType, value: Any) -> Callable[[Any], Any] | None:
-    """What makes outputs that C can bind, filled with `value` unless that is None."""
-    if like.storage is not None:
-        return functools.partial(empty, dtype=dtype, device=device) if value is None else None
-    peer = like.peer
-    # NumPy's arrays would hide from the sanitizer what has not been written.
-    if peer is None or like.place != device._place or "sanitize" in device.uri:
-        return None
-    if peer is NUMPY and dtype.names:  # It could not fill a bfloat16 that is only bits.
-        return None
-    make = (
-        functools.partial(np.empty, dtype=dtype) if peer is NUMPY else peer.maker(dtype, like.place)
-    )
-    if make is None or value is None:
-        return make
-    return _filling(make, peer, plain_value(_dtypes.convert(np.asarray(np.float32(value)), dtype)))
-
-
-def _filling(make: Callable[[Any], Any], peer: Peer, value: Any) -> Callable[[Any], Any]:
-    def make_filled(shape: Any) -> Any:
-        array = make(shape)
-        peer.fill(array, value)
-        return array
-
-    return make_filled
-
-
 class Repeat:
     """`layouts` has the parts of each input's layout that the kernel takes."""
 
@@ -86,12 +45,12 @@ class Repeat:
             [[_PARTS[part] for part in parts] for parts in layouts] if any(layouts) else []
         )
         self.compiled, self._makers = compiled, makers
-        self._attempt: Any = _Attempt()
+        self._attempt: Any = Attempt()
         planned = [
             dataclasses.replace(plan(parameter), may_copy=may_copy)
             for parameter in compiled.parameters
         ]
-        compiled.arm(self._attempt, planned, follows_arrays=True)
+        arm(self._attempt, compiled.handle, compiled.device, planned, follows_arrays=True)
 
     def run(
         self, inputs: Sequence[Any], shapes: Sequence[Any], grid: Any, threadgroup: Any

@@ -21,7 +21,7 @@ from galvan._interop.exchange import home_of
 from galvan._interop.peers import is_array
 from galvan._interop.uses import rehearsal, untraced
 from galvan._interop.view import View
-from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
+from galvan._launch import THREADS, Compiled, Launch, arm, in_three, read_extents
 from galvan._library import Library, Math, compile
 from galvan._loaded import Shared
 from galvan._packages import find_in_package
@@ -129,7 +129,14 @@ class ShaderKernel(_core.Launcher, Shared):
         if all(
             p.index == i and not (p.is_threadgroup or p.is_absent) for i, p in enumerate(parameters)
         ):
-            compiled.arm(self, list(map(plan, parameters)), is_shader=True, follows_arrays=True)
+            arm(
+                self,
+                compiled.handle,
+                device,
+                map(plan, parameters),
+                is_shader=True,
+                follows_arrays=True,
+            )
         self._latest = compiled
         return compiled
 

@@ -15,7 +15,7 @@ from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 from galvan._interop.uses import untraced
 
-_AS_AN_OPERATOR = "wrap the call in torch.library.custom_op"
+_AS_AN_OPERATOR = "wrap the call in galvan.torch.custom_op"
 _AS_A_FUNCTION = "call it in a torch.autograd.Function"
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import importlib
-import operator
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -23,9 +22,6 @@ from galvan._interop.view import Peer, View
 from galvan._places import CPU, CUDA, METAL
 
 _NO_ORDERING = -1
-_CUPY_FACTS = operator.attrgetter(
-    "data.ptr", "data.device_id", "_c_contiguous", "nbytes", "size", "shape", "dtype"
-)
 
 
 class _Standard(Peer):
@@ -100,7 +96,7 @@ class _CuPy(_Standard):
 
     def view(self, source: Any) -> View:
         cupy = sys.modules["cupy"]
-        _core.adapt_arrays(cupy.ndarray, _CUPY_FACTS, cupy.cuda.get_current_stream)
+        _core.adapt_arrays(cupy.ndarray, cupy.cuda.get_current_stream)
         return view_of_capsule(source, source.__dlpack__(stream=_NO_ORDERING))
 
     def stream(self, ordinal: int) -> int:

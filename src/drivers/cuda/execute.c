@@ -93,6 +93,7 @@ static galvan_status_t start_kernel(execution_t* execution, const galvan_backend
   galvan_status_t status = check(execution, start_launch(execution, &launch), "launching a kernel");
   if (status && kernel)
     return galvan_status_annotate(status, "while starting '%s'", kernel->sighting.name);
+  if (kernel && execution->is_captured) kernel->is_captured = true;
   if (kernel) gv_cuda_sight(&kernel->sighting, &queue->progress, execution->work->serial);
   return status;
 }

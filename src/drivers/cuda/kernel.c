@@ -131,7 +131,7 @@ void gv_cuda_kernel_destroy(void* device, void* state) {
   gv_cuda_kernel_t* kernel = state;
   gv_cuda_device_remove_kernel(device, &kernel->sighting);
   gv_cuda_scope_t scope = gv_cuda_enter(device);
-  if (kernel->module) gv_cu.module_unload(kernel->module);
+  if (kernel->module && !kernel->is_captured) gv_cu.module_unload(kernel->module);
   gv_cuda_leave(scope);
   gv_arena_free(&kernel->arena);
   gv_free(kernel);

@@ -18,6 +18,8 @@ typedef struct gv_cuda_kernel_t {
   uint32_t max_threads;  // That its registers allow in a block.
   uint32_t registers;
   const gv_cuda_gpu_t* gpu;
+  atomic_bool
+      is_captured;  // Someone else's graph can launch it at any time, so its code must stay.
 } gv_cuda_kernel_t;
 
 galvan_status_t gv_cuda_kernel_load(void* device, const galvan_backend_kernel_request_t* request,
