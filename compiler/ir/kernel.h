@@ -13,6 +13,13 @@
 
 enum { GV_IR_THREAD, GV_IR_DEVICE, GV_IR_CONSTANT, GV_IR_THREADGROUP };
 
+// On an access that is volatile only so that lanes see each other's writes in order.
+#define GV_LOCK_STEP_FLAG "metal.lock_step"
+// On an access that Apple's compiler takes to alias only those of its own type.
+#define GV_STRICT_FLAG "metal.strict"
+// On an access to a texel. Lanes cannot talk through those without a barrier.
+#define GV_TEXEL_FLAG "metal.texel"
+
 // What a kernel is built for.
 typedef struct gv_ir_options_t {
   galvan_math_t math;

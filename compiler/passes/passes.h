@@ -13,14 +13,6 @@ extern const gv_step_t gv_common_steps[];
 // The part of those that checks accesses for the sanitizer.
 extern const gv_step_t gv_sanitize_steps[];
 
-// On an access that is volatile only so that lanes see each other's writes in order.
-#define GV_LOCK_STEP_FLAG "metal.lock_step"
-// On an access that Apple's compiler takes to alias only those of its own type.
-#define GV_STRICT_FLAG "metal.strict"
-
-// On an access to a texel. Lanes cannot talk through those without a barrier.
-#define GV_TEXEL_FLAG "metal.texel"
-
 static inline bool gv_is_texture_operation(LLVMValueRef function) {
   return gv_starts_with(gv_ir_name(function), "metal.texture.");
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "passes/passes.h"
 
 #define LIST_NAME "metal.checks"
 

@@ -181,7 +181,7 @@ def _header_text(text: object) -> bytes:
 
 
 def _read_source(source: object) -> tuple[bytes | tuple[bytes, ...], bytes]:
-    paths = source if isinstance(source, list | tuple) else [source]
+    paths: Any = source if isinstance(source, list | tuple) else [source]
     if paths and all(isinstance(path, os.PathLike) for path in paths):
         for path in paths:
             os.stat(path)  # Raises Python's own error for a missing file.

@@ -22,7 +22,8 @@ def plain_value(value: Any) -> Any:
         names = value.dtype.names
         if names == ("bfloat16",):
             return _dtypes.convert(np.asarray(value), np.dtype(np.float32)).item()
-        return {name: value[name] for name in names} if names else value.item()
+        record: Any = value
+        return {name: record[name] for name in names} if names else value.item()
     if isinstance(value, tuple):
         return value._asdict() if hasattr(value, "_asdict") else value
     if isinstance(value, numbers.Real):

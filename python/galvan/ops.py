@@ -195,7 +195,7 @@ def _run(
             [each and each.tensor(next(slots)) for each in (target, *sources)],
         )
 
-    call.remember(device, views, record_with_slots, result and result.maker(), can_fail)
+    call.remember(device, views, record_with_slots, result.maker() if result else None, can_fail)
     return exchange.uses
 
 

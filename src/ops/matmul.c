@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "hal/commands/built_in.h"
-#include "hal/devices/driver.h"
 #include "ops/aliasing.h"
 #include "ops/ops.h"
 #include "ops/tensor.h"
@@ -160,7 +159,8 @@ static galvan_status_t record_dispatch(const recorder_t* recorder, galvan_kernel
 }
 
 static bool has_our_compiler(const recorder_t* recorder) {
-  return !gv_driver_backend(galvan_device_driver(recorder->ops->device))->library_load;
+  const char* driver = galvan_device_info(recorder->ops->device)->driver;
+  return strcmp(driver, "cpu") == 0 || strcmp(driver, "cuda") == 0;
 }
 
 // Apple's own matmul2d needs macOS 26, and Metal Performance Shaders serve there already.

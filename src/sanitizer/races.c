@@ -160,6 +160,7 @@ __attribute__((flatten, noinline)) static void read_cells(touch_t touch, size_t 
   for (uintptr_t end = touch.address + size; touch.address < end;
        touch.address += touch.cell.size) {
     touch.cell = gv_shadow_cell(shadow, touch.address, end - touch.address);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a shadow in use has its stamps.
     gv_stamp_t write = *touch.cell.write;
     gv_order_t order = order_of_write_read(&touch, write);
     if (order != GV_ORDERED) note_conflict(&touch, order, write);

@@ -33,7 +33,7 @@ galvan_status_t gv_air_read(galvan_library_t* library, gv_metallib_t file,
   gv_metallib_t* kept = (void*)gv_arena_copy(arena, &file, sizeof file);
   galvan_status_t status = kept ? gv_library_allocate_units(library, 1) : gv_out_of_memory();
   if (status && !file.data) close(file.descriptor);
-  if (status) return status;
+  if (status || !kept) return status;
   *library->units =
       (gv_unit_t){.air = kept,
                   .math = GALVAN_MATH_SAFE,
