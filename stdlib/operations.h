@@ -11,6 +11,7 @@ void simd_barrier(uint flags) __asm("metal.simd_barrier");
 void fence(uint flags, uint scope) __asm("metal.fence");
 uint ballot(bool predicate) __asm("metal.ballot");
 uint shuffle(uint value, uint lane) __asm("metal.shuffle");
+void check_lane(uint lane, uint width, bool must_agree) __asm("metal.check_lane");
 void report(const thread uchar* record, uint size) __asm("metal.report");
 void trap() __asm("metal.trap");
 

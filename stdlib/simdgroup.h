@@ -49,6 +49,12 @@ T group_read(T data, uint position) {
   return read_lane(data, group_start<Width>() + position % Width);
 }
 
+template <uint Width, class T>
+T read_named_lane(T data, uint position, bool must_agree) {
+  check_lane(position, Width, must_agree);
+  return group_read<Width>(data, position);
+}
+
 // A lane whose source is outside the group keeps its own value.
 template <uint Width, class T>
 T group_shift(T data, int distance) {
@@ -119,8 +125,10 @@ __GALVAN_COMBINER(scan_multiply, word_of)
 
 // clang-format off
 #define __GALVAN_GROUP_SHUFFLES(prefix, Width)                                                     \
-  __GALVAN_SHUFFLE(prefix##_shuffle, (T data, ushort lane), group_read<Width>(data, lane))         \
-  __GALVAN_SHUFFLE(prefix##_broadcast, (T data, ushort lane), group_read<Width>(data, lane))       \
+  __GALVAN_SHUFFLE(prefix##_shuffle, (T data, ushort lane),                                        \
+                   read_named_lane<Width>(data, lane, false))                                      \
+  __GALVAN_SHUFFLE(prefix##_broadcast, (T data, ushort lane),                                      \
+                   read_named_lane<Width>(data, lane, true))                                       \
   __GALVAN_SHUFFLE(prefix##_broadcast_first, (T data),                                             \
                    group_read<Width>(data, metal::ctz(__galvan::group_ballot<Width>(true))))              \
   __GALVAN_SHUFFLE(prefix##_shuffle_xor, (T data, ushort mask),                                    \

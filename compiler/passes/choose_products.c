@@ -2,6 +2,7 @@
 //
 //   metal.multiplies_by(way)      ->  true or false
 //   metal.check_index(i, extent)  ->  nothing, unless the kernel is built for the sanitizer
+//   metal.check_lane(...)         ->  the same
 #include "ir/build.h"
 #include "passes/passes.h"
 
@@ -17,5 +18,5 @@ void gv_pass_choose_products(gv_ir_kernel_t* kernel) {
   GV_EACH (function, functions) gv_ir_run_llvm_on(kernel, function, "simplifycfg");
   if (functions.count) gv_ir_run_llvm(kernel, "globaldce");
   if (kernel->options.is_checked) return;
-  GV_EACH (call, gv_ir_calls(ir->module, "metal.check_index")) gv_ir_replace(call, NULL);
+  GV_EACH (call, gv_ir_calls(ir->module, "metal.check_")) gv_ir_replace(call, NULL);
 }

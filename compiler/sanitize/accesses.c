@@ -285,8 +285,10 @@ static LLVMValueRef taints_of_write(gv_ir_t* ir, LLVMValueRef write, uint32_t gr
   gv_access_t accesses[2];
   if (copied) return copied;
   if (gv_accesses_of(ir, write, accesses) == 2) return gv_taints_read(ir, accesses, granule);
-  unsigned index = LLVMIsAStoreInst(write) ? 0 : LLVMIsAAtomicCmpXchgInst(write) ? 2 : 1;
-  return gv_taints_of(ir, LLVMGetOperand(write, index), granule);
+  LLVMValueRef taints = gv_taints_of(ir, LLVMGetOperand(write, !LLVMIsAStoreInst(write)), granule);
+  if (!LLVMIsAAtomicCmpXchgInst(write)) return taints;
+  return gv_ir_intrinsic(ir, "llvm.umax", ir->i64,
+                         GV_VALUES(taints, gv_taints_of(ir, LLVMGetOperand(write, 2), 0)));
 }
 
 // Threadgroup memory keeps taints. For any other, one that is stored is a fault.

@@ -132,10 +132,32 @@ static LLVMValueRef offset_in_object(const bounds_t* bounds, LLVMValueRef pointe
                       "");
 }
 
+// A pointer that is made from a struct's array stays in that array.
+static void check_member(const bounds_t* bounds) {
+  gv_ir_t* ir = bounds->ir;
+  LLVMValueRef step = bounds->access.pointer;
+  if (!LLVMIsAGetElementPtrInst(step) || LLVMGetNumOperands(step) != 2) return;
+  LLVMValueRef first = LLVMGetOperand(step, 0);
+  if (!LLVMIsAGetElementPtrInst(first) || LLVMGetNumOperands(first) != 3) return;
+  LLVMTypeRef array = LLVMGetGEPSourceElementType(first);
+  LLVMValueRef member = LLVMGetOperand(first, 0);
+  if (!gv_ir_is(array, LLVMArrayTypeKind) || !LLVMIsAGetElementPtrInst(member) ||
+      !gv_ir_is(LLVMGetGEPSourceElementType(member), LLVMStructTypeKind) ||
+      LLVMGetElementType(array) != LLVMGetGEPSourceElementType(step) ||
+      !LLVMIsNull(LLVMGetOperand(first, 1))) {
+    return;
+  }
+  LLVMValueRef indices[] = {LLVMGetOperand(first, 2), LLVMGetOperand(step, 1)};
+  for (size_t i = 0; i < 2; i++)
+    indices[i] = LLVMBuildSExtOrBitCast(ir->b, indices[i], ir->i64, "");
+  check_index(bounds, LLVMBuildAdd(ir->b, indices[0], indices[1], ""), LLVMGetArrayLength2(array));
+}
+
 // Returns false if the access is not known to be to a local variable.
 static bool check_local(const bounds_t* bounds) {
   gv_ir_t* ir = bounds->ir;
   if (!LLVMIsAAllocaInst(bounds->object) || !LLVMIsAConstantInt(bounds->access.size)) return false;
+  check_member(bounds);
   int64_t room = (int64_t)LLVMABISizeOfType(ir->layout, LLVMGetAllocatedType(bounds->object));
   gv_check_t check = describe(bounds, GV_ON_LOCAL_ACCESS);
   check.size = (uint32_t)LLVMConstIntGetZExtValue(bounds->access.size);

@@ -87,6 +87,17 @@ static void check_index(gv_ir_t* ir, LLVMValueRef call) {
   gv_ir_replace(call, NULL);
 }
 
+// The lane that a shuffle or a broadcast names, and the width of its group.
+static void check_lane(gv_ir_t* ir, LLVMValueRef call) {
+  LLVMValueRef lane = LLVMGetOperand(call, 0), width = LLVMGetOperand(call, 1);
+  gv_ir_before(ir, call);
+  gv_check_insert(ir, (gv_check_t){GV_ON_ABSENT_LANE},
+                  LLVMBuildICmp(ir->b, LLVMIntUGE, lane, width, ""), lane, width);
+  if (!LLVMIsAConstant(lane))
+    gv_check_insert(ir, (gv_check_t){GV_ON_BROADCAST}, LLVMGetOperand(call, 2), lane, width);
+  gv_ir_replace(call, NULL);
+}
+
 static void check_start(gv_ir_t* ir, const gv_map_t* names) {
   LLVMValueRef entry = LLVMGetNamedFunction(ir->module, GV_IR_ENTRY_NAME);
   LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry));
@@ -124,6 +135,7 @@ void gv_sanitize_meetings(gv_ir_kernel_t* kernel) {
   }
   GV_EACH (call, gv_ir_calls(ir->module, "metal.texture_misfit")) check_misfit(ir, call);
   GV_EACH (call, gv_ir_calls(ir->module, "metal.check_index")) check_index(ir, call);
+  GV_EACH (call, gv_ir_calls(ir->module, "metal.check_lane")) check_lane(ir, call);
   const gv_map_t names = gv_names_find(kernel);
   check_start(ir, &names);
 }

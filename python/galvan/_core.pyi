@@ -34,6 +34,8 @@ class Memory:
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 class Launcher:
+    @staticmethod
+    def _rehearse(begins: bool, /) -> None: ...
     def _arm(
         self,
         work: Handle,

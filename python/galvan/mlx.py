@@ -6,6 +6,7 @@ that it does. Every name that is not defined here is `mlx.core`'s own.
 
 from __future__ import annotations
 
+import functools as _functools
 import importlib as _importlib
 import typing as _typing
 
@@ -25,9 +26,14 @@ class _Overlay:
         return getattr(self._module, name)
 
 
+def _call_on_any_stream(
+    kernel: _typing.Any, *, stream: object = None, **call: _typing.Any
+) -> _typing.Any:
+    return kernel(**call)
+
+
 def _kernel_on_any_stream(*arguments: _typing.Any, **options: _typing.Any) -> _typing.Any:
-    kernel = _metal_kernel(*arguments, **options)
-    return lambda *, stream=None, **call: kernel(**call)
+    return _functools.partial(_call_on_any_stream, _metal_kernel(*arguments, **options))
 
 
 def compile(

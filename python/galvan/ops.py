@@ -7,6 +7,7 @@ recorded there instead, and its arrays must be galvan.Array.
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from galvan import _core, _dtypes
 from galvan._commands import CommandBuffer
 from galvan._creation import asarray
 from galvan._device import Device
+from galvan._interop import rehearsing
 from galvan._interop.describe import describe, overlap
 from galvan._interop.exchange import Exchange, home_of
 from galvan._interop.peers import is_array
@@ -226,7 +228,7 @@ def gather(x: Any, indices: Any, *, out: Any = None, commands: CommandBuffer | N
     `indices` is one index or a tuple of them: arrays or lists of integers, or `slice(None)`.
     """
     if rehearsal.is_on:
-        return x[indices].contiguous() if out is None else out
+        return rehearsing.gather(x, _items(indices)) if out is None else out
     call = Call("gather", out, x, *_items(indices))
     if commands is None and (repeated := call.repeat()) is not None:
         return repeated
@@ -307,11 +309,9 @@ def matmul(
 ) -> Any:
     """`alpha * a @ b + beta * out` in float32, float16 or bfloat16, shaped as in NumPy."""
     if rehearsal.is_on:
-        a, b = (
-            x.mT if flag and x.ndim > 1 else x for x, flag in ((a, transpose_a), (b, transpose_b))
-        )
-        return (a @ b).contiguous() if out is None else out
-    call = Call(("matmul", repr(alpha), repr(beta), transpose_a, transpose_b), out, a, b)
+        return rehearsing.matmul(a, b, transpose_a, transpose_b) if out is None else out
+    scales = math.ldexp(alpha, 0).hex(), math.ldexp(beta, 0).hex()  # Unlike float(), takes no text.
+    call = Call(("matmul", scales, transpose_a, transpose_b), out, a, b)
     if commands is None and (repeated := call.repeat()) is not None:
         return repeated
     left, right = _factor(a, "a", transpose_a), _factor(b, "b", transpose_b)

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 import torch
 
+from galvan import _core
 from galvan._interop.uses import rehearsal
 
 __all__ = ["custom_op"]
@@ -37,9 +38,11 @@ def custom_op(
 
         def rehearse(*arguments: _P.args, **keywords: _P.kwargs) -> _R_co:
             was_on, rehearsal.is_on = rehearsal.is_on, True
+            _core.Launcher._rehearse(True)
             try:
                 return function(*arguments, **keywords)
             finally:
+                _core.Launcher._rehearse(False)
                 rehearsal.is_on = was_on
 
         operator.register_fake(rehearse)

@@ -14,6 +14,8 @@ static struct {
   PyObject *dtype, *data, *ptr, *device_id, *is_contiguous, *size, *shape;  // Names.
   PyObject* dtype_scalars;                                                  // A dict.
   galvan_scalar_t scalars[kDLBool + 1][MAX_SCALAR_SIZE + 1];  // By DLPack's code and the size.
+  PyObject* last_dtype;
+  galvan_scalar_t last_scalar;
   accepted_t accepted[MAX_ACCEPTED];
   size_t accepted_count;
   // CuPy lacks DLPack's C exchange, and is described by its attributes instead.
@@ -52,8 +54,15 @@ static galvan_scalar_t scalar_of(int code, Py_ssize_t size) {
 }
 
 static galvan_scalar_t scalar_of_dtype(PyObject* dtype) {
+  if (dtype == known.last_dtype) return known.last_scalar;
   PyObject* number = PyDict_GetItem(known.dtype_scalars, dtype);
-  if (number) return (galvan_scalar_t)PyLong_AsLong(number);
+  if (number) {
+    PyObject* before = known.last_dtype;
+    galvan_scalar_t scalar = known.last_scalar = (galvan_scalar_t)PyLong_AsLong(number);
+    known.last_dtype = Py_NewRef(dtype);
+    Py_XDECREF(before);
+    return scalar;
+  }
   PyObject* function = gv_import("galvan._dtypes", "scalar_of");
   number = function ? PyObject_CallFunctionObjArgs(function, dtype, NULL) : NULL;
   galvan_scalar_t scalar = number ? (galvan_scalar_t)PyLong_AsLong(number) : GALVAN_SCALAR_NONE;
@@ -115,23 +124,27 @@ static PyObject* attribute_of(PyObject* object, PyObject* name) {
 
 static int adapted_stream(DLDeviceType device_type, int32_t device_id, void** out_stream) {
   (void)device_type;
-  PyObject* stream = PyObject_CallFunction(known.adapted_stream, "i", device_id);
+  PyObject* ordinal = PyLong_FromLong(device_id);
+  PyObject* stream =
+      ordinal ? PyObject_CallFunctionObjArgs(known.adapted_stream, ordinal, NULL) : NULL;
+  Py_XDECREF(ordinal);
   *out_stream = gv_pointer(take_number(attribute_of(stream, known.ptr)));
   Py_XDECREF(stream);
   return PyErr_Occurred() ? -1 : 0;
 }
 
-static bool describe_adapted(PyObject* value, int device_type, int device_id, gv_foreign_t* out) {
+static bool describe_adapted(PyObject* value, int device_type, int device_id, bool needs_width,
+                             gv_foreign_t* out) {
   static const DLPackExchangeAPI adapter = {.current_work_stream = adapted_stream};
   PyObject* data = attribute_of(value, known.data);
-  PyObject* shape = attribute_of(value, known.shape);
+  PyObject* shape = needs_width ? attribute_of(value, known.shape) : NULL;
   gv_elements_t elements = {take_number(attribute_of(value, known.size)), 1};
   elements.dtype = attribute_of(value, known.dtype);
   uint64_t address = take_number(attribute_of(data, known.ptr));
   bool is_plain = device_type == kDLCUDA && elements.count &&
                   take_number(attribute_of(data, known.device_id)) == (uint64_t)device_id &&
                   take_number(attribute_of(value, known.is_contiguous)) == 1;
-  if (is_plain && PyTuple_Size(shape) > 0)
+  if (is_plain && shape && PyTuple_Size(shape) > 0)
     elements.width = take_number(PySequence_GetItem(shape, -1));
   if (is_plain) elements.scalar = scalar_of_dtype(elements.dtype);
   uint64_t size = elements.count * galvan_scalar_size(elements.scalar);
@@ -154,12 +167,14 @@ PyObject* gv_foreign_listener(PyObject* array) {
   return accepted ? accepted->listener : NULL;
 }
 
-bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_foreign_t* out_array) {
+bool gv_foreign_describe(PyObject* value, int device_type, int device_id, bool needs_width,
+                         gv_foreign_t* out_array) {
   PyObject* type = (PyObject*)Py_TYPE(value);
   out_array->producer = NULL;
   if (type == (PyObject*)gv_numpy.ndarray)
     return device_type == kDLCPU && describe_ndarray(value, out_array);
-  if (type == known.adapted_type) return describe_adapted(value, device_type, device_id, out_array);
+  if (type == known.adapted_type)
+    return describe_adapted(value, device_type, device_id, needs_width, out_array);
   const accepted_t* accepted = find_accepted(type);
   if (!accepted) return false;
   out_array->producer = accepted->exchange;

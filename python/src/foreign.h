@@ -12,8 +12,10 @@ typedef struct gv_foreign_t {
   const DLPackExchangeAPI* producer;  // Knows the stream that the array is on; NULL for NumPy.
 } gv_foreign_t;
 
-// Succeeds only for an array on the given DLPack device.
-bool gv_foreign_describe(PyObject* value, int device_type, int device_id, gv_foreign_t* out_array);
+// Succeeds only for an array on the given DLPack device. Unless `needs_width`, that can be left
+// at 1.
+bool gv_foreign_describe(PyObject* value, int device_type, int device_id, bool needs_width,
+                         gv_foreign_t* out_array);
 
 // What must hear of work on `array`, or NULL if Python has named nothing for its type. It takes the
 // arrays that are read, those that are written, and whether the kernel is compile_shader's.

@@ -65,7 +65,7 @@ static PyObject* cast_at(const call_t* call, Py_ssize_t position) {
   PyObject* key = PyLong_FromSsize_t(position);
   PyObject* cast = key ? PyDict_GetItem(call->casts, key) : NULL;
   Py_XDECREF(key);
-  return cast;
+  return cast == Py_None ? NULL : cast;
 }
 
 // The grid and the queue --------------------------------------------------------------------------

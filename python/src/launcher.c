@@ -19,9 +19,11 @@ typedef struct launcher_t {
   vectorcall_t vectorcall;
 } launcher_t;
 
+static Py_ssize_t rehearsal_count;  // While any thread rehearses, Python looks at each call.
+
 static PyObject* launch(launcher_t* launcher, const gv_call_t* request) {
   gv_owners_collect();
-  if (!launcher->plan || gv_is_forked) return NULL;
+  if (!launcher->plan || gv_is_forked || rehearsal_count) return NULL;
   PyObject* capsule = Py_NewRef(launcher->plan);
   PyObject* result = gv_launch(PyCapsule_GetPointer(capsule, NULL), request);
   Py_DECREF(capsule);
@@ -144,7 +146,16 @@ static void launcher_destroy(PyObject* self) {
   Py_DECREF(type);
 }
 
-static PyMethodDef launcher_methods[] = {{"_arm", launcher_arm, METH_VARARGS}, {NULL}};
+static PyObject* launcher_rehearse(PyObject* Py_UNUSED(type), PyObject* begins) {
+  rehearsal_count += begins == Py_True ? 1 : -1;
+  Py_RETURN_NONE;
+}
+
+static PyMethodDef launcher_methods[] = {
+    {"_arm", launcher_arm, METH_VARARGS},
+    {"_rehearse", launcher_rehearse, METH_O | METH_STATIC},
+    {NULL},
+};
 
 static PyMemberDef launcher_members[] = {
     {"__vectorcalloffset__", T_PYSSIZET, offsetof(launcher_t, vectorcall), READONLY},

@@ -118,6 +118,15 @@ static void check_shuffle(gv_checker_t* checker, const gv_call_t* call) {
   note_lanes(checker, call, GV_CAUSE_INACTIVE_LANE, unanswered);
 }
 
+static void check_broadcast(gv_checker_t* checker, const gv_call_t* call) {
+  uint32_t differing = 0;
+  GV_EACH_LANE(lane, call->lanes) {
+    uint32_t first = first_of(call->lanes & UINT32_MAX << (lane - lane % call->b[lane]));
+    differing |= (uint32_t)(call->a[lane] != call->a[first]) << lane;
+  }
+  note_lanes(checker, call, GV_CAUSE_VARYING_LANE, differing);
+}
+
 static void check_matrix(gv_checker_t* checker, const gv_call_t* call) {
   if (call->lanes == UINT32_MAX) return;
   gv_checker_note(checker,
@@ -166,6 +175,8 @@ static bool hear(gv_checker_t* checker, gv_call_t* call) {
       call->b[lane] = gv_checker_guess_origin(checker, call, call->a[lane]);
       break;
     case GV_ON_LARGE_ANGLE: note_lanes(checker, call, GV_CAUSE_LARGE_ANGLE, call->lanes); break;
+    case GV_ON_ABSENT_LANE: note_lanes(checker, call, GV_CAUSE_ABSENT_LANE, call->lanes); break;
+    case GV_ON_BROADCAST: check_broadcast(checker, call); break;
     case GV_ON_PUN: note_lanes(checker, call, GV_CAUSE_LOCAL_PUN, call->lanes); break;
     case GV_ON_SUBSCRIPT:
       return note_stray(checker, call, GV_CAUSE_SUBSCRIPT_WRITE, GV_CAUSE_SUBSCRIPT_READ);

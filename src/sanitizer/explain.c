@@ -81,6 +81,10 @@ static const struct {
     [GV_CAUSE_LARGE_ANGLE] = {GALVAN_FINDING_NON_PORTABLE,
                               " fast sine or cosine of more than 2048: Metal promises no accuracy "
                               "there; use the precise one"},
+    [GV_CAUSE_ABSENT_LANE] = {GALVAN_FINDING_NON_PORTABLE,
+                              " shuffle: it names a lane past the end of its group"},
+    [GV_CAUSE_VARYING_LANE] = {GALVAN_FINDING_NON_PORTABLE,
+                               " broadcast: its lanes name different sources; use a shuffle"},
     [GV_CAUSE_UNWRITTEN_TEXEL] = {GALVAN_FINDING_UNINITIALIZED,
                                   " at @: nothing has written it since the texture was made"},
     [GV_CAUSE_MISFIT] = {GALVAN_FINDING_TEXTURE_TYPE, ": this call does not suit ^"},
@@ -100,6 +104,8 @@ static const char* const actions[GV_EVENT_COUNT] = {
     [GV_ON_UNWRITTEN] = "declaration",
     [GV_ON_BARRIER] = "barrier",
     [GV_ON_SHUFFLE] = "shuffle",
+    [GV_ON_ABSENT_LANE] = "shuffle",
+    [GV_ON_BROADCAST] = "broadcast",
 };
 
 galvan_finding_kind_t gv_cause_kind(gv_cause_t cause) { return causes[cause].kind; }

@@ -67,7 +67,7 @@ static void check_aliasing(const touch_t* touch, gv_stamp_t write) {
 }
 
 // What is settled without looking at the order in which the threads met: no access at all, one that
-// a barrier covers, and the thread's own.
+// a barrier covers, and the thread's own. An atomic is not, as others can have come before it.
 typedef struct settled_t {
   gv_stamp_t first, length, group_start;
 } settled_t;
@@ -80,9 +80,9 @@ static settled_t settled_in(const gv_clocks_t* clocks, const gv_shadow_t* shadow
 }
 
 static inline bool is_settled(settled_t settled, gv_stamp_t earlier, gv_stamp_t stamp) {
-  bool is_own = !((earlier ^ stamp) & gv_stamp(0, 0, 1023)) & (earlier >= settled.group_start) &
-                (earlier != GV_STAMP_SPLIT);
-  return !earlier | (earlier - settled.first < settled.length) | is_own;
+  bool is_own = !((earlier ^ stamp) & gv_stamp(0, 0, 1023)) & (earlier >= settled.group_start);
+  bool is_plain = !(earlier & GV_STAMP_ATOMIC);  // Nor is GV_STAMP_SPLIT.
+  return (earlier == 0) | (is_plain & ((earlier - settled.first < settled.length) | is_own));
 }
 
 // The lanes of a run whose every word is settled in `stamps`, as one test.
@@ -132,6 +132,28 @@ static gv_stamp_t displaced_write(const touch_t* touch) {
   return shadow->last_displaced ? *gv_shadow_displaced(shadow, touch->cell) : 0;
 }
 
+// Of the atomics before the last, one from another SIMD-group is kept, and by preference one from
+// another threadgroup.
+static inline void keep_earlier_atomic(const gv_clocks_t* clocks, const gv_shadow_t* shadow,
+                                       gv_cell_t cell, gv_stamp_t next) {
+  gv_stamp_t last = *cell.write, start = gv_stamp(clocks->group_start, 0, 0);
+  if (last >= start && gv_stamp_thread(last) / 32 == gv_stamp_thread(next) / 32) return;
+  gv_stamp_t* kept = gv_shadow_earlier_atomic(shadow, cell);
+  if (last < start || !*kept || *kept >= start || shadow->scope == GV_SCOPE_THREADGROUP)
+    *kept = last;
+}
+
+// A thread that acts on its atomic's result, as the last to take a ticket does, can know that the
+// others are done. Returns whether it found a race.
+static bool check_earlier_atomic(const touch_t* touch, gv_stamp_t last) {
+  if (!(last & ~touch->stamp & GV_STAMP_ATOMIC) || site_of(touch, last)->flags & GV_SITE_DECIDES)
+    return false;
+  gv_stamp_t earlier = *gv_shadow_earlier_atomic(touch->binding->shadow, touch->cell);
+  if (order_of(touch, earlier) != GV_UNORDERED) return false;
+  note(touch, GV_CAUSE_RACE, earlier);
+  return true;
+}
+
 // Reads -------------------------------------------------------------------------------------------
 
 // Of the reads that are not ordered before this one, two are kept, and by preference from different
@@ -163,7 +185,8 @@ __attribute__((flatten, noinline)) static void read_cells(touch_t touch, size_t 
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a shadow in use has its stamps.
     gv_stamp_t write = *touch.cell.write;
     gv_order_t order = order_of_write_read(&touch, write);
-    if (order != GV_ORDERED) note_conflict(&touch, order, write);
+    bool hides_race = order != GV_UNORDERED && check_earlier_atomic(&touch, write);
+    if (order != GV_ORDERED && !hides_race) note_conflict(&touch, order, write);
     if (shadow->is_mixed) check_aliasing(&touch, write);
     gv_stamp_t* place = place_for_read(&touch);
     if (place) *place = touch.stamp;
@@ -324,10 +347,15 @@ static void write_cell(const touch_t* touch) {
   gv_order_t order = are_both_atomic(touch, write) ? GV_ORDERED : order_of(touch, write);
   gv_stamp_t stamp = touch->stamp;
   if (touch->binding->shadow->is_mixed) check_aliasing(touch, write);
+  if (are_both_atomic(touch, write)) {
+    keep_earlier_atomic(&touch->checker->clocks, touch->binding->shadow, touch->cell, stamp);
+  } else if (order != GV_UNORDERED && check_earlier_atomic(touch, write)) {
+    order = GV_UNORDERED;
+  } else if (order != GV_ORDERED) {
+    stamp = check_against_write(touch, order, write);
+  }
   if (order == GV_ORDERED) {
     check_against_displaced(touch);
-  } else {
-    stamp = check_against_write(touch, order, write);
   }
   // If two stores race, that is the race to report. If their value is the same, reads saw that too.
   if (*touch->cell.first_read && order <= GV_ORDERED_WITHOUT_FLAG) {
@@ -336,6 +364,7 @@ static void write_cell(const touch_t* touch) {
   }
   bool turns_atomic = (touch->stamp & ~write & GV_STAMP_ATOMIC) && write;
   if (order == GV_UNORDERED || turns_atomic) displace(touch, write);
+  if (turns_atomic) *gv_shadow_earlier_atomic(touch->binding->shadow, touch->cell) = 0;
   *touch->cell.write = stamp;
 }
 
@@ -367,10 +396,12 @@ static inline bool try_plain_write(const gv_shadow_t* shadow, settled_t settled,
 }
 
 // Atomics conflict only with what is not atomic.
-static inline bool try_atomic_write(const gv_shadow_t* shadow, gv_stamp_t stamp, size_t offset) {
-  gv_stamp_t* write = gv_shadow_cell_at(shadow, offset, 2).write;
-  if (offset % 4 || *write == GV_STAMP_SPLIT || !(*write & GV_STAMP_ATOMIC)) return false;
-  *write = stamp;
+static inline bool try_atomic_write(const gv_clocks_t* clocks, const gv_shadow_t* shadow,
+                                    gv_stamp_t stamp, size_t offset) {
+  gv_cell_t cell = gv_shadow_cell_at(shadow, offset, 2);
+  if (offset % 4 || *cell.write == GV_STAMP_SPLIT || !(*cell.write & GV_STAMP_ATOMIC)) return false;
+  keep_earlier_atomic(clocks, shadow, cell, stamp);
+  *cell.write = stamp;
   return true;
 }
 
@@ -393,8 +424,9 @@ void gv_checker_write(gv_checker_t* checker, const gv_accesses_t* writes) {
     size_t offset = address - shadow->start;
     bool is_done =
         is_simple &&
-        (is_atomic ? !has_reads && writes->size == 4 && try_atomic_write(shadow, stamp, offset)
-                   : try_plain_write(shadow, settled, stamp, offset, writes->size, has_reads));
+        (is_atomic
+             ? !has_reads && writes->size == 4 && try_atomic_write(clocks, shadow, stamp, offset)
+             : try_plain_write(shadow, settled, stamp, offset, writes->size, has_reads));
     note_extent(shadow, &shadow->written_end, address, writes->size);
     if (is_done) continue;
     write_cells((touch_t){checker, writes->call, writes->binding, stamp, address}, writes->size);

@@ -86,6 +86,10 @@ static void split(const gv_shadow_t* shadow, size_t offset, unsigned shift) {
     gv_stamp_t* displaced = gv_shadow_displaced(shadow, halves);
     displaced[0] = displaced[1] = *gv_shadow_displaced(shadow, whole);
   }
+  if (*whole.write & GV_STAMP_ATOMIC) {
+    gv_stamp_t* earlier = gv_shadow_earlier_atomic(shadow, halves);
+    earlier[0] = earlier[1] = *gv_shadow_earlier_atomic(shadow, whole);
+  }
   *whole.write = GV_STAMP_SPLIT;
 }
 

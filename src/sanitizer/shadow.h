@@ -96,8 +96,9 @@ static inline gv_order_t gv_clocks_order(gv_clocks_t* clocks, gv_stamp_t earlier
 }
 
 // The stamps of a stretch of memory. A cell stands for 4 bytes until a narrower access splits it,
-// into cells of 2 and then of 1. It has the last write, two reads and a write that the last did not
-// make irrelevant, each in an array of its own, so that only what is used takes memory.
+// into cells of 2 and then of 1. It has the last write, two reads, a write that the last did not
+// make irrelevant, and an atomic that came before the last. Each is in an array of its own, so that
+// only what is used takes memory.
 typedef struct gv_shadow_t {
   uintptr_t start;  // A multiple of 4.
   size_t size;
@@ -133,7 +134,7 @@ typedef struct gv_cell_t {
 #define GV_STAMP_SPLIT UINT64_MAX
 
 // The bytes of address space that `stamps` needs.
-static inline size_t gv_shadow_extent(size_t size) { return size * 2 * 4 * sizeof(gv_stamp_t); }
+static inline size_t gv_shadow_extent(size_t size) { return size * 2 * 5 * sizeof(gv_stamp_t); }
 
 // The cells of each size follow those of twice the size, like the levels of a binary heap.
 static inline gv_cell_t gv_shadow_cell_at(const gv_shadow_t* shadow, size_t offset,
@@ -144,6 +145,10 @@ static inline gv_cell_t gv_shadow_cell_at(const gv_shadow_t* shadow, size_t offs
 
 static inline gv_stamp_t* gv_shadow_displaced(const gv_shadow_t* shadow, gv_cell_t cell) {
   return cell.write + 6 * shadow->size;
+}
+
+static inline gv_stamp_t* gv_shadow_earlier_atomic(const gv_shadow_t* shadow, gv_cell_t cell) {
+  return cell.write + 8 * shadow->size;
 }
 
 gv_cell_t gv_shadow_narrow_cell(const gv_shadow_t* shadow, size_t offset, size_t size);

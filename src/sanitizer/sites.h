@@ -39,6 +39,8 @@ typedef enum gv_event_t {
   GV_ON_LARGE_ANGLE,
   GV_ON_PUN,
   GV_ON_TENSOR_INDEX,  // The index and the tensor's extent.
+  GV_ON_ABSENT_LANE,   // The lane that a shuffle names, and the width of its group.
+  GV_ON_BROADCAST,     // The same, from all lanes. It is a fault if those of a group disagree.
   GV_ON_MISFIT,        // The address of the texels of a texture that has another type or format.
 
   // Following bad values.

@@ -13,7 +13,7 @@ FENCED = re.compile(
     r"(?P<text>.*?)^(?P=indent)(?P=fence)$",
     re.MULTILINE | re.DOTALL,
 )
-FILE_NAME = re.compile(r"(?://|#) ([\w-]+\.\w+)\n")
+FILE_NAME = re.compile(r"(?://|#) ((?:\w+/)?[\w-]+\.\w+)\n")
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,13 @@ class Session:
 
     def save(self, blocks):
         for block in (block for block in blocks if block.file_name):
-            # CMake finds its file by itself.
-            use = "cmake " if block.file_name == "CMakeLists.txt" else block.file_name
+            # CMake finds its file by itself, and a folder stands for its files.
+            path = Path(block.file_name)
+            use = "cmake " if path.name == "CMakeLists.txt" else path.parts[0]
             is_used = any(use in other.text for other in blocks if other is not block)
             assert is_used, f"nothing uses {self.where(block)}"
-            (self.folder / block.file_name).write_text(block.text)
+            (self.folder / path).parent.mkdir(exist_ok=True)
+            (self.folder / path).write_text(block.text)
 
     def run_scripts(self, blocks):
         for block in blocks:

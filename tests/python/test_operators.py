@@ -3,6 +3,7 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 
 import galvan
@@ -129,3 +130,37 @@ def test_cuda_graph(sample):
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
 def test_a_module_is_copied(sample, clone):
     torch.testing.assert_close(clone(Model())(sample(2)), expected(sample(2)))
+
+
+TABLE = torch.arange(60.0).reshape(3, 5, 4)
+WEIGHTS = TABLE[0]
+COUNTER = galvan.compile("kernel void count(device int* n) { *n += 1; }", device="cpu")
+calls = np.zeros(1, np.int32)
+
+
+@custom_op("galvan_tests::look_up")
+def look_up(index: Tensor) -> Tensor:
+    COUNTER.count(calls, threads=1)
+    rows = galvan.ops.gather(TABLE, (1, slice(None), index))
+    return galvan.ops.matmul(rows, WEIGHTS)
+
+
+def test_tracing_runs_no_kernel_and_knows_the_shapes():
+    index = torch.tensor([0, 2], dtype=torch.int16)
+    look_up(index)
+    before = calls[0]
+    padded = torch.compile(
+        lambda index: look_up(index) + torch.zeros(2, 4), fullgraph=True, backend="aot_eager"
+    )
+    assert padded(index).tolist() == (TABLE.numpy()[1, :, [0, 2]] @ TABLE[0].numpy()).tolist()
+    assert calls[0] == before + 1
+
+
+def test_a_repeated_call_sees_all_that_differs():
+    ones = torch.ones(2, 2)
+    for alpha in torch.tensor([0.00121, 0.00122, 0.00123, 0.00124]):
+        assert galvan.ops.matmul(ones, ones, alpha=alpha)[0, 0] == 2 * alpha
+    cube, y = galvan.compile(SOURCE, device="cpu").cube, torch.zeros(1)
+    for _ in range(3):
+        cube(torch.tensor(1 + 2j).conj().imag.reshape(1), y, threads=1)
+        assert y.item() == -8

@@ -342,16 +342,25 @@ def test_the_cuda_array_interface_with_cupy(lib, cupy):
     assert own.numpy().tolist() == [1, 3, 5, 7]
 
 
-def test_ctrl_c_inside_cupy_is_not_lost(lib, cupy, monkeypatch):
-    x = cupy.ones(4, "f4")
-    lib.saxpy(x, x, 1.0, threads=4)
-    calls = []
+def test_ctrl_c_inside_cupy_is_not_lost(cupy, python):
+    script = """
+        import cupy, galvan
+        calls, real = [], cupy.cuda.get_current_stream
 
-    def interrupted(ordinal):
-        calls.append(ordinal)
-        raise KeyboardInterrupt
+        def current_stream(*ordinal):
+            if calls:
+                calls.append(1)
+                raise KeyboardInterrupt
+            return real(*ordinal)
 
-    monkeypatch.setattr(cupy.cuda, "get_current_stream", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        lib.saxpy(x, x, 1.0, threads=4)
-    assert len(calls) == 1
+        cupy.cuda.get_current_stream = current_stream
+        k = galvan.compile("kernel void k(device float* x) { *x = 1; }", device="cuda").k
+        x = cupy.ones(4, "f4")
+        k(x, threads=1)
+        calls.append(0)
+        try:
+            k(x, threads=1)
+        except KeyboardInterrupt:
+            print(calls)
+    """
+    assert python(script=script).stdout == "[0, 1]\n"

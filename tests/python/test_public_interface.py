@@ -8,6 +8,7 @@ import argparse
 import ast
 import dataclasses
 import importlib
+import importlib.util
 import inspect
 import pkgutil
 import re
@@ -18,6 +19,7 @@ import galvan
 
 RECORD = Path(__file__).with_name("public_interface.txt")
 FOREIGN_MODULES = {"mlx"}  # Its names are another library's.
+HAS_TORCH = importlib.util.find_spec("torch") is not None
 INNER_BASES = {"galvan._core", "galvan._loaded"}
 PLUMBING = {
     "__copy__",
@@ -84,7 +86,7 @@ def describe_interface():
     for module in pkgutil.iter_modules(galvan.__path__):
         if not module.name.startswith("_") and "-" not in module.name:
             yield f"import galvan.{module.name}"
-            if module.name not in FOREIGN_MODULES:
+            if module.name not in FOREIGN_MODULES and (HAS_TORCH or module.name != "torch"):
                 yield from describe_module(importlib.import_module(f"galvan.{module.name}"))
     yield from describe_options()
     from galvan._compat.metal_kernel import MetalKernel
@@ -97,6 +99,8 @@ def describe_interface():
 
 def test_the_interface_is_the_recorded_one():
     recorded, present = set(RECORD.read_text().splitlines()), set(describe_interface())
+    if not HAS_TORCH:
+        recorded = {line for line in recorded if not line.startswith("galvan.torch.")}
     assert not recorded - present, "released names are gone or changed"
     assert not present - recorded, "record these, since they will be public for good"
 

@@ -18,6 +18,7 @@ kernel void peek(device const int* x, device int* out) { int y = x[4]; if (*out 
 
 def test_errors_are_raised_and_findings_are_data():
     lib = galvan.compile(SOURCE, sanitize=True)
+    lib.device.take_findings()  # Other tests use this device too.
     out = np.zeros(1, np.int32)
     with pytest.raises(galvan.Error, match="data race") as caught:
         lib.race(out, threads=2, group_size=1)

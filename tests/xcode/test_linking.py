@@ -79,6 +79,10 @@ def test_stages_are_listed(galvan, folder):
             ["More.metal:2:41: error: 'lost' is declared"],
         ),
         (
+            "int is_even(uint);\nkernel void other(device int* o) { *o = is_even(2); }",
+            ["More.metal:1:5: error: 'is_even' is defined with another type, at "],
+        ),
+        (
             "\nkernel void k() {}",
             ["More.metal:2: error: two of", "Kernels.metal:4: note: the first"],
         ),
@@ -92,6 +96,8 @@ def test_missing_and_repeated_definitions_are_named(galvan, folder, text, messag
 
 def test_nothing_to_compile_is_said(galvan, tmp_path):
     assert "a folder with no .metal file" in galvan("compile", tmp_path, status=1).stderr
+    (tmp_path / "cut.metallib").touch()
+    assert "cut.metallib' is empty" in galvan("compile", tmp_path / "cut.metallib", status=1).stderr
     (tmp_path / "empty.metal").write_text("#if 0\nkernel void k() {}\n#endif")
     assert "empty.metal has no kernel" in galvan("compile", tmp_path / "empty.metal").stderr
 

@@ -28,6 +28,25 @@ void visit_definitions(Decl* declaration, llvm::function_ref<void(DeclaratorDecl
   }
 }
 
+std::string place_of(const Decl& declaration) {
+  PresumedLoc place =
+      declaration.getASTContext().getSourceManager().getPresumedLoc(declaration.getLocation());
+  return (Twine(place.getFilename()) + ":" + Twine(place.getLine())).str();
+}
+
+// What its symbol does not say: the type of a function's result, or of a variable's elements.
+std::string unmangled_type_of(const DeclaratorDecl& declaration) {
+  ASTContext& context = declaration.getASTContext();
+  const auto* function = dyn_cast<FunctionDecl>(&declaration);
+  QualType type =
+      function ? function->getReturnType() : context.getBaseElementType(declaration.getType());
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  std::unique_ptr<MangleContext>(context.createMangleContext())
+      ->mangleCanonicalTypeName(type.getCanonicalType().getUnqualifiedType(), out);
+  return text;
+}
+
 struct Definition {
   Session* session;
   DeclaratorDecl* declaration;
@@ -85,16 +104,20 @@ class Linker {
   galvan_status_t meet(Need need) {
     std::string symbol = symbol_of(*need.what.declaration);
     std::string name = "'" + need.what.declaration->getQualifiedNameAsString() + "'";
-    if (!met_.insert(symbol).second) return nullptr;
     const std::vector<Definition>& found = definitions_[symbol];
     if (found.empty()) {
       return fail(*need.session, need.what.use, name + " is declared, and no file defines it");
     }
     if (found.size() > 1 && is_exclusive(*found[0].declaration)) {
       return fail(*found[1].session, found[1].declaration->getLocation(),
-                  name + " is defined in two files; make it static or inline");
+                  name + " is defined in two files; make it static or inline. The other is " +
+                      place_of(*found[0].declaration));
     }
-    return add_part(found[0]);
+    if (unmangled_type_of(*need.what.declaration) != unmangled_type_of(*found[0].declaration)) {
+      return fail(*need.session, need.what.declaration->getLocation(),
+                  name + " is defined with another type, at " + place_of(*found[0].declaration));
+    }
+    return met_.insert(symbol).second ? add_part(found[0]) : nullptr;
   }
 
   galvan_status_t add_part(const Definition& definition) {

@@ -25,6 +25,7 @@ constexpr struct {
     {diag::warn_uninit_self_reference_in_init, GALVAN_FINDING_UNINITIALIZED},
     {diag::warn_field_is_uninit, GALVAN_FINDING_UNINITIALIZED},
     {diag::warn_falloff_nonvoid, GALVAN_FINDING_UNINITIALIZED},
+    {diag::warn_ret_stack_addr_ref, GALVAN_FINDING_UNINITIALIZED},
     {diag::warn_array_index_exceeds_bounds, GALVAN_FINDING_OUT_OF_BOUNDS_READ},
     {diag::warn_array_index_precedes_bounds, GALVAN_FINDING_OUT_OF_BOUNDS_READ},
 };

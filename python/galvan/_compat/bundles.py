@@ -22,8 +22,12 @@ def compile_or_load(
     folders: Iterable[str | os.PathLike[str]],
     headers: Mapping[str, str] | None = None,
     identity: str | None = None,
+    needed: str | None = None,
 ) -> Library:
-    """`identity` stands for the text, if that depends on what this machine has installed."""
+    """`identity` stands for the text, if that depends on what this machine has installed.
+
+    The library is not in use unless the kernel `needed` compiles.
+    """
     name = hashlib.sha256(repr((identity or text, math)).encode()).hexdigest()[:32] + ".galvan"
     folder = os.environ.get("GALVAN_BUNDLES")
     if folder and name in os.listdir(folder):
@@ -32,6 +36,8 @@ def compile_or_load(
         library = compile(
             text, device=device, include_directories=folders, headers=headers, math=math
         )
+    if needed:
+        library.kernel(needed)
     _in_use[loaded_of(library)] = name
     return library
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import os
 import struct
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -17,11 +16,12 @@ from galvan._compat.bundles import compile_or_load
 from galvan._compat.repeats import SMALLEST_IN_DEVICE_SPACE, Repeat, kind_of_input
 from galvan._creation import from_python
 from galvan._device import Device
+from galvan._interop import rehearsing
 from galvan._interop.describe import contiguous, describe
 from galvan._interop.exchange import home_of
 from galvan._interop.peers import NUMPY, is_array, peer_of
 from galvan._interop.uses import rehearsal, untraced
-from galvan._interop.view import View
+from galvan._interop.view import View, row_major
 from galvan._launch import THREADS, Compiled, Launch, in_three, read_extents
 from galvan._library import MATH_MODES, Math
 from galvan._loaded import Shared
@@ -124,9 +124,9 @@ def _check_stream(stream: object) -> None:
 
 def _layout_bytes(view: View, part: str, label: str) -> bytes:
     if part == "strides":
-        return struct.pack(
-            f"<{len(view.shape)}q", *(s // view.dtype.itemsize for s in view.strides)
-        )
+        own = [stride // view.dtype.itemsize for stride in view.strides]
+        strides = row_major(view.shape, 1) if view.is_contiguous else own
+        return struct.pack(f"<{len(view.shape)}q", *strides)
     values = view.shape if part == "shape" else (len(view.shape),)
     if max(values) >= 2**31:
         raise OverflowError(f"{label}: the shape {view.shape} does not fit in int")
@@ -232,6 +232,7 @@ class MetalKernel(Shared):
                 folders,
                 headers={header: self._header + "\n", body: self._source + "\n"},
                 identity=self._text(variant, self._header, self._source),
+                needed=self._entry_name(variant),
             )
             self._compiled[device, variant] = library.kernel(self._entry_name(variant))._compiled
         return self._compiled[device, variant]
@@ -263,19 +264,20 @@ class MetalKernel(Shared):
     ) -> list[Any]:
         """Runs the kernel where the inputs are, and gives outputs of the inputs' library."""
         if rehearsal.is_on:
-            return _rehearse(inputs, output_shapes, output_dtypes)
+            wanted = zip(output_shapes, output_dtypes, strict=True)
+            return [rehearsing.empty(inputs, shape, dtype) for shape, dtype in wanted]
         template = list(template or ())
         try:
             kind: object = (
                 tuple(map(kind_of_input, inputs)),
                 tuple(output_dtypes),
                 tuple(threadgroup),
-                repr(init_value),
+                init_value is None or float(init_value).hex(),
                 stream,
                 *[(name, value, type(value)) for name, value in template],
             )
             repeat = None if verbose else self._repeats.get(kind)
-        except (AttributeError, TypeError):
+        except (AttributeError, TypeError, ValueError, OverflowError):
             kind = repeat = None
         if repeat and (made := repeat.run(inputs, output_shapes, grid, threadgroup)):
             return made
@@ -344,17 +346,6 @@ class MetalKernel(Shared):
 
 
 _make_kernel = functools.lru_cache(maxsize=_MOST_KEPT)(MetalKernel)
-
-
-def _rehearse(inputs: Sequence[Any], shapes: Sequence[Any], dtypes: Sequence[Any]) -> list[Any]:
-    torch = sys.modules["torch"]
-    tensors = [value for value in inputs if isinstance(value, torch.Tensor)]
-    device = max(tensors, key=lambda tensor: not tensor.is_cpu).device if tensors else "cpu"
-    elements = [getattr(torch, _dtypes.name_of(_dtypes.resolve(dtype))) for dtype in dtypes]
-    return [
-        torch.empty(shape, dtype=element, device=device)
-        for shape, element in zip(shapes, elements, strict=True)
-    ]
 
 
 def _input_variant(view: View, label: str) -> tuple[str, str]:

@@ -154,6 +154,8 @@ def note_quickly(reads: Sequence[Any], writes: Sequence[Any], is_shader: bool) -
     """For the fast path, which leaves the call to Python if this gives False or raises."""
     if torch.compiler.is_dynamo_compiling():
         return _note_untraced(reads, writes, is_shader)
+    if any(map(torch.Tensor.is_neg, [*reads, *writes])):  # DLPack leaves the sign out.
+        return False
     if not is_shader:
         note(reads, writes)
         return True

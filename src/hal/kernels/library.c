@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/status.h"
+#include "base/strings.h"
 #include "base/thread.h"
 #include "base/trace.h"
 #include "facts/versions.h"
@@ -259,8 +260,11 @@ galvan_status_t galvan_library_load(galvan_device_t* device, const char* path,
   if (descriptor >= 0) close(descriptor);
   galvan_blob_t contents;
   GALVAN_TRY(gv_file_read(path, MAX_FILE_SIZE, &contents));
+  bool is_compiled = gv_ends_with(path, ".metallib") || gv_ends_with(path, ".air");
   galvan_status_t status =
-      galvan_library_create(device, contents.data, contents.size, &given, out_library);
+      is_compiled && !contents.size
+          ? galvan_status_create(GALVAN_INVALID_ARGUMENT, "the library '%s' is empty", path)
+          : galvan_library_create(device, contents.data, contents.size, &given, out_library);
   galvan_blob_free(&contents);
   return status;
 }

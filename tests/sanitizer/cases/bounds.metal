@@ -100,3 +100,16 @@ int depth(device int* o, uint n) {
 
 // run: o=zeros:4 n=4 --threads 1
 kernel void in_recursion(device int* o, constant uint& n) { o[0] = depth(o, n); }
+
+void count_into(thread int* numbers, int count) {
+  for (int i = 0; i < count; i++) numbers[i] = i;  // finds: member_by_pointer out-of-bounds-write
+}
+
+// run: o=5 --threads 1
+kernel void member_by_pointer(device int* o) {
+  struct {
+    int numbers[4], next;
+  } both = {};
+  count_into(both.numbers, *o);
+  *o = both.next;
+}

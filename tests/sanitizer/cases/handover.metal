@@ -141,3 +141,21 @@ kernel void exchange_loop(PLACE) {
                                                 memory_order_relaxed)) {
   }
 }
+
+// run: count=0 o=0 --groups 2 --group-size 1
+kernel void read_after_own_atomic(device atomic_int* count, device int* o, PLACE) {
+  INCREMENT(count);                     // finds: read_after_own_atomic data-race
+  if (g == 1) *o = *(device int*)count;  // finds: read_after_own_atomic data-race
+}
+
+// run: count=0 --groups 2 --group-size 64
+kernel void reset_after_own_group(device atomic_int* count, PLACE) {
+  INCREMENT(count);  // finds: reset_after_own_group data-race
+  BARRIER;
+  if (g == 1 && l == 0) *(device int*)count = 0;  // finds: reset_after_own_group data-race
+}
+
+// run: count=0 --groups 3 --group-size 1
+kernel void reset_by_last_group(device atomic_int* count) {
+  if (INCREMENT(count) == 2) *(device int*)count = 0;
+}

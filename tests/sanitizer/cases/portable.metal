@@ -52,3 +52,14 @@ struct Ranges {
 kernel void into_neighbour(constant Ranges& ranges, device int* x, device int* y) {
   ranges.first[y - x] = 1;  // finds: into_neighbour out-of-bounds-write
 }
+
+// run: o=iota:64 --threads 64 --group-size 64
+kernel void lane_past_the_end(device int* o, PLACE) {
+  o[i] = simd_shuffle(o[i], i);  // finds: lane_past_the_end non-portable
+}
+
+// run: o=iota:32 --threads 32
+kernel void varying_broadcast(device int* o, PLACE) {
+  o[i] = quad_broadcast(o[i], i / 4 % 4);
+  o[i] = simd_broadcast(o[i], i);  // finds: varying_broadcast non-portable
+}

@@ -195,3 +195,9 @@ kernel void either_array(device int* o, PLACE) {
   chosen[o[i] + 3] = 1;  // finds: either_array out-of-bounds-write
   o[i] = small[0] + large[0];
 }
+
+// run: o=0 --threads 1
+kernel void unset_expectation(device atomic_int* o) {
+  int old;  // finds: unset_expectation uninitialized
+  atomic_compare_exchange_weak_explicit(o, &old, 1, memory_order_relaxed, memory_order_relaxed);
+}
