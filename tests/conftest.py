@@ -22,11 +22,12 @@ os.environ.setdefault("GALVAN_CACHE_DIR", str(BUILD / "test-cache"))
 def skip_if_metal_lacks_a_feature(command, error):
     """Some of Apple's GPUs must refuse some kernels. GALVAN_TEST_LACKS lists the reasons."""
     refusal = re.search(r" needs (?:the capability )?([\w, ]+), which .* lacks", error)
+    refusal = refusal or re.search(r" (metal\d\.\d) is too new", error)
     if not refusal or not any(re.fullmatch(r"metal([:?].*)?", word) for word in command):
         return
     if "GALVAN_TEST_LACKS" in os.environ:
         assert set(refusal[1].split(", ")) <= set(os.environ["GALVAN_TEST_LACKS"].split()), error
-    pytest.skip(f"rightly refused: the kernel{refusal[0]}")
+    pytest.skip(f"rightly refused:{refusal[0]}")
 
 
 class Program:

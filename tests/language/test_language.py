@@ -80,6 +80,9 @@ RUNS = list(collect())
 def test_runs(galvan, device, run):
     if device.startswith("metal") and run.messages:
         pytest.skip("diagnostics, assertions and logs on metal are Apple's, not Galvan's")
+    if device.startswith("metal") and run.path.parent.name == "versions":
+        if "--std" not in run.arguments:
+            pytest.skip("on metal, the default version is the newest that the machine has")
     run.check(galvan, device)
 
 

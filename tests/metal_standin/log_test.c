@@ -101,6 +101,17 @@ static void messages_after_the_device_has_closed_are_dropped(void** state) {
   assert_string_equal(logged, is_machine("m4") ? "speak: late" : "");
 }
 
+static void a_language_without_logging_refuses_it(void** state) {
+  (void)state;
+  galvan_library_t* library;
+  galvan_kernel_t* kernel;
+  assert_ok(galvan_library_create(device, SPEAKS, GALVAN_TEXT, NULL, &library));
+  galvan_status_t status = galvan_kernel_create(library, "speak", NULL, &kernel);
+  assert_int_equal(galvan_status_code(status), GALVAN_COMPILE_ERROR);
+  galvan_status_free(status);
+  galvan_library_release(library);
+}
+
 #define LOG_TEST(test) cmocka_unit_test_setup_teardown(test, open_listening, close_device)
 
 int main(void) {
@@ -111,5 +122,8 @@ int main(void) {
       LOG_TEST(a_kernel_runs_without_the_log_that_metal_refuses),
       cmocka_unit_test(messages_after_the_device_has_closed_are_dropped),
   };
+  const struct CMUnitTest before_macos_15[] = {LOG_TEST(a_language_without_logging_refuses_it)};
+  if (is_machine("m1") || is_machine("intel"))
+    return cmocka_run_group_tests(before_macos_15, NULL, NULL);
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

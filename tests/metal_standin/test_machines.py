@@ -12,10 +12,10 @@ import pytest
 
 # What each machine's default GPU lacks, from Apple's feature tables.
 LACKS = {
-    "m1": "simd_shift_and_fill int64_atomics bfloat",
-    "m4": "",
-    "paravirtual": "simd_matrix simd_shift_and_fill int64_atomics bfloat",
-    "intel": "simd_matrix simd_shift_and_fill int64_atomics",
+    "m1": "simd_shift_and_fill int64_atomics bfloat metal3.1 metal4.0 metal4.1",
+    "m4": "metal4.1",
+    "paravirtual": "simd_matrix simd_shift_and_fill int64_atomics bfloat metal4.0 metal4.1",
+    "intel": "simd_matrix simd_shift_and_fill int64_atomics metal4.0 metal4.1",
 }
 
 

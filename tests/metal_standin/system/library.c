@@ -53,7 +53,10 @@ static object_t* new_library(object_t* device, const object_t* source, object_t*
                              value_t error) {
   object_t* object = create("MTLLibrary", sizeof(library_t), destroy_library);
   library_t* library = object->data;
-  galvan_library_options_t settings = {.path = "program_source", .math = math_of(options)};
+  galvan_library_options_t settings = {sizeof settings, .path = "program_source",
+                                       .math = math_of(options)};
+  uint64_t language = options ? get(options, "setLanguageVersion:").number : 0;
+  settings.std = (galvan_std_t)(100 * (language >> 16) + 10 * (language & 0xffff));
   gv_preprocess_input_t input = {source->data, get(source, "size").number, &settings};
   galvan_status_t status = gv_module_create(&input, &library->module);
   if (!status)
@@ -69,7 +72,7 @@ static object_t* new_library(object_t* device, const object_t* source, object_t*
   }
   put_object(object, "functionNames", names);
   put_object(object, "device", retain(device));
-  put_number(object, "language", options ? get(options, "setLanguageVersion:").number : 0);
+  put_number(object, "language", language);
   put_number(object, "logs", options ? get(options, "setEnableLogging:").number : 0);
   report_error(error, "MTLLibraryErrorCompileWarning", "Compilation succeeded with warnings");
   return object;
