@@ -59,7 +59,6 @@ galvan_status_t gv_submit(galvan_queue_t* queue, galvan_submission_t* submission
 PyObject* gv_wait_done(galvan_semaphore_t* done) {
   PyObject* result = wait_for(done, 1, GALVAN_FOREVER);
   galvan_semaphore_release(done);
-  if (result) gv_owners_collect();
   return result;
 }
 

@@ -80,9 +80,9 @@ RUNS = list(collect())
 def test_runs(galvan, device, run):
     if device.startswith("metal") and run.messages:
         pytest.skip("diagnostics, assertions and logs on metal are Apple's, not Galvan's")
-    if device.startswith("metal") and run.path.parent.name == "versions":
-        if "--std" not in run.arguments:
-            pytest.skip("on metal, the default version is the newest that the machine has")
+    has_default = run.path.parent.name == "versions" and "--std" not in run.arguments
+    if device.startswith("metal") and has_default:
+        pytest.skip("on metal, the default version is the newest that the machine has")
     run.check(galvan, device)
 
 

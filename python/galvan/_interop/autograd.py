@@ -10,7 +10,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
+from torch._C import _increment_version, _is_tracing
 from torch.autograd import forward_ad
+from torch.compiler import is_dynamo_compiling
 from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 from galvan._interop.uses import untraced
@@ -32,7 +34,7 @@ def _is_making_graph() -> bool:
 
 
 def _refuse_tracing() -> None:
-    if torch._C._is_tracing() and not _is_in_function():
+    if _is_tracing() and not _is_in_function():
         raise ValueError(f"torch.jit.trace cannot record Galvan's work; {_AS_AN_OPERATOR}")
     if is_in_torch_dispatch_mode() and _is_making_graph():
         raise ValueError(f"PyTorch's tracing cannot record Galvan's work; {_AS_AN_OPERATOR}")
@@ -150,12 +152,19 @@ def note_shader(writes: Sequence[Any]) -> list[Callable[[], None]]:
     return [_watch(tensor) for tensor in writes if _needs_watching(tensor)]
 
 
-def note_quickly(reads: Sequence[Any], writes: Sequence[Any], is_shader: bool) -> bool:
+def note_quickly(reads: tuple[Any, ...], writes: tuple[Any, ...], is_shader: bool) -> bool:
     """For the fast path, which leaves the call to Python if this gives False or raises."""
-    if torch.compiler.is_dynamo_compiling():
+    if is_dynamo_compiling():
         return _note_untraced(reads, writes, is_shader)
-    if any(map(torch.Tensor.is_neg, [*reads, *writes])):  # DLPack leaves the sign out.
-        return False
+    is_followed = is_in_torch_dispatch_mode() or _is_tracing() or forward_ad._current_level >= 0
+    for tensor in reads + writes:
+        if tensor.is_neg():  # DLPack leaves the sign out.
+            return False
+        is_followed = is_followed or tensor.requires_grad
+    if not is_followed:
+        if not is_shader:
+            _increment_version(writes)
+        return True
     if not is_shader:
         note(reads, writes)
         return True
