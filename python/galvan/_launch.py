@@ -60,6 +60,7 @@ class Planned:
     is_one_number: bool = False  # Then neither is an array of several elements.
     is_written: bool = False
     may_copy: bool = False  # A copy can stand for an array that is not contiguous.
+    takes_strides: bool = False  # The work was recorded for those of the arrays that will come.
     takes_values: bool = False  # Numbers, lists and dicts.
     # For compile_shader: the types of number that it takes alone, in a list, and in a list that
     # has the parameter's own `cast`.

@@ -22,6 +22,11 @@ class _Recording(NamedTuple):
 _recordings: dict[object, _Recording | None] = {}  # None for a kind that has come once.
 
 
+def _kind_of(array: Any) -> object:
+    strides = getattr(array, "strides", None) or getattr(array, "stride", tuple)()
+    return type(array), array.dtype, array.shape, strides
+
+
 class Call:
     """One call of an operation. `target` is None if the operation makes it, and a source can be
     `slice(None)`. `settings` are all else that decides what is recorded.
@@ -35,13 +40,10 @@ class Call:
         try:
             self._kind: object = (
                 settings,
-                target is None or (type(target), target.dtype, target.shape),
-                *[
-                    (x.start, x.stop, x.step) if type(x) is slice else (type(x), x.dtype, x.shape)
-                    for x in sources
-                ],
+                target is None or _kind_of(target),
+                *[(x.start, x.stop, x.step) if type(x) is slice else _kind_of(x) for x in sources],
             )
-        except AttributeError:
+        except (AttributeError, RuntimeError):  # Such as a sparse tensor's.
             self._kind = None
 
     def repeat(self) -> Any:
@@ -65,7 +67,10 @@ class Call:
         can_fail: bool,
     ) -> None:
         """`views` are the target's and the sources', which `record` gives a slot each."""
-        is_plain = all(view.is_contiguous and view.place == device._place for view in views)
+        is_plain = all(
+            (view.is_contiguous if view.storage else view.low == 0) and view.place == device._place
+            for view in views
+        )
         is_as_given = all(
             view.source is x for view, x in zip(views[1:], self._sources, strict=True)
         )
@@ -85,9 +90,13 @@ class Call:
         record(commands)
         plan = [
             Planned(
-                label="", array_scalars=_ALL_SCALARS, takes_dtype=lambda _: True, is_written=not i
+                label="",
+                array_scalars=_ALL_SCALARS,
+                takes_dtype=lambda _: True,
+                is_written=not i,
+                takes_strides=not view.is_contiguous,
             )
-            for i in range(len(views))
+            for i, view in enumerate(views)
         ]
         arm(attempt, commands, device, plan, can_fail=can_fail, follows_arrays=True)
         _recordings[self._kind] = _Recording(attempt, make_target)

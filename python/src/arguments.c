@@ -104,8 +104,9 @@ static bool borrow_foreign(gv_binder_t* binder, const gv_planned_t* parameter, P
                            galvan_range_t* out_range) {
   const gv_call_plan_t* plan = binder->plan;
   gv_foreign_t array;
-  if (!gv_foreign_describe(value, plan->device_type, plan->device_id, parameter->unpadded_widths[0],
-                           &array) ||
+  const gv_wanted_t wanted = {plan->device_type, plan->device_id, parameter->unpadded_widths[0],
+                              parameter->takes_strides};
+  if (!gv_foreign_describe(value, wanted, &array) ||
       !accept_array(binder, parameter, array.elements)) {
     return false;
   }

@@ -73,14 +73,22 @@ static galvan_scalar_t scalar_of_dtype(PyObject* dtype) {
   return scalar;
 }
 
-static bool describe_ndarray(PyObject* value, gv_foreign_t* out) {
+static bool describe_ndarray(PyObject* value, gv_wanted_t wanted, gv_foreign_t* out) {
   Py_buffer view;
-  if (PyObject_GetBuffer(value, &view, PyBUF_C_CONTIGUOUS) < 0) return false;
-  PyObject* dtype = view.ndim > 0 && view.len > 0 ? PyObject_GetAttr(value, known.dtype) : NULL;
+  if (PyObject_GetBuffer(value, &view, wanted.takes_strides ? PyBUF_STRIDES : PyBUF_C_CONTIGUOUS) <
+      0)
+    return false;
+  bool is_plain = view.ndim > 0 && view.len > 0;
+  Py_ssize_t size = view.itemsize;
+  for (int i = 0; i < view.ndim; i++) {
+    is_plain &= view.strides[i] >= 0;
+    size += (view.shape[i] - 1) * view.strides[i];
+  }
+  PyObject* dtype = is_plain ? PyObject_GetAttr(value, known.dtype) : NULL;
   if (dtype) {
     *out =
         (gv_foreign_t){view.buf,
-                       (uint64_t)view.len,
+                       (uint64_t)size,
                        {(uint64_t)(view.len / view.itemsize), (uint64_t)view.shape[view.ndim - 1],
                         scalar_of_dtype(dtype), dtype, view.readonly}};
     Py_DECREF(dtype);
@@ -89,23 +97,22 @@ static bool describe_ndarray(PyObject* value, gv_foreign_t* out) {
   return dtype && !PyErr_Occurred();
 }
 
-static bool describe_tensor(const DLTensor* tensor, int device_type, int device_id,
-                            gv_foreign_t* out) {
-  bool is_there =
-      (int)tensor->device.device_type == device_type &&
-      (device_type == kDLCPU || (device_type == kDLCUDA && tensor->device.device_id == device_id));
+static bool describe_tensor(const DLTensor* tensor, gv_wanted_t wanted, gv_foreign_t* out) {
+  bool is_there = (int)tensor->device.device_type == wanted.device_type &&
+                  (wanted.device_type == kDLCPU ||
+                   (wanted.device_type == kDLCUDA && tensor->device.device_id == wanted.device_id));
   if (!is_there || !tensor->data || tensor->ndim <= 0 || tensor->dtype.lanes != 1 ||
       tensor->dtype.bits % 8)
     return false;
-  // Even for one element: the `imag` of a conjugate is such a view, with a sign still to apply.
-  if (tensor->strides && tensor->strides[tensor->ndim - 1] != 1) return false;
-  int64_t count = 1;
+  int64_t count = 1, span = 1;
   for (int32_t i = tensor->ndim - 1; i >= 0; i--) {
-    if (tensor->strides && tensor->strides[i] != count && tensor->shape[i] != 1) return false;
+    int64_t stride = tensor->strides && tensor->shape[i] != 1 ? tensor->strides[i] : count;
+    if (wanted.takes_strides ? stride < 0 : stride != count) return false;
+    span += (tensor->shape[i] - 1) * stride;
     count *= tensor->shape[i];
   }
   out->data = (char*)tensor->data + tensor->byte_offset;
-  out->size = (uint64_t)count * (tensor->dtype.bits / 8);
+  out->size = (uint64_t)span * (tensor->dtype.bits / 8);
   out->elements = (gv_elements_t){(uint64_t)count, (uint64_t)tensor->shape[tensor->ndim - 1],
                                   scalar_of(tensor->dtype.code, tensor->dtype.bits / 8)};
   return count > 0;
@@ -133,16 +140,15 @@ static int adapted_stream(DLDeviceType device_type, int32_t device_id, void** ou
   return PyErr_Occurred() ? -1 : 0;
 }
 
-static bool describe_adapted(PyObject* value, int device_type, int device_id, bool needs_width,
-                             gv_foreign_t* out) {
+static bool describe_adapted(PyObject* value, gv_wanted_t wanted, gv_foreign_t* out) {
   static const DLPackExchangeAPI adapter = {.current_work_stream = adapted_stream};
   PyObject* data = attribute_of(value, known.data);
-  PyObject* shape = needs_width ? attribute_of(value, known.shape) : NULL;
+  PyObject* shape = wanted.needs_width ? attribute_of(value, known.shape) : NULL;
   gv_elements_t elements = {take_number(attribute_of(value, known.size)), 1};
   elements.dtype = attribute_of(value, known.dtype);
   uint64_t address = take_number(attribute_of(data, known.ptr));
-  bool is_plain = device_type == kDLCUDA && elements.count &&
-                  take_number(attribute_of(data, known.device_id)) == (uint64_t)device_id &&
+  bool is_plain = wanted.device_type == kDLCUDA && elements.count &&
+                  take_number(attribute_of(data, known.device_id)) == (uint64_t)wanted.device_id &&
                   take_number(attribute_of(value, known.is_contiguous)) == 1;
   if (is_plain && shape && PyTuple_Size(shape) > 0)
     elements.width = take_number(PySequence_GetItem(shape, -1));
@@ -167,20 +173,18 @@ PyObject* gv_foreign_listener(PyObject* array) {
   return accepted ? accepted->listener : NULL;
 }
 
-bool gv_foreign_describe(PyObject* value, int device_type, int device_id, bool needs_width,
-                         gv_foreign_t* out_array) {
+bool gv_foreign_describe(PyObject* value, gv_wanted_t wanted, gv_foreign_t* out_array) {
   PyObject* type = (PyObject*)Py_TYPE(value);
   out_array->producer = NULL;
   if (type == (PyObject*)gv_numpy.ndarray)
-    return device_type == kDLCPU && describe_ndarray(value, out_array);
-  if (type == known.adapted_type)
-    return describe_adapted(value, device_type, device_id, needs_width, out_array);
+    return wanted.device_type == kDLCPU && describe_ndarray(value, wanted, out_array);
+  if (type == known.adapted_type) return describe_adapted(value, wanted, out_array);
   const accepted_t* accepted = find_accepted(type);
   if (!accepted) return false;
   out_array->producer = accepted->exchange;
   DLTensor tensor;
   return accepted->exchange->dltensor_from_py_object_no_sync(value, &tensor) == 0 &&
-         describe_tensor(&tensor, device_type, device_id, out_array);
+         describe_tensor(&tensor, wanted, out_array);
 }
 
 // A type without a usable exchange is left to Python.

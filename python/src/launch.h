@@ -20,6 +20,7 @@ typedef struct gv_planned_t {
   int is_one_number;
   int is_written;
   int may_copy;
+  int takes_strides;
   int takes_values;
   PyObject* number_types;
   PyObject* cast;

@@ -81,15 +81,16 @@ static PyObject* launcher_vectorcall(PyObject* self, PyObject* const* values, si
 // Reads the dict that `galvan._launch.Planned` describes.
 static bool read_parameter(PyObject* fields, gv_planned_t* p) {
   static char* names[] = {
-      "name",          "label",      "array_scalars", "takes_dtype",  "unpadded_widths",
-      "is_one_number", "is_written", "may_copy",      "takes_values", "number_types",
-      "cast",          NULL};
+      "name",       "label",    "array_scalars", "takes_dtype",  "unpadded_widths", "is_one_number",
+      "is_written", "may_copy", "takes_strides", "takes_values", "number_types",    "cast",
+      NULL};
   PyObject* nothing = PyTuple_New(0);
-  bool is_read = nothing && PyArg_ParseTupleAndKeywords(
-                                nothing, fields, "OUIO(KK)ppppOO", names, &p->name, &p->label,
-                                &p->array_scalars, &p->takes_dtype, &p->unpadded_widths[0],
-                                &p->unpadded_widths[1], &p->is_one_number, &p->is_written,
-                                &p->may_copy, &p->takes_values, &p->number_types, &p->cast);
+  bool is_read =
+      nothing && PyArg_ParseTupleAndKeywords(
+                     nothing, fields, "OUIO(KK)pppppOO", names, &p->name, &p->label,
+                     &p->array_scalars, &p->takes_dtype, &p->unpadded_widths[0],
+                     &p->unpadded_widths[1], &p->is_one_number, &p->is_written, &p->may_copy,
+                     &p->takes_strides, &p->takes_values, &p->number_types, &p->cast);
   Py_XDECREF(nothing);
   return is_read;
 }

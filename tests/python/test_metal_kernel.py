@@ -267,3 +267,30 @@ def test_bad_calls(options, error, message):
 def test_calls_take_keywords_only():
     with pytest.raises(TypeError, match="positional"):
         galvan.metal_kernel("k", [], ["out"], "")([], [(1,)], [f32], (1, 1, 1), (1, 1, 1))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16", "int8"])
+def test_repeated_calls_on_mlx_arrays(dtype, monkeypatch):
+    mx = pytest.importorskip("mlx.core")
+    monkeypatch.setenv("GALVAN_DEVICE", "cpu")
+    source = "uint i = thread_position_in_grid.x; y[i] = x[i] + step;"
+    kernel = galvan.metal_kernel("add", ["x", "step"], ["y"], source)
+
+    def add(x):
+        (y,) = kernel(
+            inputs=[x, mx.array(1, x.dtype)],
+            output_shapes=[x.shape],
+            output_dtypes=[x.dtype],
+            grid=(x.size, 1, 1),
+            threadgroup=(32, 1, 1),
+        )
+        return y
+
+    x = mx.arange(12).reshape(3, 4).astype(getattr(mx, dtype))
+    for given in [x, x, x.T, x[::-1], mx.broadcast_to(x[0], (5, 4))]:
+        y = add(given)
+        assert (y.dtype, y.tolist()) == (x.dtype, (given + 1).tolist())
+    if dtype != "int8":
+        with pytest.raises(ValueError, match="no gradient"):
+            mx.grad(lambda x: add(x).sum())(x)

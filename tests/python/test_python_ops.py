@@ -218,3 +218,17 @@ def test_repeated_calls_come_from_a_recording(default_device, is_own, monkeypatc
         ops.copy(np.arange(8), line[1:])
     ops.copy(line[:8], line[1:])
     assert line.tolist() == [0, 0, 0, 1, 2, 3, 4, 5, 6]
+
+
+def test_repeated_calls_heed_each_arrays_strides(default_device):
+    for start in range(4):
+        x = np.arange(start, start + 64, dtype=np.float32).reshape(8, 8)
+        for source in x[:4, :4], x[::2, ::2].T, x[4:, 1::2], x[:3:-1, :4], x[:2].reshape(4, 4):
+            for pick in (lambda y: y[:4, 4:]), (lambda y: y[1::2, :4].T):
+                ours, theirs = np.zeros((2, 8, 8), np.float32)
+                galvan.ops.copy(source, pick(ours))
+                pick(theirs)[...] = source
+                np.testing.assert_array_equal(ours, theirs)
+        expected = x.T.copy()
+        galvan.ops.copy(x.T, x if start == 3 else np.empty_like(x))
+    np.testing.assert_array_equal(x, expected)

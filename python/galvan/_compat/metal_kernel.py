@@ -315,6 +315,10 @@ class MetalKernel(Shared):
             launch.run(dispatch)
         else:
             _fill_and_run(launch, dispatch, results, init_value)
+        lender = (
+            like.peer if like.is_foreign_host and like.peer and like.peer.lends_to_numpy else None
+        )
+        like = describe(np.empty(0), "the output") if lender else like
         makers = [maker_for(like, device, dtype, init_value) for _, dtype, _ in outputs]
         if kind and all(makers) and not (repeat and repeat.compiled is compiled):
             if len(self._repeats) >= _MOST_KEPT:
@@ -324,7 +328,7 @@ class MetalKernel(Shared):
                 for view, parts in zip(views, self._layouts, strict=True)
             ]
             self._repeats[kind] = Repeat(
-                compiled, layouts, list(filter(None, makers)), self._ensure_row_contiguous
+                compiled, layouts, list(filter(None, makers)), self._ensure_row_contiguous, lender
             )
         return [result.value(launch.exchange.uses) for result in results]
 

@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from galvan._interop.view import row_major
+from galvan._interop.view import Peer, row_major
 from galvan._kernel import plan
 from galvan._launch import Attempt, Compiled, arm
 
@@ -32,7 +32,10 @@ def kind_of_input(value: Any) -> Any:
 
 
 class Repeat:
-    """`layouts` has the parts of each input's layout that the kernel takes."""
+    """`layouts` has the parts of each input's layout that the kernel takes.
+
+    With a `lender`, the work is done on NumPy's arrays in place of its own.
+    """
 
     def __init__(
         self,
@@ -40,11 +43,12 @@ class Repeat:
         layouts: Sequence[Sequence[str]],
         makers: Sequence[Callable[[Any], Any]],
         may_copy: bool,
+        lender: Peer | None,
     ) -> None:
         self._layouts = (
             [[_PARTS[part] for part in parts] for parts in layouts] if any(layouts) else []
         )
-        self.compiled, self._makers = compiled, makers
+        self.compiled, self._makers, self._lender = compiled, makers, lender
         self._attempt: Any = Attempt()
         planned = [
             dataclasses.replace(plan(parameter), may_copy=may_copy)
@@ -63,11 +67,14 @@ class Repeat:
             return None
         if len(shapes) != len(self._makers) or len(threadgroup) != len(grid):
             return None
+        if self._lender and not (inputs := self._lender.as_numpy(inputs) or ()):
+            return None
         if self._layouts:
             inputs = [
                 argument
                 for value, parts in zip(inputs, self._layouts, strict=True)
                 for argument in (value, *[part(value.shape) for part in parts])
             ]
-        has_run = self._attempt(*inputs, *outputs, threads=grid, group_size=group) is None
-        return outputs if has_run else None
+        if self._attempt(*inputs, *outputs, threads=grid, group_size=group) is not None:
+            return None
+        return list(map(self._lender.adopt, outputs)) if self._lender else outputs

@@ -151,8 +151,15 @@ def _is_transformed(mx: Any, arrays: Sequence[Any]) -> bool:
     return False
 
 
+def _numpy_of_mlx(mx: Any, array: Any) -> Any:
+    if array.dtype != mx.bfloat16:
+        return np.asarray(array)
+    return np.asarray(array.view(mx.uint16)).view(_dtypes.named("bfloat16"))
+
+
 class _Mlx(_Standard):
     moves_on_write = True
+    lends_to_numpy = True
 
     def view(self, source: Any) -> View:
         try:
@@ -193,8 +200,17 @@ class _Mlx(_Standard):
     def is_following(self, source: Any) -> bool:
         return _is_transformed(sys.modules["mlx.core"], [source])
 
+    def as_numpy(self, values: Sequence[Any]) -> list[Any] | None:
+        mx = sys.modules["mlx.core"]
+        if _is_transformed(mx, [value for value in values if type(value) is mx.array]):
+            return None
+        return [_numpy_of_mlx(mx, value) if type(value) is mx.array else value for value in values]
+
     def adopt(self, array: Any) -> Any:
-        return importlib.import_module("mlx.core").from_dlpack(array)
+        mx = sys.modules.get("mlx.core") or importlib.import_module("mlx.core")
+        if type(array) is np.ndarray and array.dtype.kind == "V":
+            return mx.from_dlpack(array.view(np.uint16)).view(mx.bfloat16)
+        return mx.from_dlpack(array)
 
 
 NUMPY, _JAX, _ANY = _NumPy(), _Jax(), _Standard()

@@ -105,6 +105,7 @@ class Peer:
     # Its next work on an array could go to any stream, so the host waits for ours.
     needs_wait = True
     moves_on_write = False  # Whether `unshare` does anything.
+    lends_to_numpy = False  # Whether `as_numpy` can give anything, and `adopt` takes NumPy's.
 
     def view(self, source: Any) -> View:
         raise NotImplementedError
@@ -147,6 +148,10 @@ class Peer:
     def fill(self, array: Any, value: Any) -> None:
         """Sets every element of an array from `maker`."""
         array[...] = value
+
+    def as_numpy(self, values: Sequence[Any]) -> list[Any] | None:
+        """The values, with its host arrays as NumPy's. None if it must hear of the work on them."""
+        return None
 
     def adopt(self, array: Any) -> Any:
         """One of our arrays as the library's kind."""
