@@ -9,6 +9,7 @@ typedef struct gv_cpu_target_t {
   const char* triple;
   const char* processor;
   const char* features;
+  uint64_t variant;
 } gv_cpu_target_t;
 
 // Turns the kernel's module into the IR that the processor's code generator gets.

@@ -5,6 +5,7 @@
 // The conversions are integer operations, which become vector instructions where LLVM's own would
 // be a call for each lane. None passes through a subnormal float, which would be flushed.
 #include "cpu/passes.h"
+#include "llvm/bridge.h"
 
 enum {
   FLOAT_INFINITY = 0x7f800000,
@@ -111,9 +112,24 @@ static void soften(const softener_t* s, LLVMValueRef instruction) {
   gv_ir_replace(instruction, gives_soft ? narrow(ir, result, type) : result);
 }
 
+// A loop that then has only integers and floats can go to `serialize-loops`.
+static void move_as_bits(gv_ir_t* ir, LLVMValueRef access) {
+  LLVMTypeRef type = gv_ir_accessed_type(access);
+  gv_ir_before(ir, access);
+  if (LLVMIsAStoreInst(access))
+    return LLVMSetOperand(access, 0, cast(ir, LLVMBitCast, LLVMGetOperand(access, 0), ir->i16));
+  LLVMValueRef bits = gv_llvm_load_as(ir->b, access, gv_ir_type_like(type, ir->i16));
+  gv_ir_replace(access, LLVMBuildBitCast(ir->b, bits, type, ""));
+}
+
 void gv_cpu_soften_floats(gv_ir_kernel_t* kernel) {
   softener_t softener = {gv_ir_open(kernel->module), gv_cpu_has_half(kernel)};
   GV_EACH (instruction, gv_ir_all_instructions(kernel->module)) {
-    if (computes(instruction)) soften(&softener, instruction);
+    if (computes(instruction)) {
+      soften(&softener, instruction);
+    } else if ((LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+               is_soft(&softener, gv_ir_accessed_type(instruction))) {
+      move_as_bits(softener.ir, instruction);
+    }
   }
 }

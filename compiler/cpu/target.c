@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cpu/passes.h"
+#include "drivers/cpu/abi.h"
 #include "ir/containers.h"
 #include "llvm/bridge.h"
 
@@ -18,6 +19,7 @@ galvan_status_t gv_cpu_aim(gv_ir_kernel_t* kernel, const gv_cpu_target_t* target
       features ? features : "", kernel->options.debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess,
       LLVMRelocPIC, LLVMCodeModelDefault);
   kernel->has_cheap_calls = true;
+  if (target->variant == GV_CPU_VARIANT_COLUMN) kernel->traits |= GV_CPU_IS_COLUMN;
   kernel->products = GV_BY_COLUMNS;
   LLVMSetTarget(kernel->module, target->triple);
   LLVMSetModuleDataLayout(kernel->module, LLVMCreateTargetDataLayout(kernel->machine));

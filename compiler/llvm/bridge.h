@@ -88,6 +88,9 @@ void gv_llvm_move_body(LLVMValueRef from, LLVMValueRef to);
 // Adds a copy of a function to its module.
 LLVMValueRef gv_llvm_clone(LLVMValueRef function);
 
+// A copy of a load, with all its flags, that gives another type. It goes at the builder's place.
+LLVMValueRef gv_llvm_load_as(LLVMBuilderRef builder, LLVMValueRef load, LLVMTypeRef type);
+
 bool gv_llvm_inline(LLVMValueRef call);
 // Adds a direct call of `function` for when the indirect call's pointer is that function's.
 void gv_llvm_promote_call(LLVMValueRef call, LLVMValueRef function);

@@ -98,6 +98,12 @@ void gv_llvm_repair_dominance(LLVMValueRef function) {
   for (Instruction* value : values) repair(*value, tree);
 }
 
+LLVMValueRef gv_llvm_load_as(LLVMBuilderRef builder, LLVMValueRef load, LLVMTypeRef type) {
+  Instruction* copy = unwrap<Instruction>(load)->clone();
+  copy->mutateType(unwrap(type));
+  return wrap(unwrap(builder)->Insert(copy));
+}
+
 void gv_llvm_copy_declarations(LLVMBuilderRef builder, LLVMValueRef from, LLVMValueRef to) {
   for (DbgVariableRecord* record : findDVRDeclares(unwrap(from))) {
     DbgVariableRecord* copy = record->clone();

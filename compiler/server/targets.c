@@ -6,7 +6,7 @@
 #include "server/link.h"
 
 static gv_cpu_target_t cpu_target(const gv_compile_target_t* target) {
-  return (gv_cpu_target_t){target->triple, target->processor, target->features};
+  return (gv_cpu_target_t){target->triple, target->processor, target->features, target->variant};
 }
 
 static galvan_status_t translate_for_cpu(gv_ir_kernel_t* kernel, const gv_compile_target_t* target,

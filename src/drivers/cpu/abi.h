@@ -23,7 +23,11 @@ enum {
 enum {
   GV_CPU_WAITS = 1,        // It has a barrier or a spin loop, so each SIMD-group needs a fiber.
   GV_CPU_SEES_GROUPS = 2,  // It can tell which threads share a threadgroup or a SIMD-group.
+  GV_CPU_IS_COLUMN = 4,    // It is the variant below.
 };
+
+// A kernel is built a second time for grids that are one thread wide. Any other variant runs all.
+enum { GV_CPU_VARIANT_COLUMN = 1 };
 
 typedef struct gv_cpu_variable_t {
   uint32_t size;

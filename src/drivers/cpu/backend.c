@@ -270,6 +270,13 @@ static galvan_status_t kernel_load(void* device, const galvan_backend_kernel_req
   return NULL;
 }
 
+static uint64_t kernel_variant(const galvan_backend_dispatch_t* dispatch) {
+  const gv_cpu_kernel_t* kernel = dispatch->kernel;
+  bool is_column = dispatch->grid_kind != GALVAN_GRID_INDIRECT && dispatch->threads.x == 1 &&
+                   (uint64_t)dispatch->threads.y * dispatch->threads.z >= GV_CPU_LANES;
+  return is_column && !kernel->sites ? GV_CPU_VARIANT_COLUMN : 0;
+}
+
 static void kernel_destroy(void* device, void* kernel) {
   (void)device;
   gv_cpu_kernel_destroy(kernel);
@@ -295,6 +302,7 @@ const galvan_backend_t gv_cpu_backend = {
     .device_accepts = device_accepts,
     .kernel_load = kernel_load,
     .kernel_destroy = kernel_destroy,
+    .kernel_variant = kernel_variant,
     .matmul_accepts = gv_cpu_matmul_accepts,
     .queue_create = queue_create,
     .queue_destroy = queue_destroy,

@@ -23,7 +23,8 @@ galvan_status_t gv_cpu_compile(const gv_cpu_host_t* host, gv_task_t task,
   gv_request_t request = gv_compiler_request(task, kernel);
   const gv_cpu_arch_t* arch;
   GALVAN_TRY(read_arch(host, kernel->arch, &request, &arch));
-  request.target = (gv_compile_target_t){"cpu", arch->triple, arch->processor, arch->features};
+  request.target =
+      (gv_compile_target_t){"cpu", arch->triple, arch->processor, arch->features, kernel->variant};
   return gv_compiler_run(&request, out_result);
 }
 

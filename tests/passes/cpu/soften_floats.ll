@@ -25,3 +25,12 @@ define bfloat @adds(bfloat %a, bfloat %b) {
   %r = fadd bfloat %a, %b
   ret bfloat %r
 }
+
+; NATIVE-LABEL: @copies
+; NATIVE-NEXT: load volatile <2 x i16>
+; NATIVE: store <2 x i16>
+define void @copies(ptr %from, ptr %to) {
+  %r = load volatile <2 x bfloat>, ptr %from
+  store <2 x bfloat> %r, ptr %to
+  ret void
+}
