@@ -55,13 +55,13 @@ def measure_oclgrind(name: str) -> tuple[float, float]:
     group_count = math.prod(MAKERS[name](data).groups)
     data.count //= 256  # It spends seconds on a large buffer, whatever the grid.
     work = MAKERS[name](data)
-    for count in (1, 1 + OCLGRIND_GROUPS):
+    for count in (1, 1 + OCLGRIND_GROUPS) * 2:
         groups = (count, *[1] * (len(work.groups) - 1))
         worker.prepare(
             runners.FOLDER / "kernels.metal", name, dataclasses.replace(work, groups=groups)
         )
         times.append(min(worker.time(1) for _ in range(2)))
-    return (times[1] - times[0]) / OCLGRIND_GROUPS * group_count, 0
+    return (min(times[1::2]) - min(times[::2])) / OCLGRIND_GROUPS * group_count, 0
 
 
 def ask(uri: str, names: list[str], prefix: list[str], **environment: str) -> list[list[float]]:
