@@ -36,7 +36,10 @@ def start(galvan, folder):
     def start(source, *words):
         (folder / "k.metal").write_text(source)
         command = [galvan.path, "compile", "k.metal", *words]
+        # A shell's background job ignores SIGINT, and its children would too.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         started.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        signal.signal(signal.SIGINT, before)
         return started[-1]
 
     yield start
