@@ -25,7 +25,8 @@ class Narrower {
 
   llvm::Value* narrow_shuffle(llvm::ShuffleVectorInst& shuffle) {
     auto* type = pair_of(shuffle.getType());
-    int length = cast<llvm::FixedVectorType>(shuffle.getOperand(0)->getType())->getNumElements();
+    int length =
+        int(cast<llvm::FixedVectorType>(shuffle.getOperand(0)->getType())->getNumElements());
     llvm::Value* sources[] = {shuffle.getOperand(0), shuffle.getOperand(1)};
     int mask[] = {shuffle.getMaskValue(0), shuffle.getMaskValue(1)};
     if (length == matrix_length &&

@@ -70,9 +70,9 @@ void describe_constants(const llvm::Module& module, galvan_kernel_info_t& info) 
   std::vector<const galvan_constant_info_t*> constants;
   for (Node node : nodes_named(module, "air.function_constants")) {
     const galvan_type_t* type = reflect_named(node.text(1), 0);
-    constants.push_back(new galvan_constant_info_t{keep(node.text(2)), uint32_t(node.number(3)),
-                                                   type->scalar, type->count,
-                                                   node.size() > 4 && !node.number(4)});
+    constants.push_back(new (lasting<galvan_constant_info_t>()) galvan_constant_info_t{
+        keep(node.text(2)), uint32_t(node.number(3)), type->scalar, type->count,
+        node.size() > 4 && !node.number(4)});
   }
   info.constant_count = constants.size();
   info.constants = keep(constants);
@@ -96,7 +96,7 @@ class Translator {
 
   // The module is read twice, since the front end makes a context of its own.
   galvan_status_t run(gv_ir_kernel_t& kernel) {
-    GALVAN_TRY(read(*new llvm::LLVMContext));
+    GALVAN_TRY(read(*new (lasting<llvm::LLVMContext>()) llvm::LLVMContext));
     GALVAN_TRY(write_source());
     air_.reset();
     gv_ir_options_t options = kernel.options;
@@ -509,7 +509,8 @@ galvan_status_t gv_frontend_list_air(const gv_preprocess_input_t* input,
                                      const galvan_kernel_info_t** out_entries, size_t* out_count) {
   using namespace galvan;
   std::unique_ptr<llvm::Module> module;
-  GALVAN_TRY(air::read_module(input, *new llvm::LLVMContext, module));
+  GALVAN_TRY(
+      air::read_module(input, *new (lasting<llvm::LLVMContext>()) llvm::LLVMContext, module));
   std::vector<galvan_kernel_info_t> entries;
   for (StringRef stage : air::stages) {
     for (air::Node node : air::nodes_named(*module, "air." + stage)) {
@@ -529,5 +530,7 @@ galvan_status_t gv_frontend_list_air(const gv_preprocess_input_t* input,
 galvan_status_t gv_frontend_emit_air(const gv_preprocess_input_t* input, const char* name,
                                      const galvan_backend_constant_t* constants,
                                      size_t constant_count, gv_ir_kernel_t* kernel) {
-  return (new galvan::air::Translator(input, name, {constants, constant_count}))->run(*kernel);
+  return (new (galvan::lasting<galvan::air::Translator>())
+              galvan::air::Translator(input, name, {constants, constant_count}))
+      ->run(*kernel);
 }

@@ -8,7 +8,8 @@ constexpr unsigned deepest_struct = 64;
 
 galvan_type_t* make_type(galvan_type_kind_t kind, StringRef name, uint64_t size,
                          uint64_t alignment) {
-  return new galvan_type_t{kind, GALVAN_SCALAR_NONE, keep(name), size, uint32_t(alignment)};
+  return new (lasting<galvan_type_t>())
+      galvan_type_t{kind, GALVAN_SCALAR_NONE, keep(name), size, uint32_t(alignment)};
 }
 
 // Takes a scalar's name off the front of `name`.
@@ -55,7 +56,8 @@ const galvan_type_t* reflect_struct(Node members, StringRef name, uint64_t size,
     i += is_struct ? 2 : 0;
     StringRef type_name = members.text(i + 3);
     uint64_t own_size = members.number(i + 1), length = members.number(i + 2);
-    auto* member = new galvan_member_t{keep(members.text(i + 4)), nullptr, members.number(i), id};
+    auto* member = new (lasting<galvan_member_t>())
+        galvan_member_t{keep(members.text(i + 4)), nullptr, members.number(i), id};
     member->type = is_struct ? reflect_struct(inner, type_name, own_size, depth + 1)
                              : reflect_named(type_name, own_size);
     for (i += 5; members.text(i).starts_with("air.") && members.text(i) != "air.struct_type_info";
@@ -116,7 +118,7 @@ const galvan_type_t* reflect_argument(Node argument) {
   StringRef name = argument.text(argument.after("air.arg_type_name"));
   uint64_t size = argument.number(argument.after("air.arg_type_size"));
   if (!argument.has("air.struct_type_info")) return reflect_named(name, size);
-  auto* type = new galvan_type_t(
+  auto* type = new (lasting<galvan_type_t>()) galvan_type_t(
       *reflect_struct(Node(argument.at(argument.after("air.struct_type_info"))), name, size, 0));
   type->alignment =
       std::max<uint64_t>(argument.number(argument.after("air.arg_type_align_size")), 1);

@@ -66,6 +66,13 @@ const galvan_type_t* reflect_type(Sema& sema, QualType type);
 galvan_features_t features_of_reflected_types();
 const char* keep(StringRef text);
 
+// For `new (lasting<T>()) T`, which lives until the process ends with its request.
+template <class T>
+void* lasting() {
+  static llvm::BumpPtrAllocator memory;
+  return memory.Allocate<T>();
+}
+
 template <class T>
 const T* keep(const std::vector<T>& items) {
   return (new std::vector<T>(items))->data();
