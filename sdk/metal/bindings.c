@@ -275,7 +275,7 @@ void mtl_record(galvan_command_buffer_t* commands, const mtl_dispatch_t* dispatc
   mtl_uses_t all = {0};
   if (mtl_is_checked) use_whole_buffers(&binder, &request, &all);
   galvan_status_t status = galvan_command_buffer_dispatch(commands, &request);
-  free(all.ranges.items);
+  if (mtl_is_checked) mtl_uses_clear(&all);
   if (status) mtl_check(status, "dispatch");
   if (binder.stand_ins.objects.count) ns_array_clear(&binder.stand_ins);
 }
