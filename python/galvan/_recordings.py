@@ -27,6 +27,11 @@ def _kind_of(array: Any) -> object:
     return type(array), array.dtype, array.shape, strides
 
 
+def _can_repeat(view: View) -> bool:
+    """A view that is read-only can be of a copy, with other strides than its source's."""
+    return view.is_contiguous or not (view.storage or view.low or view.read_only)
+
+
 class Call:
     """One call of an operation. `target` is None if the operation makes it, and a source can be
     `slice(None)`. `settings` are all else that decides what is recorded.
@@ -67,10 +72,7 @@ class Call:
         can_fail: bool,
     ) -> None:
         """`views` are the target's and the sources', which `record` gives a slot each."""
-        is_plain = all(
-            (view.is_contiguous if view.storage else view.low == 0) and view.place == device._place
-            for view in views
-        )
+        is_plain = all(_can_repeat(view) and view.place == device._place for view in views)
         is_as_given = all(
             view.source is x for view, x in zip(views[1:], self._sources, strict=True)
         )

@@ -164,3 +164,11 @@ def test_a_repeated_call_sees_all_that_differs():
     for _ in range(3):
         cube(torch.tensor(1 + 2j).conj().imag.reshape(1), y, threads=1)
         assert y.item() == -8
+
+
+def test_a_negated_view_leaves_no_recording_for_others():
+    z = torch.complex(torch.zeros(3, 4), torch.arange(12.0).reshape(3, 4))
+    for source in [z.conj().imag.T] * 3 + [z.imag.T] * 3:
+        target = torch.zeros(4, 3)
+        galvan.ops.copy(source, target)
+        assert target.tolist() == source.tolist()

@@ -132,8 +132,9 @@ static galvan_status_t offer(job_t* job, bool* out_is_accepted) {
     shared.has_greeted = *out_is_accepted;
     if (shared.program.process) shared.refusal = error;
     if (!*out_is_accepted) gv_compiler_program_end(&shared.program, false);
-    error = shared.refusal;
   }
+  // Another job may have ended the program, and a third started it again.
+  if (job->run == shared.starts || (!shared.has_greeted && shared.refusal)) error = shared.refusal;
   if (!*out_is_accepted && !job->is_proven && !status) status = refuse_program(error);
   unlock();
   return status;
