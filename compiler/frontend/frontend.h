@@ -44,8 +44,7 @@ galvan_status_t gv_frontend_emit(gv_frontend_t* source, const char* name,
                                  const galvan_backend_constant_t* constants, size_t constant_count,
                                  gv_ir_kernel_t* out_kernel);
 
-// Apple's compiled code
-// -----------------------------------------------------------------------------
+// Apple's compiled code ---------------------------------------------------------------------------
 
 // The entry points of a module of AIR, each with its name, stage and function constants.
 galvan_status_t gv_frontend_list_air(const struct gv_preprocess_input_t* input,

@@ -382,8 +382,7 @@ static void devices_run_side_by_side(void** state) {
   }
 }
 
-// Arguments and arithmetic
-// --------------------------------------------------------------------------
+// Arguments and arithmetic ------------------------------------------------------------------------
 
 static void a_constant_can_be_read_past_its_type(void** state) {
   (void)state;
@@ -446,8 +445,7 @@ static void a_stopped_kernel_leaves_nothing_in_the_registers(void** state) {
   close_bench(&bench);
 }
 
-// Compilers and loading
-// -----------------------------------------------------------------------------
+// Compilers and loading ---------------------------------------------------------------------------
 
 static void each_load_gets_its_own_code_and_keeps_no_descriptor(void** state) {
   (void)state;

@@ -158,8 +158,7 @@ std::string write_matrix_access(const llvm::Function& intrinsic, bool is_store) 
   return is_store ? "__galvan::matrix_store(a0, " + rest : "__galvan::matrix_load(" + rest;
 }
 
-// Textures
-// ------------------------------------------------------------------------------------------
+// Textures ----------------------------------------------------------------------------------------
 
 // Takes an intrinsic's operands in order: the texture, perhaps a sampler, the place, and then what
 // depends on the operation.

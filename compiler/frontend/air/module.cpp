@@ -162,8 +162,7 @@ class Translator {
 
   static bool is_bound(Node argument) { return argument.has("air.location_index"); }
 
-  // The source
-  // ----------------------------------------------------------------------------------------
+  // The source ------------------------------------------------------------------------------------
 
   // Adds a parameter of the kernel, and the argument that AIR's function gets for it.
   galvan_status_t write_parameter(const llvm::Argument& own, std::vector<std::string>& parameters,
@@ -280,8 +279,7 @@ class Translator {
     return unsupported("its inputs: " + message.split("error: ").second.split('\n').first);
   }
 
-  // Constants and reflection
-  // ----------------------------------------------------------------------------
+  // Constants and reflection ----------------------------------------------------------------------
 
   galvan_status_t set_values() {
     llvm::DenseSet<const llvm::Value*> defined;
@@ -373,8 +371,7 @@ class Translator {
     return nullptr;
   }
 
-  // Linking
-  // -------------------------------------------------------------------------------------------
+  // Linking ---------------------------------------------------------------------------------------
 
   // Between AIR's types and those of write_head.
   static llvm::Value* adapt(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type) {

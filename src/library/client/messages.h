@@ -33,8 +33,7 @@ typedef enum gv_remark_t { GV_REMARK_DEFINES = 64, GV_REMARK_OFFERS, GV_REMARK_N
 
 typedef enum gv_task_t {
   // Checks the whole source, and gives remarks. Each is a gv_remark_t, a line and a column, and
-  // then
-  // a file, that line's text, a message and a symbol.
+  // then a file, that line's text, a message and a symbol.
   GV_TASK_CHECK,
   GV_TASK_LIST,       // Gives the functions of a file of AIR (library/formats/metallib.h).
   GV_TASK_TRANSLATE,  // Gives, as text, the kernel as the target gets it: LLVM IR, or PTX.

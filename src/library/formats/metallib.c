@@ -57,8 +57,7 @@ static galvan_status_t read_part(const gv_metallib_t* file, section_t part, gv_a
   return NULL;
 }
 
-// Tags
-// ----------------------------------------------------------------------------------------------
+// Tags --------------------------------------------------------------------------------------------
 
 static uint64_t read_integer(gv_reader_t* reader, size_t size) {
   uint64_t value = 0;
@@ -202,8 +201,7 @@ galvan_status_t gv_metallib_bitcode(const gv_metallib_t* file, const gv_air_func
   return damaged("this function's code does not match its checksum");
 }
 
-// The compiler's list
-// -------------------------------------------------------------------------------
+// The compiler's list -----------------------------------------------------------------------------
 
 void gv_air_write_function(gv_text_t* list, const galvan_kernel_info_t* info) {
   gv_write_string(list, info->name);
